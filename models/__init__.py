@@ -1,0 +1,1 @@
+"""The trained networks, their config and their model card."""

@@ -1,0 +1,1 @@
+"""Pages and partials, a folder a blueprint."""

@@ -1,0 +1,1 @@
+"""Scene synthesis, training and export. The app never imports this package."""

@@ -1,0 +1,1 @@
+"""The web app: pages, JSON API, storage and command line."""
