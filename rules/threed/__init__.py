@@ -1,0 +1,1 @@
+"""Threed, by Brooks Barber: trick-taking on a 4×4 slide puzzle."""
