@@ -1,0 +1,139 @@
+"""Everything there is to say about seven cards: points, threesomes, scraps, and the reason for the best."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from threesomes.rules.cards import SUIT_NAMES, Card
+from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
+from threesomes.rules.parsing import codes, parse_cards
+from threesomes.rules.threesomes.advice import FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
+from threesomes.rules.threesomes.scoring import TABLE_SIZE, Group, Threesome, find_threesomes, group_threesomes
+from threesomes.rules.words import percent, plural, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """Seven cards, scored. `scraps` holds all 35, best first."""
+
+    cards: tuple[Card, ...]
+    threesomes: tuple[Threesome, ...]
+    scraps: tuple[Scrap, ...]
+    reshuffles: bool
+    needs: int | None
+    suited_run_points: int
+
+    @property
+    def points(self) -> int:
+        return len(self.threesomes)
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        return group_threesomes(self.threesomes)
+
+    @property
+    def best(self) -> Scrap:
+        return self.scraps[0]
+
+    def reason(self, next_player: str = "the next player") -> str:
+        """Why the best scrap is best, in a line."""
+        when = " after the reshuffle" if self.reshuffles else ""
+        if self.needs is None or not is_end_game(self.scraps):
+            return f"Leaves {next_player} about {self.best.expected:.1f} points{when}: {self._what_stays()}."
+        goal = f"the {plural(self.needs, 'point')} they need"
+        if self.best.chance == 1:
+            return f"No scrap keeps {next_player} from {goal}, if they spot everything."
+        chance = f"the least chance ({percent(self.best.chance)})" if self.best.chance else "no chance"
+        return f"Leaves {next_player} {chance} of {goal}{when}."
+
+    def to_json(self) -> dict[str, object]:
+        """The reply of the API's `analyse` route."""
+        return {
+            "cards": codes(self.cards),
+            "points": self.points,
+            "threesomes": [{"cards": codes(found.cards), "kind": found.kind} for found in self.threesomes],
+            "scraps": [
+                {"cards": codes(scrap.cards), "expected": round(scrap.expected, 4)}
+                | ({} if scrap.chance is None else {"chance": round(scrap.chance, 6)})
+                for scrap in self.scraps
+            ],
+            "reason": self.reason(),
+        }
+
+    def _what_stays(self) -> str:
+        kept = self.best.kept
+        if surviving := len(find_threesomes(kept, self.suited_run_points)):
+            return f"only {surviving} of these {plural(self.points, 'point')} will score again"
+        suits = Counter(card.suit for card in kept)
+        paired = [SUIT_NAMES[suit] for suit, count in suits.items() if count > 1]
+        start = "it breaks every threesome, and " if self.points else ""
+        if not paired:
+            return f"{start}no two cards that stay share a suit"
+        return f"{start}only two {' and two '.join(paired)} stay to build a suit on"
+
+
+def analyse(
+    cards: object, *, scrapped: object = (), options: object = None, pack_left: object = None, needs: object = None
+) -> Analysis:
+    """Check input as it came from a user or a script, and analyse it. Whatever is wrong is a RuleError.
+
+    `scrapped` are the cards known to be out of the pack, `pack_left` the size of the pack where some scraps are
+    unknown, and `needs` the points that the next player lacks.
+    """
+    if cards is None:
+        raise UnreadableError('Give the seven cards as "cards".')
+    table = parse_cards(cards, count=TABLE_SIZE)
+    gone = _read_scrapped(scrapped, table)
+    left = _read_pack_left(pack_left, gone)
+    lacking = _read_number(needs, "needs", least=1)
+    suited_run_points = _read_suited_run_points(options)
+    return Analysis(
+        cards=table,
+        threesomes=find_threesomes(table, suited_run_points),
+        scraps=rank_scraps(table, gone, pack_left=left, needs=lacking, suited_run_points=suited_run_points),
+        reshuffles=pack_is_empty(gone, left),
+        needs=lacking,
+        suited_run_points=suited_run_points,
+    )
+
+
+def _read_scrapped(value: object, table: tuple[Card, ...]) -> tuple[Card, ...]:
+    try:
+        scrapped = parse_cards(() if value is None else value)
+    except RuleError as error:
+        raise type(error)(f"Check the scrapped cards. {error}") from error
+    for card in scrapped:
+        if card in table:
+            raise IllegalError(f"The {card.name} ({card}) is both on the table and scrapped. Take it out of one.")
+    return scrapped
+
+
+def _read_pack_left(value: object, scrapped: tuple[Card, ...]) -> int:
+    most = FULL_PACK - len(scrapped)
+    given = _read_number(value, "pack_left", least=0)
+    left = most if given is None else given
+    if left > most:
+        raise IllegalError(f"pack_left is {left}, but with {len(scrapped)} scrapped the pack holds {most} at most.")
+    if 0 < left < 3:
+        cause = f"With {len(scrapped)} scrapped the pack holds" if given is None else "pack_left is"
+        raise IllegalError(f"{cause} {plural(left, 'card')}: too few to draw three, but not empty. Count again.")
+    return left
+
+
+def _read_number(value: object, name: str, *, least: int) -> int | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, int) or value < least:
+        raise UnreadableError(f"{name} must be a whole number, {least} or more, not {quoted(value)}.")
+    return value
+
+
+def _read_suited_run_points(options: object) -> int:
+    if options is None:
+        return 2
+    if not isinstance(options, Mapping):
+        raise UnreadableError('options must be an object, like {"suited_run_points": 1}.')
+    points = options.get("suited_run_points", 2)
+    if type(points) is not int or points not in (1, 2):
+        raise UnreadableError(f"suited_run_points must be 1 or 2, not {quoted(points)}.")
+    return points

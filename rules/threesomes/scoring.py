@@ -1,0 +1,109 @@
+"""Which three cards make a threesome, and why others do not."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Final, Literal
+
+from threesomes.rules.cards import RANKS, SUIT_NAMES, Card
+from threesomes.rules.errors import IllegalError
+from threesomes.rules.parsing import in_order, parse_cards
+from threesomes.rules.words import rank_plural
+
+Kind = Literal["suit", "rank", "run"]
+
+TABLE_SIZE: Final = 7
+SCRAP_SIZE: Final = 3
+
+_ACE_BOTH_ENDS = (*RANKS, "A")
+_RUNS = {frozenset(run): run for run in zip(_ACE_BOTH_ENDS, _ACE_BOTH_ENDS[1:], _ACE_BOTH_ENDS[2:], strict=False)}
+
+
+@dataclass(frozen=True, slots=True)
+class Threesome:
+    """One point: three cards and the rule they meet. A run's cards are in the run's order."""
+
+    cards: tuple[Card, ...]
+    kind: Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Threesomes that are shown together, under a label such as "7 hearts", "3 sevens" or "Runs"."""
+
+    kind: Kind
+    label: str
+    threesomes: tuple[Threesome, ...]
+
+    @property
+    def points(self) -> int:
+        return len(self.threesomes)
+
+
+def kinds_of(first: Card, second: Card, third: Card, suited_run_points: int = 2) -> tuple[Kind, ...]:
+    """The rules that three cards score under, a point each."""
+    suited = first.suit == second.suit == third.suit
+    if frozenset((first.rank, second.rank, third.rank)) in _RUNS:
+        return ("run", "suit") if suited and suited_run_points == 2 else ("run",)
+    if suited:
+        return ("suit",)
+    return ("rank",) if first.rank == second.rank == third.rank else ()
+
+
+def find_threesomes(cards: Iterable[Card], suited_run_points: int = 2) -> tuple[Threesome, ...]:
+    """Every threesome among the cards. There is one for each point, so a suited run is listed twice."""
+    return tuple(
+        Threesome(_in_run_order(three) if kind == "run" else three, kind)
+        for three in combinations(in_order(cards), 3)
+        for kind in kinds_of(*three, suited_run_points)
+    )
+
+
+def group_threesomes(threesomes: Iterable[Threesome]) -> tuple[Group, ...]:
+    """The runs, then each suit, then each rank."""
+    members: defaultdict[tuple[Kind, str], list[Threesome]] = defaultdict(list)
+    for threesome in threesomes:
+        card = threesome.cards[0]
+        shared = {"run": "", "suit": SUIT_NAMES[card.suit], "rank": rank_plural(card.rank)}[threesome.kind]
+        members[threesome.kind, shared].append(threesome)
+    groups = []
+    for (kind, shared), found in members.items():
+        size = len({card for threesome in found for card in threesome.cards})
+        groups.append(Group(kind, f"{size} {shared}" if shared else "Runs", tuple(found)))
+    return tuple(sorted(groups, key=lambda group: ("run", "suit", "rank").index(group.kind)))
+
+
+def check_claim(
+    claim: Iterable[Card],
+    table: Collection[Card],
+    claimed: Iterable[Iterable[Card]] = (),
+    suited_run_points: int = 2,
+) -> tuple[Threesome, ...]:
+    """What a claim scores, given the turn's earlier claims. A refusal is an IllegalError that says why."""
+    three = parse_cards(tuple(claim), count=3)
+    for card in three:
+        if card not in table:
+            raise IllegalError(f"The {card.name} is not on the table.")
+    threesomes = find_threesomes(three, suited_run_points)
+    if not threesomes:
+        raise IllegalError(_why_not(three))
+    if any(set(earlier) == set(three) for earlier in claimed):
+        raise IllegalError("That threesome has already been claimed.")
+    return threesomes
+
+
+def _in_run_order(three: tuple[Card, ...]) -> tuple[Card, ...]:
+    run = _RUNS[frozenset(card.rank for card in three)]
+    return tuple(sorted(three, key=lambda card: run.index(card.rank)))
+
+
+def _why_not(three: tuple[Card, ...]) -> str:
+    ranks = {card.rank for card in three}
+    if ranks == {"K", "A", "2"}:
+        return "King, ace, two is not a run: the ace is high or low, never both."
+    if len(ranks) == 2:
+        return "Not a threesome: only two share a rank, so it is neither three of a rank, a run nor one suit."
+    if len({card.suit for card in three}) == 2:
+        return "Not a threesome: only two share a suit, and the ranks are not in a row."
+    return "Not a threesome: the suits differ, and the ranks are not in a row."
