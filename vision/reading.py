@@ -49,7 +49,7 @@ class SeenCard:
 
 @dataclass(frozen=True)
 class Reading:
-    """The cards in a photo, from left to right. Only the joker can appear more than once."""
+    """The cards in a photo, each once, from left to right."""
 
     width: int
     height: int
