@@ -9,6 +9,10 @@ from typing import Final, NamedTuple, Self
 from threesomes.rules.errors import IllegalError, UnreadableError
 
 PICTURES: Final = tuple("ABCDEFGHI")
+# Whatever a set's own art shows, each picture also goes by the symbol that its cards carry.
+PICTURE_NAMES: Final = dict(
+    zip(PICTURES, ("sun", "moon", "star", "heart", "tree", "drop", "bolt", "house", "fish"), strict=True)
+)
 PANELS: Final = (1, 2, 3)
 SIZE: Final = 4
 HOLE_CODE: Final = "__"
@@ -27,6 +31,16 @@ class ArtCard:
 
     def __str__(self) -> str:
         return f"{self.picture}{self.panel}"
+
+    @property
+    def name(self) -> str:
+        """The card as it is said: "moon 2"."""
+        return f"{PICTURE_NAMES[self.picture]} {self.panel}"
+
+    @property
+    def label(self) -> str:
+        """The card for a message that a player or a script may get: "moon 2 (B2)"."""
+        return f"{self.name} ({self})"
 
     @classmethod
     def parse(cls, code: object) -> "ArtCard":
@@ -83,7 +97,7 @@ class Grid:
                 where = " and ".join(place.name for place in PLACES if self[place] == card)
                 if card is None:
                     raise IllegalError(f"The grid has {_count(count)} holes ({where}), and can have only one.")
-                raise IllegalError(f"{card} is in {_count(count)} places in the grid: {where}.")
+                raise IllegalError(f"The {card.label} is in {_count(count)} places in the grid: {where}.")
 
     def __getitem__(self, place: Place) -> ArtCard | None:
         return self.cards[place.number]

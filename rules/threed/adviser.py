@@ -1,0 +1,152 @@
+"""The slide adviser: the shortest win if there is one, and otherwise the plans that give least away."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threesomes.rules.threed._tables import FAR, OFF, Reach, distances, reach
+from threesomes.rules.threed.art import ART_CARDS, PANELS, PICTURES, PLACES, ArtCard, Place
+from threesomes.rules.threed.slides import Position, SlideRules, Threed, play
+from threesomes.rules.threed.tricks import RANKS
+
+_PAIRS: Final = len(PLACES) * len(RANKS)  # of art card taken and winning rank
+_INDEX: Final = {card: index for index, card in enumerate(ART_CARDS)}
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """The places of the cards to slide, in order, and then the refill, which is None if the game is won before it."""
+
+    slides: tuple[Place, ...]
+    refill: ArtCard | None
+    threed: Threed | None = None
+    danger: float = 0.0  # that an opponent who wins the next trick wins the game with it
+    chance: float = 0.0  # the same for us, averaged with our partner's
+
+    @property
+    def wins(self) -> bool:
+        return self.threed is not None
+
+    @property
+    def reason(self) -> str:
+        """One line for the player."""
+        if self.threed and self.threed.where == "collection":
+            return f"Your won cards make the whole {self.threed.name}: no slide is needed."
+        if self.threed:
+            steps = {0: "with no slide", 1: "in one slide"}.get(len(self.slides), f"in {len(self.slides)} slides")
+            return f"Finishes the {self.threed.name} {steps}{', with the refill' if self.refill else ''}."
+        ours = f" If your side takes it, you win {_percent(self.chance)} of the time." if self.chance else ""
+        if not self.danger:
+            return f"Safe: no opponent can win with the next trick.{ours}"
+        return f"An opponent who takes the next trick wins {_percent(self.danger)} of the time.{ours}"
+
+
+def _percent(share: float) -> str:
+    return "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
+def advise(position: Position, limit: int | None = 5) -> list[Plan]:
+    """The best plans, best first: the shortest wins if there are any, and otherwise the least dangerous.
+
+    Ties in danger go to the better chance for our own side, then to the pile's top, then to fewer slides.
+    """
+    if threed := position.threed:
+        return [Plan((), None, threed)]
+    assert position.grid.hole is not None
+    ways = reach(position.grid.hole.number, position.moves)
+    before = [place.number if (place := position.grid.place_of(card)) else OFF for card in ART_CARDS]
+    places = ways.moved[:, before]  # [arrangement, card]
+    return _wins(position, ways, places, limit) or _safest(position, ways, places, limit)
+
+
+def _wins(position: Position, ways: Reach, places: NDArray[np.intp], limit: int | None) -> list[Plan]:
+    table = distances(columns=position.rules.columns, refill_taken=False)
+    finished = table[places[:, 0::3], places[:, 1::3], places[:, 2::3], ways.holes[:, None]] == 0
+    found: list[tuple[tuple[Place, ...], ArtCard | None]] = []
+    for number, picture in enumerate(PICTURES):
+        panels = (ArtCard(picture, panel) for panel in PANELS)
+        refill = next((card for card in panels if card not in position.grid.cards), None)
+        if refill is None or refill in position.refills:
+            found += [(ways.slides[way], refill) for way in np.flatnonzero(finished[:, number])]
+    shortest = min((len(slides) for slides, _ in found), default=0)
+    best: dict[tuple[Place, ...], ArtCard | None] = {}
+    for slides, refill in sorted(found, key=lambda win: win[1] is not None):
+        if len(slides) == shortest:
+            best.setdefault(slides, refill)  # slides that win alone take no refill
+    return [Plan(slides, refill, play(position, slides, refill)[1]) for slides, refill in best.items()][:limit]
+
+
+def _safest(position: Position, ways: Reach, places: NDArray[np.intp], limit: int | None) -> list[Plan]:
+    refills, count = position.refills, len(ways.slides)
+    danger, chance = np.empty((2, len(refills), count))
+    for number, refill in enumerate(refills):
+        filled = places.copy()
+        filled[:, _INDEX[refill]] = ways.holes
+        tops = (position.unseen or (None,)) if refill == position.pile_top else (position.pile_top,)
+        next_trick = _NextTrick(filled, tops, position.rules)
+        kept = tuple(card for card in position.collection if card != refill)
+        ours = [kept] if position.partner is None or position.rules.pooled else [kept, position.partner]
+        danger[number], chance[number] = next_trick.share(position.rivals), next_trick.share(ours)
+    from_own = np.repeat([refill != position.pile_top for refill in refills], count)
+    order = np.lexsort((np.tile(ways.lengths, len(refills)), from_own, -chance.ravel(), danger.ravel()))
+    return [
+        Plan(ways.slides[way], refills[number], None, float(danger[number, way]), float(chance[number, way]))
+        for number, way in (divmod(int(index), count) for index in order[:limit])
+    ]
+
+
+class _NextTrick:
+    """What the next trick is worth to whoever wins it, in each of many arrangements of the same 16 cards."""
+
+    def __init__(self, places: NDArray[np.intp], tops: Sequence[ArtCard | None], rules: SlideRules) -> None:
+        self._places = places  # [arrangement, card]
+        self._tops = tops  # the cards that the pile may show, all as likely
+        self._rules = rules
+        self._in_grid = {card for card in ART_CARDS if places[0, _INDEX[card]] != OFF}
+        # By the slides that a win needs: how many of the nine ranks give as many.
+        self._ranks = np.array([sum(moves >= needed for moves in rules.moves) for needed in range(FAR + 1)], np.uint8)
+        self._by_picture: dict[tuple[str, bool], NDArray[np.uint8]] = {}
+
+    def share(self, holdings: Sequence[Sequence[ArtCard]]) -> NDArray[np.float64]:
+        """For each arrangement, the share of the pairs that win at once, averaged over the holdings and the tops."""
+        total = np.zeros(len(self._places), np.int64)
+        for held in holdings:
+            # Only a player with nothing else to refill with may use the card taken, and then there is just one top.
+            refill_taken = self._rules.refill_taken or not (held or any(self._tops))
+            ranks = self._winning_ranks(held, refill_taken)
+            without_top = ranks.sum(axis=1, dtype=np.int64)
+            for top in self._tops:
+                if top and self._lacking(top.picture) == [top]:
+                    total += np.maximum(ranks, self._sliding(top.picture, refill_taken)).sum(axis=1, dtype=np.int64)
+                else:
+                    total += without_top
+        return total / (_PAIRS * len(holdings) * len(self._tops))
+
+    def _winning_ranks(self, held: Sequence[ArtCard], refill_taken: bool) -> NDArray[np.uint8]:
+        """[arrangement, place taken]: how many ranks win at once, without help from the pile."""
+        ranks = np.zeros((len(self._places), len(PLACES)), np.uint8)
+        for picture in PICTURES:
+            lacking = self._lacking(picture)
+            if not lacking or (len(lacking) == 1 and lacking[0] in held):
+                np.maximum(ranks, self._sliding(picture, refill_taken), out=ranks)
+        panels_held = Counter(card.picture for card in held)
+        for card in self._in_grid:
+            if panels_held[card.picture] == len(PANELS) - 1:
+                ranks[np.arange(len(ranks)), self._places[:, _INDEX[card]]] = len(RANKS)
+        return ranks
+
+    def _lacking(self, picture: str) -> list[ArtCard]:
+        return [card for panel in PANELS if (card := ArtCard(picture, panel)) not in self._in_grid]
+
+    def _sliding(self, picture: str, refill_taken: bool) -> NDArray[np.uint8]:
+        """[arrangement, place taken]: how many ranks finish this picture, for one who has any panel it lacks."""
+        if (picture, refill_taken) not in self._by_picture:
+            first = _INDEX[ArtCard(picture, 1)]
+            table = distances(columns=self._rules.columns, refill_taken=refill_taken)
+            needed = table[self._places[:, first], self._places[:, first + 1], self._places[:, first + 2]]
+            self._by_picture[picture, refill_taken] = self._ranks[needed]
+        return self._by_picture[picture, refill_taken]

@@ -1,0 +1,108 @@
+"""Trick cards: the suits to follow, where cards cross, and who wins a trick."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, Literal
+
+from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.threed.art import PLACES, SIZE, Place
+
+Side = Literal["bottom", "left", "top", "right"]
+
+SIDES: Final[tuple[Side, ...]] = ("bottom", "left", "top", "right")  # clockwise, with the art upright from the bottom
+SUITS: Final = ("red", "yellow", "green", "blue", "purple")
+RANKS: Final = range(1, 10)
+HAND_SIZES: Final = {3: 12, 4: 11}  # by the number of players
+DEFAULT_MOVES: Final = (6, 5, 5, 4, 4, 3, 3, 2, 2)  # for ranks 1 to 9; only the first and the last are published
+
+
+@dataclass(frozen=True, slots=True)
+class TrickCard:
+    """A rank from 1 to 9 in a suit of any name."""
+
+    suit: str
+    rank: int
+
+    def __post_init__(self) -> None:
+        if not self.suit:
+            raise UnreadableError("Every trick card needs the name of its suit.")
+        check_rank(self.rank)
+
+    def __str__(self) -> str:
+        return f"{self.suit} {self.rank}"
+
+
+def check_rank(rank: int) -> None:
+    if rank not in RANKS:
+        raise IllegalError(f"A trick card's rank is from 1 to 9, and cannot be {rank}.")
+
+
+@dataclass(frozen=True, slots=True)
+class Laid:
+    """A trick card on the table. Its lane is a column at the top or bottom, and a row at the left or right."""
+
+    card: TrickCard
+    side: Side
+    lane: int
+
+    def points_at(self, place: Place) -> bool:
+        return self.lane == (place.column if faces_columns(self.side) else place.row)
+
+
+def faces_columns(side: Side) -> bool:
+    return side in ("top", "bottom")
+
+
+def lane_name(side: Side, lane: int) -> str:
+    return f"{'column' if faces_columns(side) else 'row'} {lane + 1}"
+
+
+def free_lanes(table: Sequence[Laid], side: Side) -> tuple[int, ...]:
+    used = {laid.lane for laid in table if laid.side == side}
+    return tuple(lane for lane in range(SIZE) if lane not in used)
+
+
+def suits_to_follow(table: Sequence[Laid]) -> tuple[str, ...]:
+    """The suits that lie face up. When there are none, any suit may be played."""
+    return tuple(dict.fromkeys(laid.card.suit for laid in table))
+
+
+def playable(hand: Sequence[TrickCard], table: Sequence[Laid]) -> tuple[TrickCard, ...]:
+    """The cards of a suit that lies face up or, if the hand has none, all of it."""
+    suits = suits_to_follow(table)
+    return tuple(card for card in hand if card.suit in suits) or tuple(hand)
+
+
+def trick_at(table: Sequence[Laid], place: Place) -> tuple[Laid, ...]:
+    """The cards that point at this place, in the order played."""
+    return tuple(laid for laid in table if laid.points_at(place))
+
+
+def crossings(table: Sequence[Laid], players: int) -> tuple[Place, ...]:
+    """The places at which as many cards point as there are players."""
+    return tuple(place for place in PLACES if len(trick_at(table, place)) == players)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Which card wins a trick, as an index into the cards in the order played, and why."""
+
+    winner: int
+    reason: str
+
+
+def judge(cards: Sequence[TrickCard]) -> Verdict:
+    """The highest card of the commonest suit wins. If suits tie, the suit of the card played last counts."""
+    if len(cards) not in HAND_SIZES:
+        raise IllegalError(f"A trick has three or four cards, one from each player, and this one has {len(cards)}.")
+    if twice := [card for card, count in Counter(cards).items() if count > 1]:
+        raise IllegalError(f"The {twice[0]} is in the trick twice.")
+    counts = Counter(card.suit for card in cards)
+    commonest = [suit for suit, count in counts.items() if count == max(counts.values())]
+    # Among four cards or fewer, a tie always takes in the last card's suit.
+    suit = commonest[0] if len(commonest) == 1 else cards[-1].suit
+    best = max((card for card in cards if card.suit == suit), key=lambda card: card.rank)
+    why = f"The commonest suit is {suit}" if len(commonest) == 1 else f"Suits tie, so {suit}, played last, counts"
+    highest = f", and the {best.rank} is its highest card" if counts[suit] > 1 else ""
+    return Verdict(cards.index(best), f"{why}{highest}.")
