@@ -1,0 +1,70 @@
+"""Readers for the plain values in what players send, and the words that errors quote them in."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from typing import Final
+
+from threesomes.rules.errors import IllegalError, UnreadableError
+
+_LONGEST_QUOTE: Final = 60
+# These turn the text around them backwards. The joiners that Indic scripts, Persian and emoji need are kept.
+_DIRECTION_OVERRIDES: Final = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def quoted(value: object) -> str:
+    """A value in quotation marks, cut short and safe to print."""
+    text = "".join(char if unicodedata.category(char) not in ("Cc", "Cs") else "?" for char in str(value)[:200])
+    return f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”"
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """Words as they are said in a row: "Ana, Bo and Cy"."""
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, thing: str) -> str:
+    """A count with its noun: "1 point", "2 points"."""
+    return f"{count:,} {thing}{'' if abs(count) == 1 else 's'}"
+
+
+def whole_number(value: object, what: str, low: int, high: int) -> int:
+    """A whole number from `low` to `high`, sent as a number or typed. `what` opens the error's sentence."""
+    if isinstance(value, str) and re.fullmatch(r"[-+−]?\d{1,18}", value.strip()):
+        value = int(value.strip().replace("−", "-"))
+    elif isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int):
+        instead = "" if value is None or value == "" else f", not {quoted(value)}"
+        raise UnreadableError(f"{what} must be a whole number{instead}.")
+    if not low <= value <= high:
+        raise IllegalError(f"{what} must be from {low:,} to {high:,}, not {quoted(value)[1:-1]}.")
+    return value
+
+
+def clean_text(value: object, what: str, longest: int) -> str:
+    """One line of text in any script, composed, without control characters or spare spaces."""
+    if not isinstance(value, str):
+        raise UnreadableError(f"{what} must be text.")
+    kept = (
+        char
+        for char in " ".join(value.split())
+        if unicodedata.category(char) not in ("Cc", "Cs") and char not in _DIRECTION_OVERRIDES
+    )
+    text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    if all(unicodedata.category(char) in ("Cf", "Zs") for char in text):
+        raise UnreadableError(f"{what} cannot be empty.")
+    if len(text) > longest:
+        raise IllegalError(f"{what} can have at most {longest} characters: shorten {quoted(text)}.")
+    return text
+
+
+def fields(value: object, what: str, allowed: Collection[str]) -> Mapping[str, object]:
+    """An object with none but the `allowed` fields, so that a misspelt one is never silently dropped."""
+    if not isinstance(value, Mapping):
+        raise UnreadableError(f"{what} must be an object with {listed([quoted(name) for name in allowed])}.")
+    for name in value:
+        if name not in allowed:
+            known = listed([quoted(known) for known in allowed])
+            raise UnreadableError(f"{what} has no field {quoted(name)}. It takes {known}.")
+    return value
