@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from threesomes.rules.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
-from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
 from threesomes.rules.words import listed, plural, quoted
 
 _RANK_SPELLINGS = (
@@ -34,22 +34,18 @@ _EMOJI_MARKS = dict.fromkeys((0xFE0E, 0xFE0F, 0x20E3))
 _HOW_TO_WRITE = "Write the rank, then the suit, like 10H or QS."
 
 
-def parse_cards(value: object, *, count: int | None = None, jokers: int = 0) -> tuple[Card, ...]:
+def parse_cards(value: object, *, count: int | None = None, jokers: int = 0, what: str = "") -> tuple[Card, ...]:
     """The different cards in a typed string, or in a list of cards or their codes, in the order given.
 
-    `count` is how many there must be, and `jokers` how many jokers the pack holds.
+    `count` is how many there must be, and `jokers` how many jokers the pack holds. Where input has several sets of
+    cards, `what` says which this is ("the scrap"), and errors open with it.
     """
-    if isinstance(value, str):
-        cards = tuple(_scan(value))
-    elif isinstance(value, list | tuple):
-        cards = tuple(parse_card(item) for item in value)
-    else:
-        raise UnreadableError('Give the cards as a list like ["10H", "QS"], or as text like "10H QS".')
-    _check_repeats(cards, jokers)
-    if count is not None and len(cards) != count:
-        mend = f"Add {count - len(cards)} more" if len(cards) < count else f"Take {len(cards) - count} away"
-        raise IllegalError(f"That is {plural(len(cards), 'card')}, and it should be {count}. {mend}.")
-    return cards
+    try:
+        return _parse(value, count, jokers)
+    except RuleError as error:
+        if not what:
+            raise
+        raise type(error)(f"Check {what}. {error}") from error
 
 
 def parse_card(value: object) -> Card:
@@ -74,7 +70,21 @@ def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
 
 def named(cards: Iterable[Card]) -> str:
     """Cards in a sentence: "the ten of hearts and the two of clubs"."""
-    return listed(f"the {card.name}" for card in cards)
+    return listed([f"the {card.name}" for card in cards])
+
+
+def _parse(value: object, count: int | None, jokers: int) -> tuple[Card, ...]:
+    if isinstance(value, str):
+        cards = tuple(_scan(value))
+    elif isinstance(value, list | tuple):
+        cards = tuple(parse_card(item) for item in value)
+    else:
+        raise UnreadableError('Give the cards as a list like ["10H", "QS"], or as text like "10H QS".')
+    _check_repeats(cards, jokers)
+    if count is not None and len(cards) != count:
+        mend = f"Add {count - len(cards)} more" if len(cards) < count else f"Take {len(cards) - count} away"
+        raise IllegalError(f"That is {plural(len(cards), 'card')}, and it should be {count}. {mend}.")
+    return cards
 
 
 def _scan(typed: str) -> Iterator[Card]:

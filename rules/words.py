@@ -36,3 +36,9 @@ def quoted(value: object) -> str:
     """Somebody's input, cut short and made printable, to be named in a message."""
     text = "".join(char if char.isprintable() else "?" for char in str(value)[: _LONGEST_QUOTE + 1])
     return f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”"
+
+
+def ordinal(place: int) -> str:
+    """A place in an order: "1st", "12th", "23rd"."""
+    ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{ending}"

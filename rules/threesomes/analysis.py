@@ -1,15 +1,17 @@
 """Everything there is to say about seven cards: points, threesomes, scraps, and the reason for the best."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from threesomes.rules.cards import SUIT_NAMES, Card
-from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
+from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.options import read_options
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.advice import FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
+from threesomes.rules.threesomes.options import MAX_TARGET, OPTIONS
 from threesomes.rules.threesomes.scoring import TABLE_SIZE, Group, Threesome, find_threesomes, group_threesomes
-from threesomes.rules.words import percent, plural, quoted
+from threesomes.rules.values import whole_number
+from threesomes.rules.words import percent, plural
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +87,8 @@ def analyse(
     table = parse_cards(cards, count=TABLE_SIZE)
     gone = _read_scrapped(scrapped, table)
     left = _read_pack_left(pack_left, gone)
-    lacking = _read_number(needs, "needs", least=1)
-    suited_run_points = _read_suited_run_points(options)
+    lacking = None if needs is None else whole_number(needs, "needs", 1, MAX_TARGET)
+    suited_run_points = read_options(OPTIONS, options)["suited_run_points"]
     return Analysis(
         cards=table,
         threesomes=find_threesomes(table, suited_run_points),
@@ -98,10 +100,7 @@ def analyse(
 
 
 def _read_scrapped(value: object, table: tuple[Card, ...]) -> tuple[Card, ...]:
-    try:
-        scrapped = parse_cards(() if value is None else value)
-    except RuleError as error:
-        raise type(error)(f"Check the scrapped cards. {error}") from error
+    scrapped = parse_cards(() if value is None else value, what="the scrapped cards")
     for card in scrapped:
         if card in table:
             raise IllegalError(f"The {card.name} ({card}) is both on the table and scrapped. Take it out of one.")
@@ -110,30 +109,10 @@ def _read_scrapped(value: object, table: tuple[Card, ...]) -> tuple[Card, ...]:
 
 def _read_pack_left(value: object, scrapped: tuple[Card, ...]) -> int:
     most = FULL_PACK - len(scrapped)
-    given = _read_number(value, "pack_left", least=0)
-    left = most if given is None else given
+    left = most if value is None else whole_number(value, "pack_left", 0, FULL_PACK)
     if left > most:
         raise IllegalError(f"pack_left is {left}, but with {len(scrapped)} scrapped the pack holds {most} at most.")
     if 0 < left < 3:
-        cause = f"With {len(scrapped)} scrapped the pack holds" if given is None else "pack_left is"
+        cause = f"With {len(scrapped)} scrapped the pack holds" if value is None else "pack_left is"
         raise IllegalError(f"{cause} {plural(left, 'card')}: too few to draw three, but not empty. Count again.")
     return left
-
-
-def _read_number(value: object, name: str, *, least: int) -> int | None:
-    if value is None:
-        return None
-    if isinstance(value, bool) or not isinstance(value, int) or value < least:
-        raise UnreadableError(f"{name} must be a whole number, {least} or more, not {quoted(value)}.")
-    return value
-
-
-def _read_suited_run_points(options: object) -> int:
-    if options is None:
-        return 2
-    if not isinstance(options, Mapping):
-        raise UnreadableError('options must be an object, like {"suited_run_points": 1}.')
-    points = options.get("suited_run_points", 2)
-    if type(points) is not int or points not in (1, 2):
-        raise UnreadableError(f"suited_run_points must be 1 or 2, not {quoted(points)}.")
-    return points

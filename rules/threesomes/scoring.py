@@ -1,20 +1,22 @@
 """Which three cards make a threesome, and why others do not."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Final, Literal
 
 from threesomes.rules.cards import RANKS, SUIT_NAMES, Card
 from threesomes.rules.errors import IllegalError
-from threesomes.rules.parsing import in_order, parse_cards
+from threesomes.rules.parsing import in_order, named, parse_cards
 from threesomes.rules.words import rank_plural
 
 Kind = Literal["suit", "rank", "run"]
 
 TABLE_SIZE: Final = 7
 SCRAP_SIZE: Final = 3
+MOST_POINTS: Final = {2: 40, 1: 35}
+"""The most that seven cards can score, by what a suited run is worth: seven of one suit, in a row."""
 
 _ACE_BOTH_ENDS = (*RANKS, "A")
 _RUNS = {frozenset(run): run for run in zip(_ACE_BOTH_ENDS, _ACE_BOTH_ENDS[1:], _ACE_BOTH_ENDS[2:], strict=False)}
@@ -39,6 +41,15 @@ class Group:
     @property
     def points(self) -> int:
         return len(self.threesomes)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A turn's claims, judged: a point for each threesome spotted, and a sentence for each claim refused."""
+
+    spotted: tuple[Threesome, ...]
+    missed: tuple[Threesome, ...]
+    refusals: tuple[str, ...]
 
 
 def kinds_of(first: Card, second: Card, third: Card, suited_run_points: int = 2) -> tuple[Kind, ...]:
@@ -91,6 +102,19 @@ def check_claim(
     if any(set(earlier) == set(three) for earlier in claimed):
         raise IllegalError("That threesome has already been claimed.")
     return threesomes
+
+
+def judge_claims(claims: Iterable[Sequence[Card]], table: Collection[Card], suited_run_points: int = 2) -> Verdict:
+    """Judge claims of three cards each, in the order they were made. A wrong or repeated one costs nothing."""
+    spotted: list[Threesome] = []
+    refusals = []
+    for claim in claims:
+        try:
+            spotted += check_claim(claim, table, [found.cards for found in spotted], suited_run_points)
+        except IllegalError as refusal:
+            refusals.append(f"No point for {named(claim)}. {refusal}")
+    missed = tuple(found for found in find_threesomes(table, suited_run_points) if found not in spotted)
+    return Verdict(tuple(spotted), missed, tuple(refusals))
 
 
 def _in_run_order(three: tuple[Card, ...]) -> tuple[Card, ...]:

@@ -1,0 +1,138 @@
+"""A game of Threesomes, turn by turn. Nothing here ranks scraps, so that replay stays cheap."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Final
+
+from threesomes.rules.cards import Card
+from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.game import Outcome, PlayerId, Position, Rules, StoredCard
+from threesomes.rules.options import Options
+from threesomes.rules.parsing import codes, parse_cards
+from threesomes.rules.threesomes.options import OPTIONS
+from threesomes.rules.threesomes.pack import Pack
+from threesomes.rules.threesomes.scoring import MOST_POINTS, SCRAP_SIZE, TABLE_SIZE, find_threesomes, judge_claims
+from threesomes.rules.values import fields, whole_number
+from threesomes.rules.words import plural
+
+MAX_CLAIMS: Final = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Seven cards, scored in full unless `claims` or `points` say what was spotted; or points alone."""
+
+    player: PlayerId
+    cards: tuple[StoredCard, ...] = ()
+    claims: tuple[tuple[StoredCard, ...], ...] | None = None
+    points: int | None = None
+    scrap: tuple[StoredCard, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Who played last, and what is known of the cards."""
+
+    player: PlayerId | None
+    pack: Pack
+
+
+class Threesomes(Rules[Table, Turn]):
+    kind = "threesomes"
+    title = "Threesomes"
+    blurb = "Spot the threes in seven cards, then spoil them for the next player."
+    options = OPTIONS
+    goals = ("target", "time_limit")
+    move_type = Turn
+
+    def start(self, options: Options, players: tuple[PlayerId, ...], starter: PlayerId) -> Table:
+        return Table(None, Pack())
+
+    def read(self, position: Position[Table], entry: Mapping[str, object]) -> Turn:
+        given = fields(entry, "A turn", ["player", "cards", "claims", "points", "scrap"])
+        given = {name: value for name, value in given.items() if value is not None}
+        player = position.find(given["player"]) if "player" in given else self.to_play(position)
+        run_points = position.options["suited_run_points"]
+        points = whole_number(given["points"], "The points", 0, MOST_POINTS[run_points]) if "points" in given else None
+        if "cards" not in given:
+            if points is None or given.keys() & {"claims", "scrap"}:
+                raise UnreadableError('A turn needs its seven "cards", or else "points" alone.')
+            return Turn(player, points=points)
+
+        cards = parse_cards(given["cards"], count=TABLE_SIZE)
+        if points is not None and "claims" in given:
+            raise IllegalError('Give what was spotted as "claims" or as "points", not both.')
+        if points is not None and points > (available := len(find_threesomes(cards, run_points))):
+            raise IllegalError(f"These cards hold {plural(available, 'point')}, so {points} cannot be spotted.")
+        claims = _read_claims(given["claims"]) if "claims" in given else None
+        return Turn(player, cards, claims, points, _read_scrap(given.get("scrap", ()), cards))
+
+    def write(self, move: Turn, names: Mapping[PlayerId, str]) -> dict[str, Any]:
+        entry = {
+            "player": names[move.player],
+            "cards": codes(move.cards) or None,
+            "claims": None if move.claims is None else [codes(claim) for claim in move.claims],
+            "points": move.points,
+            "scrap": codes(move.scrap) or None,
+        }
+        return {name: value for name, value in entry.items() if value is not None}
+
+    def play(self, position: Position[Table], move: Turn) -> Outcome[Table]:
+        if move.player not in position.seated:
+            raise IllegalError(f"{position.names[move.player]} was not in the game by then.")
+        pack, run_points = position.state.pack, position.options["suited_run_points"]
+        if not move.cards:
+            return Outcome(Table(move.player, pack.after_unseen_turn()), {move.player: move.points or 0})
+        notes = pack.disagreements(move.cards)
+        if move.claims is not None:
+            verdict = judge_claims(move.claims, move.cards, run_points)
+            points, notes = len(verdict.spotted), notes + verdict.refusals
+        else:
+            points = len(find_threesomes(move.cards, run_points)) if move.points is None else move.points
+        return Outcome(Table(move.player, pack.after(move.cards, move.scrap)), {move.player: points}, notes)
+
+    def describe(self, move: Turn, names: Mapping[PlayerId, str]) -> str:
+        if not move.cards:
+            return f"{names[move.player]} scored {plural(move.points or 0, 'point')}"
+        return f"{names[move.player]}’s turn with {', '.join(card.name for card in move.cards)}"
+
+    def winners(self, position: Position[Table]) -> tuple[PlayerId, ...] | None:
+        options, leaders = position.options, self.leaders(position)
+        if options["empty_pack"] == "end" and position.state.pack.reshuffle_due:
+            return leaders
+        reached = options["target"] is not None and position.totals[leaders[0]] >= options["target"]
+        return leaders if reached and (not options["finish_round"] or self._round_is_over(position)) else None
+
+    def to_play(self, position: Position[Table]) -> PlayerId:
+        last = position.state.player
+        if last is None and position.starter in position.seated:
+            return position.starter
+        return position.after(position.starter if last is None else last)
+
+    def _round_is_over(self, position: Position[Table]) -> bool:
+        """Whether the turn has come back to the starter's seat, or passed it."""
+        if position.state.player is None:
+            return True
+        seats = list(position.totals)
+        first = seats.index(position.starter)
+        from_starter = seats[first:] + seats[:first]
+        return from_starter.index(self.to_play(position)) <= from_starter.index(position.state.player)
+
+
+def _read_claims(value: object) -> tuple[tuple[Card, ...], ...]:
+    if not isinstance(value, list | tuple) or len(value) > MAX_CLAIMS:
+        raise UnreadableError(f"The claims must be a list of at most {MAX_CLAIMS}, each of three cards.")
+    return tuple(parse_cards(claim, count=3, what=f"claim {number}") for number, claim in enumerate(value, 1))
+
+
+def _read_scrap(value: object, table: tuple[Card, ...]) -> tuple[Card, ...]:
+    scrap = parse_cards(value, what="the scrap")
+    if len(scrap) not in (0, SCRAP_SIZE):
+        raise IllegalError(f"A scrap is three cards, not {len(scrap)}.")
+    for card in scrap:
+        if card not in table:
+            raise IllegalError(f"The {card.name} ({card}) cannot be scrapped: it is not on the table.")
+    return scrap
+
+
+THREESOMES: Final = Threesomes()
