@@ -1,0 +1,21 @@
+"""A fresh app and database for each test."""
+
+import pytest
+
+from threesomes.webapp.app import create_app
+from threesomes.webapp.settings import Settings
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(data_dir=tmp_path / "data")
+
+
+@pytest.fixture
+def app(settings):
+    return create_app(settings)
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
