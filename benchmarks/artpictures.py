@@ -1,0 +1,66 @@
+"""Sets of nine pictures for the benchmark, from Debian's mate-backgrounds and gnome-cards-data."""
+
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from threesomes.vision.artgrid.faces import CARD_MM, cropped
+from threesomes.vision.artgrid.images import Image, panels, resized
+
+NATURE = Path("/usr/share/backgrounds/mate/nature")
+DECKS = Path("/usr/share/aisleriot/cards")
+
+_DECK_NAMES = ("anglo", "atlasnye", "bellot", "dondorf", "paris", "rheinland")
+_HEIGHT = 600
+_WIDTH = _HEIGHT * CARD_MM[0] // CARD_MM[1]
+
+
+@cache
+def _photos() -> list[Image]:
+    return [cropped(np.asarray(cv2.imread(str(path))), _HEIGHT) for path in sorted(NATURE.glob("*.jpg"))]
+
+
+@cache
+def _courts(deck: str) -> list[Image]:
+    """The jack, queen and king of each suit, from a sheet of 13 by 5 cards."""
+    size = ["-w", str(13 * _WIDTH), "-h", str(5 * _HEIGHT)]
+    png = subprocess.run(
+        ["rsvg-convert", "-b", "white", *size, DECKS / f"{deck}.svgz"], capture_output=True, check=True
+    )
+    sheet = np.asarray(cv2.imdecode(np.frombuffer(png.stdout, np.uint8), cv2.IMREAD_COLOR))
+    return [card.copy() for row in np.vsplit(sheet, 5)[:4] for card in np.hsplit(row, 13)[10:]]
+
+
+def _some(pictures: list[Image], count: int, rng: Generator) -> list[Image]:
+    return [pictures[index] for index in rng.permutation(len(pictures))[:count]]
+
+
+def nature(rng: Generator) -> list[Image]:
+    """Nine of the twelve photos. Many panels are plain sky, water or blur."""
+    return _some(_photos(), 9, rng)
+
+
+def courts(rng: Generator) -> list[Image]:
+    """The heads of nine court cards of one deck: few colours, and much alike."""
+    cards = _some(_courts(rng.choice(_DECK_NAMES)), 9, rng)
+    return [cropped(card[_HEIGHT // 12 : _HEIGHT // 2, _WIDTH // 9 : -_WIDTH // 9], _HEIGHT) for card in cards]
+
+
+def mixed(rng: Generator) -> list[Image]:
+    """Five photos, and four rows of jack, queen and king, which look the same upside down."""
+    cards = _courts(rng.choice(_DECK_NAMES))
+    return _some([*_some(_photos(), 5, rng), *(np.hstack(cards[at : at + 3]) for at in range(0, 12, 3))], 9, rng)
+
+
+def as_cards(pictures: list[Image], *, border: bool, square: bool) -> list[Image]:
+    """The pictures as someone else's cards might be: with or without a white border, upright or square."""
+
+    def card(panel: Image) -> Image:
+        face = resized(panel[: panel.shape[1]], _HEIGHT, _HEIGHT) if square else panel
+        return cv2.copyMakeBorder(face, *(18 * border,) * 4, cv2.BORDER_CONSTANT, value=(245, 245, 245))
+
+    return [np.hstack([card(panel) for panel in panels(picture)]) for picture in pictures]

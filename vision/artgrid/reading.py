@@ -1,0 +1,146 @@
+"""One photo of the grid to its 16 places.
+
+Features find the cards that have any; those give the rows and columns; then every card is tried in every place.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+
+from threesomes.rules.threed.art import ART_CARDS, PLACES, ArtCard, Grid
+from threesomes.vision.artgrid.artset import ArtSet
+from threesomes.vision.artgrid.cells import Cells
+from threesomes.vision.artgrid.images import Array, Image, grown, straightened
+from threesomes.vision.artgrid.lattice import Cell, lattices
+from threesomes.vision.artgrid.sightings import sight
+from threesomes.vision.photo import Photo, PhotoError, encode_jpeg, shrink
+
+_PHOTO_SIDE: Final = 2000
+_FEATURE_SIDE: Final = 1200
+_CROP_HEIGHT: Final = 112
+_DARK: Final = 40
+
+_SURE: Final = 2.0
+"""The least evidence for a sure card."""
+_LEAD: Final = 3.0
+"""And its least lead over any other card that could be there."""
+_CLEAR: Final = 4.0
+"""No card counts for more when one position of the grid is weighed against another."""
+_LEAST_KNOWN: Final = 10
+
+_CHOICES: Final = (*ART_CARDS, None)
+_HOLE: Final = len(ART_CARDS)
+
+
+@dataclass(frozen=True)
+class SeenPlace:
+    card: ArtCard | None
+    """None is the hole."""
+    sure: bool
+    """False means "ask the user"."""
+    alternatives: tuple[ArtCard | None, ...]
+    """Up to three, the likeliest first."""
+    crop: bytes
+    """A small upright JPEG of what the photo shows there."""
+
+
+@dataclass(frozen=True)
+class GridReading:
+    """The 16 places, row by row with the art upright. No card is there twice, and there is at most one hole."""
+
+    places: tuple[SeenPlace, ...]
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(tuple(place.card for place in self.places))
+
+
+class _Layout:
+    """One position of the grid in the photo, and the likeliest cards there."""
+
+    def __init__(self, cells: Cells, window: list[Cell]) -> None:
+        self.cells, self.window = cells, window
+        self.evidence = np.stack([cells[cell].evidence for cell in window])
+        self.known = int((self.evidence.max(axis=1) > 0).sum())
+        self.score = float(np.clip(self.evidence.max(axis=1), 0, _CLEAR).sum())
+
+    def with_hole(self) -> Array:
+        """The evidence, with a last column for the hole."""
+        bare = [self.cells.like_table(cell, self.window) for cell in self.window]
+        return np.column_stack([self.evidence, np.where(bare, 0.0, -6.0)])
+
+
+def read_grid(photo: Photo, art: ArtSet) -> GridReading:
+    """Raises PhotoError, with what to do, if the photo shows no whole grid of this set."""
+    pixels = shrink(photo.pixels, _PHOTO_SIDE)
+    layouts = _layouts(pixels, art)
+    if not layouts or layouts[0].known < _LEAST_KNOWN or not all(map(layouts[0].cells.in_view, layouts[0].window)):
+        raise PhotoError(_why_not(pixels, layouts))
+    best = layouts[0]
+    evidence = best.with_hole()
+    chosen = _assigned(evidence)
+    sure = _sure(evidence, chosen)
+    for rival in layouts[1:]:
+        if rival.score > best.score - _CLEAR * 1.2:
+            sure &= _assigned(rival.with_hole()) == chosen
+
+    places = []
+    width = round(_CROP_HEIGHT * art.size[0] / art.size[1])
+    for number, cell in enumerate(best.window):
+        others = [at for at in np.argsort(-evidence[number]) if at != chosen[number] and at not in chosen[sure]]
+        crop = straightened(pixels, grown(best.cells[cell].corners, 0.04, 0.04), width, _CROP_HEIGHT)
+        alternatives = tuple(_CHOICES[at] for at in others[:3])
+        places.append(SeenPlace(_CHOICES[chosen[number]], bool(sure[number]), alternatives, encode_jpeg(crop, 75)))
+    return GridReading(tuple(places))
+
+
+def _layouts(pixels: Image, art: ArtSet) -> list[_Layout]:
+    """Every likely position of the grid, the best first."""
+    layouts = []
+    for lattice in lattices(sight(pixels, art, _FEATURE_SIDE)):
+        cells = Cells(pixels, art, lattice)
+        layouts += [_Layout(cells, window) for window in lattice.windows()]
+    return sorted(layouts, key=lambda layout: -layout.score)
+
+
+def _assigned(evidence: Array) -> Array:
+    """A different choice for each place, settling the clearest first."""
+    left, chosen = np.maximum(evidence, -1e6), np.empty(len(PLACES), int)
+    for _ in PLACES:
+        place, choice = np.unravel_index(left.argmax(), left.shape)
+        chosen[place] = choice
+        left[place] = left[:, choice] = -np.inf
+    return chosen
+
+
+def _sure(evidence: Array, chosen: Array) -> Array:
+    places = np.arange(len(PLACES))
+    own = evidence[places, chosen]
+    rivals = evidence.copy()
+    rivals[places, chosen] = -np.inf
+    # A card that is plainly somewhere else is no rival here.
+    for place in places[own > _SURE]:
+        rivals[rivals[:, chosen[place]] < own[place] - _LEAD, chosen[place]] = -np.inf
+    cards = (own > _SURE) & (own - rivals[:, :_HOLE].max(axis=1) > _LEAD)
+    # A hole is known only by what it lacks, so every other place must show a card.
+    hole = (chosen == _HOLE) & (own == 0) & (rivals.max(axis=1) < 0) & (own[chosen != _HOLE] > 0).all()
+    return np.asarray(cards | hole)
+
+
+def _why_not(pixels: Image, layouts: list[_Layout]) -> str:
+    by_hand = "or enter the grid by hand."
+    if np.quantile(pixels[::8, ::8], 0.95) < _DARK:
+        return f"The photo is too dark to read. Add light and take it again, {by_hand}"
+    if not layouts:
+        return (
+            "No grid of this set's cards was found in the photo. Check that the right set is chosen, "
+            f"fill the photo with the grid and hold still, {by_hand}"
+        )
+    best = layouts[0]
+    if any(not all(map(near.cells.in_view, near.window)) for near in layouts if near.score > best.score - _CLEAR):
+        return f"Part of the grid is outside the photo. Take it again with all four rows and columns in view, {by_hand}"
+    return (
+        f"Only {best.known} of the grid's cards could be made out. "
+        f"Straighten the rows and take the photo from above, away from glare, {by_hand}"
+    )
