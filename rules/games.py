@@ -5,12 +5,14 @@ from typing import Any, Final
 
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.game import Rules
+from threesomes.rules.threed.game import THREED
 from threesomes.rules.threesomes.game import THREESOMES
 from threesomes.rules.words import listed, quoted
 
 _TABLE: Final[tuple[Rules[Any, Any], ...]] = (
     # One line a game, in the order of the home page's tiles.
     THREESOMES,
+    THREED,
 )
 
 GAMES: Final[Mapping[str, Rules[Any, Any]]] = {rules.kind: rules for rules in _TABLE}

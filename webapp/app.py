@@ -4,9 +4,11 @@ from flask import Blueprint, Flask
 from htmx_flask import Htmx
 
 from threesomes.webapp import delivery, errors, templating
+from threesomes.webapp.api import threed as threed_api
 from threesomes.webapp.settings import Settings
 
 BLUEPRINTS: list[Blueprint] = [
+    threed_api.blueprint,
 ]
 
 

@@ -1,6 +1,5 @@
 """The slide adviser: the shortest win if there is one, and otherwise the plans that give least away."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
@@ -12,9 +11,11 @@ from threesomes.rules.threed._tables import FAR, OFF, Reach, distances, reach
 from threesomes.rules.threed.art import ART_CARDS, PANELS, PICTURES, PLACES, ArtCard, Place
 from threesomes.rules.threed.slides import Position, SlideRules, Threed, play
 from threesomes.rules.threed.tricks import RANKS
+from threesomes.rules.words import listed, percent, plural
 
 _PAIRS: Final = len(PLACES) * len(RANKS)  # of art card taken and winning rank
 _INDEX: Final = {card: index for index, card in enumerate(ART_CARDS)}
+_PANELS_OF: Final = {picture: tuple(ArtCard(picture, panel) for panel in PANELS) for picture in PICTURES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +38,14 @@ class Plan:
         if self.threed and self.threed.where == "collection":
             return f"Your won cards make the whole {self.threed.name}: no slide is needed."
         if self.threed:
-            steps = {0: "with no slide", 1: "in one slide"}.get(len(self.slides), f"in {len(self.slides)} slides")
-            return f"Finishes the {self.threed.name} {steps}{', with the refill' if self.refill else ''}."
-        ours = f" If your side takes it, you win {_percent(self.chance)} of the time." if self.chance else ""
+            means = [plural(len(self.slides), "slide")] * bool(self.slides) + ["the refill"] * bool(self.refill)
+            if not means:
+                return f"The {self.threed.name} already lies complete in the grid."
+            return f"Wins: finishes the {self.threed.name} with {listed(means)}."
+        ours = f" If your side takes it, you win {percent(self.chance)} of the time." if self.chance else ""
         if not self.danger:
             return f"Safe: no opponent can win with the next trick.{ours}"
-        return f"An opponent who takes the next trick wins {_percent(self.danger)} of the time.{ours}"
-
-
-def _percent(share: float) -> str:
-    return "under 1%" if share < 0.01 else f"{share:.0%}"
+        return f"An opponent who takes the next trick wins {percent(self.danger)} of the time.{ours}"
 
 
 def advise(position: Position, limit: int | None = 5) -> list[Plan]:
@@ -54,22 +53,26 @@ def advise(position: Position, limit: int | None = 5) -> list[Plan]:
 
     Ties in danger go to the better chance for our own side, then to the pile's top, then to fewer slides.
     """
+    return shortest_wins(position)[:limit] or _safest(position, limit)
+
+
+def _arrangements(position: Position) -> tuple[Reach, NDArray[np.intp]]:
+    """Everything in reach, and [arrangement, card]: the place of each card in each."""
+    ways = reach(position.hole.number, position.moves)
+    before = {card: number for number, card in enumerate(position.grid.cards)}
+    return ways, ways.moved[:, [before.get(card, OFF) for card in ART_CARDS]]
+
+
+def shortest_wins(position: Position) -> list[Plan]:
+    """The wins that take fewest slides, those that need no refill first."""
     if threed := position.threed:
         return [Plan((), None, threed)]
-    assert position.grid.hole is not None
-    ways = reach(position.grid.hole.number, position.moves)
-    before = [place.number if (place := position.grid.place_of(card)) else OFF for card in ART_CARDS]
-    places = ways.moved[:, before]  # [arrangement, card]
-    return _wins(position, ways, places, limit) or _safest(position, ways, places, limit)
-
-
-def _wins(position: Position, ways: Reach, places: NDArray[np.intp], limit: int | None) -> list[Plan]:
+    ways, places = _arrangements(position)
     table = distances(columns=position.rules.columns, refill_taken=False)
     finished = table[places[:, 0::3], places[:, 1::3], places[:, 2::3], ways.holes[:, None]] == 0
     found: list[tuple[tuple[Place, ...], ArtCard | None]] = []
-    for number, picture in enumerate(PICTURES):
-        panels = (ArtCard(picture, panel) for panel in PANELS)
-        refill = next((card for card in panels if card not in position.grid.cards), None)
+    for number in np.flatnonzero(finished.any(axis=0)):
+        refill = next((card for card in _PANELS_OF[PICTURES[number]] if card not in position.grid.cards), None)
         if refill is None or refill in position.refills:
             found += [(ways.slides[way], refill) for way in np.flatnonzero(finished[:, number])]
     shortest = min((len(slides) for slides, _ in found), default=0)
@@ -77,10 +80,11 @@ def _wins(position: Position, ways: Reach, places: NDArray[np.intp], limit: int 
     for slides, refill in sorted(found, key=lambda win: win[1] is not None):
         if len(slides) == shortest:
             best.setdefault(slides, refill)  # slides that win alone take no refill
-    return [Plan(slides, refill, play(position, slides, refill)[1]) for slides, refill in best.items()][:limit]
+    return [Plan(slides, refill, play(position, slides, refill)[1]) for slides, refill in best.items()]
 
 
-def _safest(position: Position, ways: Reach, places: NDArray[np.intp], limit: int | None) -> list[Plan]:
+def _safest(position: Position, limit: int | None) -> list[Plan]:
+    ways, places = _arrangements(position)
     refills, count = position.refills, len(ways.slides)
     danger, chance = np.empty((2, len(refills), count))
     for number, refill in enumerate(refills):
@@ -106,7 +110,9 @@ class _NextTrick:
         self._places = places  # [arrangement, card]
         self._tops = tops  # the cards that the pile may show, all as likely
         self._rules = rules
-        self._in_grid = {card for card in ART_CARDS if places[0, _INDEX[card]] != OFF}
+        self._lacking: dict[str, list[ArtCard]] = {picture: [] for picture in PICTURES}  # panels not in the grid
+        for index in np.flatnonzero(places[0] == OFF):
+            self._lacking[ART_CARDS[index].picture].append(ART_CARDS[index])
         # By the slides that a win needs: how many of the nine ranks give as many.
         self._ranks = np.array([sum(moves >= needed for moves in rules.moves) for needed in range(FAR + 1)], np.uint8)
         self._by_picture: dict[tuple[str, bool], NDArray[np.uint8]] = {}
@@ -120,7 +126,7 @@ class _NextTrick:
             ranks = self._winning_ranks(held, refill_taken)
             without_top = ranks.sum(axis=1, dtype=np.int64)
             for top in self._tops:
-                if top and self._lacking(top.picture) == [top]:
+                if top and self._lacking[top.picture] == [top]:
                     total += np.maximum(ranks, self._sliding(top.picture, refill_taken)).sum(axis=1, dtype=np.int64)
                 else:
                     total += without_top
@@ -129,23 +135,18 @@ class _NextTrick:
     def _winning_ranks(self, held: Sequence[ArtCard], refill_taken: bool) -> NDArray[np.uint8]:
         """[arrangement, place taken]: how many ranks win at once, without help from the pile."""
         ranks = np.zeros((len(self._places), len(PLACES)), np.uint8)
-        for picture in PICTURES:
-            lacking = self._lacking(picture)
+        for picture, lacking in self._lacking.items():
             if not lacking or (len(lacking) == 1 and lacking[0] in held):
                 np.maximum(ranks, self._sliding(picture, refill_taken), out=ranks)
-        panels_held = Counter(card.picture for card in held)
-        for card in self._in_grid:
-            if panels_held[card.picture] == len(PANELS) - 1:
-                ranks[np.arange(len(ranks)), self._places[:, _INDEX[card]]] = len(RANKS)
+            elif len(lacking) == 2 and all(card in held for card in lacking):
+                (third,) = (card for card in _PANELS_OF[picture] if card not in lacking)
+                ranks[np.arange(len(ranks)), self._places[:, _INDEX[third]]] = len(RANKS)
         return ranks
-
-    def _lacking(self, picture: str) -> list[ArtCard]:
-        return [card for panel in PANELS if (card := ArtCard(picture, panel)) not in self._in_grid]
 
     def _sliding(self, picture: str, refill_taken: bool) -> NDArray[np.uint8]:
         """[arrangement, place taken]: how many ranks finish this picture, for one who has any panel it lacks."""
         if (picture, refill_taken) not in self._by_picture:
-            first = _INDEX[ArtCard(picture, 1)]
+            first = _INDEX[_PANELS_OF[picture][0]]
             table = distances(columns=self._rules.columns, refill_taken=refill_taken)
             needed = table[self._places[:, first], self._places[:, first + 1], self._places[:, first + 2]]
             self._by_picture[picture, refill_taken] = self._ranks[needed]

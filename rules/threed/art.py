@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
 from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.words import quoted
 
 PICTURES: Final = tuple("ABCDEFGHI")
 # Whatever a set's own art shows, each picture also goes by the symbol that its cards carry.
 PICTURE_NAMES: Final = dict(
-    zip(PICTURES, ("sun", "moon", "star", "heart", "tree", "drop", "bolt", "house", "fish"), strict=True)
+    zip(PICTURES, ("sun", "moon", "boat", "heart", "tree", "drop", "bolt", "house", "fish"), strict=True)
 )
 PANELS: Final = (1, 2, 3)
 SIZE: Final = 4
@@ -52,9 +53,7 @@ class ArtCard:
 
 
 def _unknown(code: object) -> UnreadableError:
-    return UnreadableError(
-        f"There is no art card “{str(code)[:20]}”. Write a picture, A to I, and a panel, 1 to 3: B2."
-    )
+    return UnreadableError(f"There is no art card {quoted(code)}. Write a picture, A to I, and a panel, 1 to 3: B2.")
 
 
 ART_CARDS: Final = tuple(ArtCard(picture, panel) for picture in PICTURES for panel in PANELS)
@@ -125,9 +124,9 @@ class Grid:
 
     @property
     def hole(self) -> Place | None:
-        return self.place_of(None)
+        return next((place for place, card in zip(PLACES, self.cards, strict=True) if card is None), None)
 
-    def place_of(self, card: ArtCard | None) -> Place | None:
+    def place_of(self, card: ArtCard) -> Place | None:
         return PLACES[self.cards.index(card)] if card in self.cards else None
 
     def put(self, place: Place, card: ArtCard | None) -> Self:
@@ -148,9 +147,9 @@ class Grid:
     def threed(self, *, columns: bool = False) -> str | None:
         """The picture that lies complete, left to right in a row or, with `columns`, top to bottom."""
         for line in lines(columns=columns):
-            first = self[line[0]]
-            if first and all(self[place] == ArtCard(first.picture, n) for n, place in zip(PANELS, line, strict=True)):
-                return first.picture
+            cards = [card for panel, place in enumerate(line, 1) if (card := self[place]) and card.panel == panel]
+            if len(cards) == len(PANELS) and len({card.picture for card in cards}) == 1:
+                return cards[0].picture
         return None
 
 

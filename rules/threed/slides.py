@@ -84,6 +84,11 @@ class Position:
             yield f"among opponent {number}'s cards", cards
 
     @property
+    def hole(self) -> Place:
+        assert self.grid.hole is not None
+        return self.grid.hole
+
+    @property
     def unseen(self) -> tuple[ArtCard, ...]:
         """The cards that may lie under the pile's top."""
         seen = {card for _, cards in self._whereabouts() for card in cards}
@@ -158,6 +163,5 @@ def play(position: Position, slides: Sequence[Place], refill: ArtCard | None) ->
     if refill not in position.refills:
         why = "it was won in this trick" if refill == position.taken else "it is neither the pile's top nor your own"
         raise IllegalError(f"The {refill.label} cannot be the refill: {why}.")
-    assert grid.hole is not None
-    grid = grid.put(grid.hole, refill)
+    grid = grid.put(slides[-1] if slides else position.hole, refill)
     return grid, threed_in(grid, position.rules)

@@ -81,7 +81,10 @@ def trick_at(table: Sequence[Laid], place: Place) -> tuple[Laid, ...]:
 
 def crossings(table: Sequence[Laid], players: int) -> tuple[Place, ...]:
     """The places at which as many cards point as there are players."""
-    return tuple(place for place in PLACES if len(trick_at(table, place)) == players)
+    rows, columns = [0] * SIZE, [0] * SIZE
+    for laid in table:
+        (columns if faces_columns(laid.side) else rows)[laid.lane] += 1
+    return tuple(place for place in PLACES if rows[place.row] + columns[place.column] == players)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Random positions, and the slowest, plainest search there is. It works on codes and shares nothing with the adviser."""
+"""Random positions, and the plainest search there is. It works on codes and shares nothing with the adviser."""
 
 from threesomes.rules.threed.art import ART_CARDS, Grid, collected
 from threesomes.rules.threed.slides import Position, SlideRules
