@@ -3,11 +3,29 @@
 from flask import Blueprint, Flask
 from htmx_flask import Htmx
 
-from threesomes.webapp import delivery, errors, templating
+from threesomes.webapp import (
+    delivery,
+    drafts,
+    errors,
+    hand,
+    health,
+    identity,
+    photos,
+    spreads,
+    storage,
+    templating,
+    unsent,
+)
+from threesomes.webapp.api import cards as cards_api
 from threesomes.webapp.api import threed as threed_api
 from threesomes.webapp.settings import Settings
 
 BLUEPRINTS: list[Blueprint] = [
+    cards_api.blueprint,
+    hand.blueprint,
+    health.blueprint,
+    spreads.blueprint,
+    unsent.blueprint,
     threed_api.blueprint,
 ]
 
@@ -20,6 +38,10 @@ def create_app(settings: Settings) -> Flask:
     templating.install(app)
     delivery.install(app)
     errors.install(app)
+    photos.install(app)
+    storage.install(app)
+    identity.install(app)
+    drafts.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app

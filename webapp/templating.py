@@ -4,7 +4,7 @@ from flask import Flask
 from jinja2 import PackageLoader, StrictUndefined
 
 from threesomes.rules.cards import BY_CODE, JOKER, PACK, Card
-from threesomes.rules.words import plural
+from threesomes.rules.words import percent, plural
 
 
 def install(app: Flask) -> None:
@@ -12,6 +12,7 @@ def install(app: Flask) -> None:
     app.jinja_loader = PackageLoader("threesomes.templates", ".")
     app.jinja_env.globals.update(JOKER=JOKER, PACK=PACK)
     app.add_template_filter(plural)
+    app.add_template_filter(percent)
     app.add_template_filter(_as_card, "as_card")
 
 

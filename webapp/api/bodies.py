@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from flask import request
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -108,15 +108,14 @@ def _sentence(errors: list[ErrorDetails], value: object) -> str:
     return f"{subject} is not valid: {error['msg']}."
 
 
-def _path(error: ErrorDetails, value: object) -> list[str | int]:
+def _path(error: ErrorDetails, value: Any) -> list[str | int]:
     """Where an error lies, without the names that pydantic gives to the branches of a union."""
     path: list[str | int] = []
     for step in error["loc"]:
-        if isinstance(value, dict) and step in value:
+        places = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        if step in places:
             value = value[step]
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
-            value = value[step]
-        elif not (error["type"] == "missing" and step == error["loc"][-1]):
-            continue
-        path.append(step)
+            path.append(step)
+        elif error["type"] == "missing" and step == error["loc"][-1]:
+            path.append(step)
     return path

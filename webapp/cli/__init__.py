@@ -1,0 +1,52 @@
+"""The `threesomes` command. Each sub-command imports what it needs, so that scoring typed cards starts quickly."""
+
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from threesomes.webapp.cli.cards import evaluate, read, score
+from threesomes.webapp.cli.output import complain
+
+_OWN_FLAGS = ("-h", "--help", "--version")
+
+
+@click.group(commands=[read, score, evaluate], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="threesomes")
+def _commands() -> None:
+    """Photograph the cards on the table; get the score and the best scrap. With no command, runs the app."""
+
+
+@_commands.command("serve")
+@click.option("--host", metavar="H", help="The address to listen on.  [default: 0.0.0.0, all of them]")
+@click.option("--port", metavar="P", type=int, help="The port, or 0 for any free one.  [default: 8000]")
+@click.option("--data-dir", metavar="D", type=Path, help="Where games are kept.  [default: your data folder]")
+def _serve(host: str | None, port: int | None, data_dir: Path | None) -> None:
+    """Run the app, and print the address for a phone."""
+    from threesomes.webapp.cli.server import serve
+    from threesomes.webapp.settings import Settings, SettingsError
+
+    try:
+        serve(Settings.from_environment(host=host, port=port, data_dir=data_dir))
+    except SettingsError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command. Any failure is one line on standard error."""
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if not given or (given[0].startswith("-") and given[0] not in _OWN_FLAGS):
+        given.insert(0, "serve")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that lacks a character must not stop the app.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        sys.exit(_commands.main(given, prog_name="threesomes", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        complain(error.format_message())
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(130)
