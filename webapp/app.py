@@ -18,9 +18,13 @@ from threesomes.webapp import (
 )
 from threesomes.webapp.api import cards as cards_api
 from threesomes.webapp.api import threed as threed_api
+from threesomes.webapp.artsets import making as artsets_making
+from threesomes.webapp.artsets import pages as artsets
 from threesomes.webapp.settings import Settings
 
 BLUEPRINTS: list[Blueprint] = [
+    artsets.blueprint,
+    artsets_making.blueprint,
     cards_api.blueprint,
     hand.blueprint,
     health.blueprint,

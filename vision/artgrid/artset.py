@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from threesomes.rules.threed.art import PICTURES
+from threesomes.vision.artgrid.faces import as_printed
 from threesomes.vision.artgrid.images import Array, Image, panels, resized
 from threesomes.vision.artgrid.likeness import MARGIN, Look, inner, tones
 
@@ -63,3 +64,8 @@ class ArtSet:
         )
         self.owners = np.repeat(range(len(cards)), [len(features.points) for features in each])[keep]
         """The card that each feature is on."""
+
+    @classmethod
+    def printed(cls, pictures: Sequence[Image]) -> Self:
+        """The set that `printing.sheets` makes of these pictures."""
+        return cls([as_printed(picture, letter) for letter, picture in zip(PICTURES, pictures, strict=True)])

@@ -16,6 +16,8 @@ from threesomes.vision.artgrid.symbols import SYMBOLS
 
 CARD_MM: Final = (63, 88)
 PICTURE_ASPECT: Final = 3 * CARD_MM[0] / CARD_MM[1]
+PRINT_HEIGHT: Final = 880
+"""Pixels: ten to a millimetre."""
 
 _PAPER: Final = "#ffffff"
 _INK: Final = "#1d2321"

@@ -48,6 +48,10 @@ def straightened(image: Image, corners: Array, width: int, height: int) -> Image
     return resized(patch, width, height) if fine > 1 else patch
 
 
+def too_dark(pixels: Image) -> bool:
+    return bool(np.quantile(pixels[::8, ::8], 0.98) < 32)
+
+
 def panels(picture: Image) -> list[Image]:
     """The three cards of a picture, from the left."""
     width = picture.shape[1] // 3

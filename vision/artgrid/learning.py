@@ -21,8 +21,9 @@ from threesomes.vision.artgrid.images import (
     side_lengths,
     square_to,
     straightened,
+    too_dark,
 )
-from threesomes.vision.photo import shrink
+from threesomes.vision.photo import PhotoError, shrink
 
 _WORKING_SIDE: Final = 800
 _PICTURE_HEIGHT: Final = 420
@@ -49,7 +50,26 @@ class _Outline:
         return float(cv2.intersectConvexConvex(self.corners, other.corners)[0])
 
 
-def find_pictures(pixels: Image) -> list[Array]:
+def learn(pixels: Image) -> list[Image]:
+    """Each finished picture in a photo, cut out, in reading order. Raises PhotoError if there is none."""
+    if too_dark(pixels):
+        raise PhotoError("The photo is too dark to learn from. Add light and take it again.")
+    found = _find_pictures(pixels)
+    if not found:
+        raise PhotoError(
+            "No finished picture was found in that photo. Lay three cards side by side, touching, on a plain "
+            "surface of another colour, with room round them. Or mark the picture's corners yourself."
+        )
+    return [cut_out(pixels, corners) for corners in found]
+
+
+def as_outline(corners: Array) -> Array | None:
+    """Four corners given in any order, put in order; None if they are not the shape of a finished picture."""
+    hull = cv2.convexHull(corners).reshape(-1, 2)
+    return upright if len(hull) == 4 and _plausible(upright := _upright(hull)) else None
+
+
+def _find_pictures(pixels: Image) -> list[Array]:
     """The corners of each finished picture in a photo, in reading order."""
     small = shrink(pixels, _WORKING_SIDE)
     lab = cv2.cvtColor(cv2.GaussianBlur(small, (0, 0), 0.8).astype(np.float32) / 255, cv2.COLOR_BGR2Lab)
@@ -140,9 +160,8 @@ def _quadrilaterals(mask: Image) -> Iterator[Array]:
             continue
         # The rectangle is the better guess when part of a picture looks like the table.
         for corners in (_four_corners(hull), cv2.boxPoints(cv2.minAreaRect(hull))):
-            corners = _upright(corners)
-            if _plausible(corners):
-                yield corners
+            if (outline := as_outline(corners)) is not None:
+                yield outline
 
 
 def _four_corners(hull: Array) -> Array:

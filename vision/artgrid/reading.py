@@ -11,7 +11,7 @@ import numpy as np
 from threesomes.rules.threed.art import ART_CARDS, PLACES, ArtCard, Grid
 from threesomes.vision.artgrid.artset import ArtSet
 from threesomes.vision.artgrid.cells import Cells
-from threesomes.vision.artgrid.images import Array, Image, grown, straightened
+from threesomes.vision.artgrid.images import Array, Image, grown, straightened, too_dark
 from threesomes.vision.artgrid.lattice import Cell, lattices
 from threesomes.vision.artgrid.sightings import sight
 from threesomes.vision.photo import Photo, PhotoError, encode_jpeg, shrink
@@ -19,7 +19,6 @@ from threesomes.vision.photo import Photo, PhotoError, encode_jpeg, shrink
 _PHOTO_SIDE: Final = 2000
 _FEATURE_SIDE: Final = 1200
 _CROP_HEIGHT: Final = 112
-_DARK: Final = 40
 
 _SURE: Final = 2.0
 """The least evidence for a sure card."""
@@ -130,7 +129,7 @@ def _sure(evidence: Array, chosen: Array) -> Array:
 
 def _why_not(pixels: Image, layouts: list[_Layout]) -> str:
     by_hand = "or enter the grid by hand."
-    if np.quantile(pixels[::8, ::8], 0.95) < _DARK:
+    if too_dark(pixels):
         return f"The photo is too dark to read. Add light and take it again, {by_hand}"
     if not layouts:
         return (
