@@ -106,13 +106,13 @@ def load(rules: Rules[Any, Any], stored: Mapping[str, Any]) -> Change:
 
 def _dump_entry(rules: Rules[Any, Any], entry: object) -> dict[str, Any]:
     kind = next((kind for kind, common in COMMON_TYPES.items() if isinstance(entry, common)), "move")
-    return {"type": kind, "entry": _adapter(COMMON_TYPES.get(kind, rules.move_type)).dump_python(entry, mode="json")}
+    return {"type": kind, "entry": _adapter(rules, kind).dump_python(entry, mode="json")}
 
 
 def _load_entry(rules: Rules[Any, Any], stored: Mapping[str, Any]) -> object:
-    return _adapter(COMMON_TYPES.get(stored["type"], rules.move_type)).validate_python(stored["entry"])
+    return _adapter(rules, stored["type"]).validate_python(stored["entry"])
 
 
 @cache
-def _adapter(entry_type: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(entry_type)
+def _adapter(rules: Rules[Any, Any], kind: str) -> TypeAdapter[Any]:
+    return TypeAdapter(COMMON_TYPES.get(kind, rules.move_type))

@@ -9,7 +9,7 @@ from threesomes.rules.entries import Common, End, Join, describe_common, play_co
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
 from threesomes.rules.game import Move, Outcome, PlayerId, Position, Rules, State, name_key, read_name
 from threesomes.rules.options import TIME_LIMIT, Options
-from threesomes.rules.values import quoted
+from threesomes.rules.words import quoted
 
 MAX_ENTRIES: Final = 5_000
 MAX_CHANGES: Final = 10_000

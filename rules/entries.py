@@ -6,7 +6,8 @@ from typing import Any, Final
 
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import PlayerId, Position, Rules, State, name_key, read_name
-from threesomes.rules.values import clean_text, counted, fields, whole_number
+from threesomes.rules.values import clean_text, fields, whole_number
+from threesomes.rules.words import plural
 
 MAX_ADJUSTMENT: Final = 10_000
 MAX_REASON_LENGTH: Final = 80
@@ -83,7 +84,7 @@ def write_common(entry: Common, names: Mapping[PlayerId, str]) -> dict[str, Any]
 def describe_common(entry: Common, names: Mapping[PlayerId, str]) -> str:
     match entry:
         case Adjust(player, points, reason):
-            change = f"{counted(abs(points), 'point')} {'added for' if points > 0 else 'taken from'} {names[player]}"
+            change = f"{plural(abs(points), 'point')} {'added for' if points > 0 else 'taken from'} {names[player]}"
             return f"{change}: {reason}" if reason else change
         case Join(player):
             return f"{names[player]} joined"

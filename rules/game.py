@@ -10,7 +10,8 @@ from pydantic import PlainSerializer, PlainValidator
 from threesomes.rules.cards import BY_CODE, Card
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.options import Option, Options, read_options
-from threesomes.rules.values import clean_text, listed, quoted
+from threesomes.rules.values import clean_text
+from threesomes.rules.words import listed, quoted
 
 MAX_PLAYERS: Final = 20
 MAX_NAME_LENGTH: Final = 40
@@ -87,6 +88,8 @@ class Rules(ABC, Generic[State, Move]):
     """What the players call one move."""
     min_players: ClassVar[int] = 2
     max_players: ClassVar[int] = MAX_PLAYERS
+    low_wins: ClassVar[bool] = False
+    """A low total is a good one."""
     fixed_seats: ClassVar[bool] = False
     """Nobody may join or leave."""
     has_starter: ClassVar[bool] = True
@@ -132,7 +135,7 @@ class Rules(ABC, Generic[State, Move]):
 
     def leaders(self, position: Position[State]) -> tuple[PlayerId, ...]:
         """Who wins if the game is ended now, or time is up."""
-        best = max(position.totals[player] for player in position.seated)
+        best = (min if self.low_wins else max)(position.totals[player] for player in position.seated)
         return tuple(player for player in position.seated if position.totals[player] == best)
 
     def to_play(self, position: Position[State]) -> PlayerId | None:

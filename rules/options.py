@@ -7,7 +7,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Final
 
 from threesomes.rules.errors import IllegalError, UnreadableError
-from threesomes.rules.values import clean_text, listed, quoted, whole_number
+from threesomes.rules.values import clean_text, whole_number
+from threesomes.rules.words import listed, quoted
 
 Options = Mapping[str, Any]
 """A game's house rules by name, every one present. A list is held as a tuple."""
@@ -23,6 +24,11 @@ class Option(ABC):
     help: str
     _: KW_ONLY
     prominent: bool = False
+
+    @property
+    def _named(self) -> str:
+        """Both names, since an error may answer a form or a script."""
+        return f"“{self.label}” ({self.name})"
 
     @abstractmethod
     def read(self, value: object) -> Any:
@@ -49,7 +55,7 @@ class Number(Option):
     def read(self, value: object) -> int | None:
         if self.optional and (value is None or value == ""):
             return None
-        return whole_number(value, quoted(self.label), self.low, self.high)
+        return whole_number(value, self._named, self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class Switch(Option):
             return value
         if value in ("yes", "no"):
             return value == "yes"
-        raise UnreadableError(f"{quoted(self.label)} must be true or false, not {quoted(value)}.")
+        raise UnreadableError(f"{self._named} must be true or false, not {quoted(value)}.")
 
     def text(self, value: Any) -> str:
         return "yes" if value else "no"
@@ -78,7 +84,7 @@ class Choice(Option):
             if self.text(choice) == self.text(value):
                 return choice
         allowed = listed([quoted(choice) for choice in self.choices], "or")
-        raise IllegalError(f"{quoted(self.label)} must be {allowed}, not {quoted(value)}.")
+        raise IllegalError(f"{self._named} must be {allowed}, not {quoted(value)}.")
 
     def said(self, value: Any) -> str:
         return self.choices[value]
@@ -91,7 +97,7 @@ class Text(Option):
     longest: int = 24
 
     def read(self, value: object) -> str:
-        return clean_text(value, quoted(self.label), self.longest)
+        return clean_text(value, self._named, self.longest)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +109,7 @@ class Numbers(Option):
     count: int | None = None
 
     def read(self, value: object) -> tuple[int, ...]:
-        label = quoted(self.label)
+        label = self._named
         items = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
         if not isinstance(items, list | tuple) or len(items) > _LONGEST_LIST:
             raise UnreadableError(f"{label} must be a list of at most {_LONGEST_LIST} numbers.")

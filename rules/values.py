@@ -1,31 +1,15 @@
-"""Readers for the plain values in what players send, and the words that errors quote them in."""
+"""Readers for the plain values in what players send."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Final
 
 from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.words import listed, quoted
 
-_LONGEST_QUOTE: Final = 60
 # These turn the text around them backwards. The joiners that Indic scripts, Persian and emoji need are kept.
 _DIRECTION_OVERRIDES: Final = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-
-def quoted(value: object) -> str:
-    """A value in quotation marks, cut short and safe to print."""
-    text = "".join(char if unicodedata.category(char) not in ("Cc", "Cs") else "?" for char in str(value)[:200])
-    return f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”"
-
-
-def listed(words: Sequence[str], last: str = "and") -> str:
-    """Words as they are said in a row: "Ana, Bo and Cy"."""
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(count: int, thing: str) -> str:
-    """A count with its noun: "1 point", "2 points"."""
-    return f"{count:,} {thing}{'' if abs(count) == 1 else 's'}"
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:

@@ -11,21 +11,27 @@ from threesomes.webapp import (
     health,
     identity,
     photos,
+    safety,
     spreads,
     storage,
     templating,
     unsent,
 )
 from threesomes.webapp.api import cards as cards_api
+from threesomes.webapp.api import games as games_api
+from threesomes.webapp.api import sessions as sessions_api
 from threesomes.webapp.api import threed as threed_api
 from threesomes.webapp.artsets import making as artsets_making
 from threesomes.webapp.artsets import pages as artsets
+from threesomes.webapp.games import setup as games
 from threesomes.webapp.settings import Settings
 
 BLUEPRINTS: list[Blueprint] = [
     artsets.blueprint,
     artsets_making.blueprint,
     cards_api.blueprint,
+    games_api.blueprint,
+    sessions_api.blueprint,
     hand.blueprint,
     health.blueprint,
     spreads.blueprint,
@@ -43,9 +49,11 @@ def create_app(settings: Settings) -> Flask:
     delivery.install(app)
     errors.install(app)
     photos.install(app)
+    safety.install(app)
     storage.install(app)
     identity.install(app)
     drafts.install(app)
+    games.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app

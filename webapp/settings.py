@@ -40,7 +40,7 @@ class Settings:
     """How many photos one worker reads at once."""
     proxies: int = 0
     """How many proxies stand in front, whose X-Forwarded headers are believed."""
-    rate_limit: int = 200
+    rate_limit: int = 300
     """Requests a second from one address to one worker, over a long run. 0 is no limit."""
     public_url: str | None = None
     """The address that other phones are sent to, where a request does not show it."""

@@ -1,0 +1,129 @@
+"""The table, which becomes Game over, and what is done from it."""
+
+import time
+
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from threesomes.rules.errors import RuleError
+from threesomes.webapp import unsent
+from threesomes.webapp.games.chart import chart_of
+from threesomes.webapp.games.play import (
+    describe_change,
+    is_repeat,
+    latest_change,
+    live_variables,
+    page,
+    stamp,
+    submit,
+    to_table,
+)
+from threesomes.webapp.games.standings import games_of, ranking, standings
+from threesomes.webapp.identity import browser_id
+from threesomes.webapp.storage import game_store, session_store
+from threesomes.webapp.storage.games import AnyGame, StaleError
+from threesomes.webapp.views import view_of
+
+blueprint = Blueprint("games", __name__, url_prefix="/games/<game_id>")
+
+
+@blueprint.get("")
+def table(game_id: str) -> Response:
+    """Opening a game's link joins its session."""
+    session_store().join(session_store().of_game(game_id).id, browser_id())
+    return _table(game_store().get(game_id))
+
+
+@blueprint.post("/entries")
+def add(game_id: str) -> ResponseReturnValue:
+    game = game_store().get(game_id)
+    view = view_of(game.rules.kind)
+    try:
+        submit(game, lambda newest: newest.add(view.entry(newest.position, request.form), time.time()))
+    except RuleError as error:
+        return _table(game_store().get(game_id), error)
+    unsent.forget(game.id)
+    return to_table(game)
+
+
+@blueprint.post("/clear")
+def clear(game_id: str) -> ResponseReturnValue:
+    """Throw away what was half entered."""
+    unsent.forget(game_id)
+    return to_table(game_store().get(game_id))
+
+
+@blueprint.post("/undo")
+def undo(game_id: str) -> ResponseReturnValue:
+    game = game_store().get(game_id)
+    try:
+        if not is_repeat(game):
+            submit(game, lambda newest: newest.undo())
+            flash(f"Undone: {describe_change(game, game.standing[-1])}." if game.standing else "Undone.")
+    except RuleError as error:
+        _flash_refusal(game_id, error, "Nothing was undone")
+    if request.form.get("then") == "history":
+        return redirect(url_for("history.index", game_id=game_id), 303)
+    return to_table(game)
+
+
+@blueprint.post("/end")
+def end(game_id: str) -> ResponseReturnValue:
+    game = game_store().get(game_id)
+    try:
+        submit(game, lambda newest: newest.add({"end": True}, time.time()))
+    except RuleError as error:
+        _flash_refusal(game_id, error, "You have not ended the game")
+    return to_table(game)
+
+
+@blueprint.get("/delete")
+def ask_to_delete(game_id: str) -> Response:
+    return page(game_store().get(game_id), "games/delete.html")
+
+
+@blueprint.post("/delete")
+def delete(game_id: str) -> ResponseReturnValue:
+    session = session_store().of_game(game_id)
+    game_store().delete(game_id)
+    unsent.forget(game_id)
+    flash("The game was deleted.")
+    return redirect(
+        url_for("sessions.show", session_id=session.id) if len(session.games) > 1 else url_for("home.index"), 303
+    )
+
+
+@blueprint.get("/poll")
+def poll(game_id: str) -> ResponseReturnValue:
+    """204 until something changes, at the cost of one query; then the strip of scores."""
+    session = session_store().of_game(game_id)
+    seen = request.args.get("seen", "")
+    if seen == stamp(session.games[game_id], session):
+        return "", 204
+    game = game_store().get(game_id)
+    news = None if seen.startswith(f"{game.version}.") else latest_change(game)
+    return render_template("games/scores.html", game=game, news=news, **live_variables(game, session))
+
+
+def _table(game: AnyGame, error: RuleError | None = None) -> Response:
+    view = view_of(game.rules.kind)
+    if not game.finished:
+        return page(game, f"{game.rules.kind}/table.html", error=error, at_table=True, **view.context(game))
+    games = games_of(session_store().of_game(game.id))
+    return page(
+        game,
+        "games/over.html",
+        error=error,
+        at_table=True,
+        figures={player: view.figures(game, player) for player in ranking(game)},
+        chart=chart_of(game),
+        standings=standings(games),
+        next_game=games[-1] if games[-1].id != game.id and not games[-1].finished else None,
+    )
+
+
+def _flash_refusal(game_id: str, error: RuleError, outcome: str) -> None:
+    if isinstance(error, StaleError):
+        flash(f"{outcome}, since another phone got in first. {latest_change(game_store().get(game_id))}", "warning")
+    else:
+        flash(str(error), "warning")

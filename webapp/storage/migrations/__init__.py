@@ -1,0 +1,1 @@
+"""Alembic migrations. They run at every start, and only ever forwards."""
