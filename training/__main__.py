@@ -1,0 +1,39 @@
+"""`python -m threesomes.training`: retrain both networks from nothing."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from threesomes.training.sources import missing_packages
+
+_COUNT = click.IntRange(min=5)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--work", type=_FOLDER, default="training-run", help="Keeps scenes and checkpoints; run again to resume.")
+@click.option("--out", type=_FOLDER, default="models", help="Gets finder.onnx and reader.onnx.")
+@click.option("--seed", type=click.IntRange(min=0), default=0)
+@click.option("--scenes", type=_COUNT, default=24_000)
+@click.option("--finder-steps", type=_COUNT, default=20_000)
+@click.option("--reader-steps", type=_COUNT, default=16_000)
+@click.option("--art-limit", type=click.IntRange(min=1), help="Use only so many decks, font families and pictures.")
+def main(
+    work: Path, out: Path, seed: int, scenes: int, finder_steps: int, reader_steps: int, art_limit: int | None
+) -> None:
+    """Render scenes, train the finder and the reader on a CPU, and export them."""
+    if missing := missing_packages():
+        raise click.ClickException(f"Art or fonts are missing. Install them: apt-get install {' '.join(missing)}")
+    if not all(find_spec(name) for name in ("torch", "onnx", "tqdm")):
+        raise click.ClickException('Training needs more Python packages. Install them: pip install ".[train]"')
+    from threesomes.training.pipeline import Plan, PlanError, train
+
+    try:
+        train(Plan(seed, scenes, finder_steps, reader_steps, art_limit), work, out)
+    except PlanError as error:
+        raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,220 @@
+"""Print one card of a pack that has never existed, and say where its indices are."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from threesomes.training import lettering
+from threesomes.training.art import Art
+from threesomes.training.chance import Chance, Colour
+from threesomes.training.masks import aspect, resize
+from threesomes.vision.photo import Pixels, as_pixels
+from threesomes.vision.symbols import COURT_LETTERS
+
+Box = tuple[float, float, float, float]
+"""Centre x, centre y, width, height."""
+
+_RANK_OF = {letter: rank for letters in COURT_LETTERS.values() for letter, rank in letters.items()}
+_SIDES = {"2": [], "3": [], "4": [0, 1], "5": [0, 1], "6": [0, 0.5, 1], "7": [0, 0.5, 1], "8": [0, 0.5, 1]}
+_SIDES |= {"9": [0, 1 / 3, 2 / 3, 1], "10": [0, 1 / 3, 2 / 3, 1]}
+_MIDDLE = {"2": [0, 1], "3": [0, 0.5, 1], "5": [0.5], "7": [0.25], "8": [0.25, 0.75], "9": [0.5], "10": [1 / 6, 5 / 6]}
+_FOUR_COLOURS: dict[str, list[Colour]] = {
+    "S": [(25, 25, 25), (25, 25, 25), (60, 130, 30)],
+    "H": [(40, 35, 205)],
+    "D": [(190, 90, 20), (190, 90, 20), (20, 140, 235), (30, 175, 225)],
+    "C": [(60, 135, 25), (60, 135, 25), (170, 80, 20)],
+}
+
+
+@dataclass
+class Face:
+    pixels: Pixels
+    indices: list[tuple[Box, Box]] = field(default_factory=list)
+    """The rank's box and the suit's, for each corner."""
+    pips: list[Box] = field(default_factory=list)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    def print(self, mask: Pixels, box: Box, ink: Colour) -> None:
+        stamp(self.pixels, mask, box, ink)
+
+    def print_twice(self, mask: Pixels, box: Box, ink: Colour) -> None:
+        """Here, and upside down at the opposite corner."""
+        self.print(mask, box, ink)
+        self.print(as_pixels(cv2.flip(mask, -1)), self.opposite(box), ink)
+
+    def opposite(self, box: Box) -> Box:
+        return self.size[0] - box[0], self.size[1] - box[1], box[2], box[3]
+
+    def mirrored(self, box: Box) -> Box:
+        return self.size[0] - box[0], box[1], box[2], box[3]
+
+
+def stamp(pixels: Pixels, mask: Pixels, box: Box, ink: Colour) -> None:
+    """Print a mask into a box, cut off at the picture's edges."""
+    mask = resize(mask, box[2], box[3])
+    left, top = round(box[0] - mask.shape[1] / 2), round(box[1] - mask.shape[0] / 2)
+    area = pixels[max(0, top) : max(0, top + mask.shape[0]), max(0, left) : max(0, left + mask.shape[1])]
+    if area.size:
+        weight = mask[max(0, -top) :, max(0, -left) :][: area.shape[0], : area.shape[1]].astype(np.float32) / 255
+        area[:] = cv2.blendLinear(filled(area.shape[1], area.shape[0], ink), area, weight, 1 - weight)
+
+
+def filled(width: int, height: int, colour: Colour) -> Pixels:
+    return as_pixels(cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, cv2.FILLED))
+
+
+def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: Chance) -> Face:
+    paper, ink = _paper_and_ink(suit, chance)
+    face = Face(filled(*size, paper))
+    if symbol == "JOKER":
+        _print_joker(face, ink, art, chance)
+        return face
+    height = size[1]
+    glyph, shape = lettering.rank_glyph(symbol, art, chance), lettering.suit_shape(suit, art, chance)
+    jumbo = chance.happens(0.2)
+    tall = height * (chance.between(0.13, 0.23) if jumbo else chance.between(0.062, 0.125))
+    suit_tall = tall * chance.between(0.52, 0.85 if jumbo else 1.05)
+    wide, suit_wide = min(tall * aspect(glyph), size[0] * 0.3), suit_tall * aspect(shape)
+    x = height * chance.between(0.012, 0.05) + max(wide, suit_wide) / 2
+    top = height * chance.between(0.022, 0.07)
+    rank_box = (x, top + tall / 2, wide, tall)
+    suit_box = (
+        x + chance.about(0.02) * tall,
+        top + tall * chance.between(1.05, 1.35) + suit_tall / 2,
+        suit_wide,
+        suit_tall,
+    )
+
+    inset = x + max(min(wide, 0.8 * tall), suit_wide) / 2 + height * chance.between(-0.004, 0.03)
+    _print_body(face, _RANK_OF.get(symbol, symbol), suit, shape, inset, jumbo, ink, art, chance)
+    corners = [(rank_box, suit_box)]
+    if chance.happens(0.12 if jumbo else 0.4):
+        corners.append((face.mirrored(rank_box), face.mirrored(suit_box)))
+    for rank_at, suit_at in corners:
+        face.print_twice(glyph, rank_at, ink)
+        face.print_twice(shape, suit_at, ink)
+        face.indices += [(rank_at, suit_at), (face.opposite(rank_at), face.opposite(suit_at))]
+    if chance.happens(0.15):
+        _wear(face, paper, chance)
+    return face
+
+
+def print_back(size: tuple[int, int], art: Art, chance: Chance) -> Face:
+    pattern = chance.pick(art.decks).backs[0] if chance.happens(0.8) else chance.pick(art.pictures)
+    pattern = np.ascontiguousarray(pattern[..., chance.rng.permutation(3)])
+    face = Face(filled(*size, chance.near((240, 243, 245), 6)))
+    edge = round(size[0] * chance.pick([0, 0.04, 0.07]))
+    face.pixels[edge : size[1] - edge, edge : size[0] - edge] = resize(pattern, size[0] - 2 * edge, size[1] - 2 * edge)
+    return face
+
+
+def _paper_and_ink(suit: str, chance: Chance) -> tuple[Colour, Colour]:
+    red = suit in "HD"
+    ink = chance.colour((10, 5, 165), (85, 65, 240)) if red else chance.near((chance.between(5, 55),) * 3, 6)
+    if chance.happens(0.025):
+        return chance.near((28, 28, 28), 8), ink if red else chance.pick([(235, 235, 235), (90, 190, 225)])
+    if chance.happens(0.1):
+        ink = chance.near(chance.pick(_FOUR_COLOURS[suit]), 14)
+    if chance.happens(0.15):
+        return chance.colour((150, 205, 228), (215, 228, 245)), ink
+    return chance.near((243, 245, 246), 5), ink
+
+
+def _print_body(
+    face: Face, rank: str, suit: str, shape: Pixels, inset: float, jumbo: bool, ink: Colour, art: Art, chance: Chance
+) -> None:
+    width, height = face.size
+    inset = min(inset, width * 0.36)
+    top = height * (chance.between(0.1, 0.22) if jumbo else chance.between(0.04, 0.11))
+    left, upper = round(inset), round(top)
+    panel = face.pixels[upper : height - upper, left : width - left]
+    novelty, court = chance.happens(0.05), rank in ("J", "Q", "K")
+    if novelty:
+        panel[:] = resize(chance.pick(art.pictures), panel.shape[1], panel.shape[0])
+    elif court:
+        picture = resize(chance.pick(chance.pick(art.decks).courts[suit]), panel.shape[1], panel.shape[0])
+        panel[:] = cv2.multiply(panel, cv2.flip(picture, 1) if chance.happens(0.25) else picture, scale=1 / 255)
+    else:
+        if jumbo and chance.happens(0.4):
+            panel[:] = cv2.multiply(panel, (*chance.colour((0.6, 0.9, 0.95), (0.9, 1, 1)), 0))
+        pip = shape if chance.happens(0.5) else lettering.suit_shape(suit, art, chance)
+        _print_number(face, rank, pip, inset, top, ink, art, chance)
+    if chance.happens(0.6 if jumbo else 0.4 if court else 0.04):
+        line = chance.pick([ink, (30, 30, 30), (150, 70, 30)])
+        cv2.rectangle(face.pixels, (left, upper), (width - left, height - upper), line, max(1, height // 250))
+
+
+def _print_number(
+    face: Face, rank: str, pip: Pixels, inset: float, top: float, ink: Colour, art: Art, chance: Chance
+) -> None:
+    width, height = face.size
+    if rank == "A":
+        decorated = chance.happens(0.4)
+        wide = min(width - 2 * inset, width * chance.between(0.4 if decorated else 0.2, 0.65 if decorated else 0.35))
+        face.pips.append((width / 2, height / 2, wide, wide / aspect(pip)))
+        face.print(lettering.ornament(pip, art, chance) if decorated else pip, face.pips[0], ink)
+        for line in range(chance.whole(0, 3) if decorated else 0):
+            maker = lettering.word(any_text(chance, 12), lettering.any_font(art, chance))
+            face.print(maker, (width / 2, height * (0.74 + 0.05 * line), wide, height * 0.03), ink)
+        return
+    tall = min((height - 2 * top) * chance.between(0.15, 0.23), (width - 2 * inset) * 0.4 / aspect(pip))
+    wide = tall * aspect(pip)
+    side, first = inset + wide * chance.between(0.5, 0.7), top + tall * chance.between(0.5, 0.8)
+    print_pips(face, rank, pip, (side, first, wide, tall), ink)
+
+
+def print_pips(face: Face, rank: str, pip: Pixels, top_left: Box, ink: Colour) -> None:
+    """The pips of a number card, laid out from the box of the first."""
+    width, height = face.size
+    side, first, wide, tall = top_left
+    places = [(x, y) for y in _SIDES[rank] for x in (side, width - side)]
+    for x, y in places + [(width / 2, y) for y in _MIDDLE.get(rank, [])]:
+        face.pips.append((x, first + y * (height - 2 * first), wide, tall))
+        face.print(as_pixels(cv2.flip(pip, -1)) if y > 0.5 else pip, face.pips[-1], ink)
+
+
+def any_text(chance: Chance, longest: int) -> str:
+    letters = chance.pick(["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "aeinorstlcdhmupgbvy", "0123456789", "AJQK23456789vo"])
+    return "".join(chance.pick(letters) for _ in range(chance.whole(1, longest)))
+
+
+def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
+    """A joker's "index" is the start of its corner mark: a star, the word in a column, or the word in a line."""
+    width, height = face.size
+    panel = face.pixels[height // 6 : -height // 6, width // 4 : -width // 4]
+    panel[:] = cv2.multiply(panel, resize(chance.pick(art.decks).jokers[0], *panel.shape[1::-1]), scale=1 / 255)
+    font = lettering.any_font(art, chance)
+    text = "JOKER" if chance.happens(0.9) else "Joker"
+    tall = height * chance.between(0.045, 0.09)
+    x, y = height * chance.between(0.02, 0.045) + tall / 2, height * chance.between(0.03, 0.06) + tall / 2
+    style = chance.pick(["column"] * 5 + ["star", "star", "starred column", "line", "turned line"])
+    first, second = (x, y, tall, tall), (x, y + 1.25 * tall, tall, tall)
+    if style.endswith("line"):
+        long = tall * chance.between(3.2, 4.5)
+        line = lettering.word(text, font)
+        if style == "line":
+            face.print_twice(line, (x + (long - tall) / 2, y, long, tall), ink)
+            second = (x + 1.25 * tall, y, tall, tall)
+        else:
+            face.print_twice(as_pixels(np.rot90(line, -1).copy()), (x, y + (long - tall) / 2, tall, long), ink)
+    else:
+        marks = [lettering.star(chance)] if style.startswith("star") else []
+        marks += [font[letter] for letter in text] if style.endswith("column") else []
+        pitch, squeeze = tall * chance.between(1.1, 1.35), chance.between(0.7, 1.15)
+        for place, mark in enumerate(marks):
+            face.print_twice(mark, (x, y + place * pitch, tall * min(1.1, aspect(mark) * squeeze), tall), ink)
+        second = (x, y + pitch, tall, tall)
+    face.indices += [(first, second), (face.opposite(first), face.opposite(second))]
+
+
+def _wear(face: Face, paper: Colour, chance: Chance) -> None:
+    """Rub ink off in patches, and leave stains."""
+    width, height = face.size
+    whole = (width / 2, height / 2, width, height)
+    rubbed = chance.rng.normal(0, chance.between(30, 70), (height // 5 + 1, width // 5 + 1))
+    face.print(as_pixels(rubbed.clip(0, 170)), whole, paper)
+    face.print(as_pixels(chance.rng.normal(0, 35, (9, 6)).clip(0, 120)), whole, (70, 120, 150))

@@ -1,0 +1,54 @@
+"""Ink masks: 8-bit coverage, 255 where there is ink."""
+
+import cv2
+import numpy as np
+
+from threesomes.vision.photo import Pixels, as_pixels
+
+GLYPH_HEIGHT = 72
+
+
+def trim(mask: Pixels) -> Pixels:
+    x, y, width, height = cv2.boundingRect((mask > 60).astype(np.uint8))
+    return mask[y : y + height, x : x + width] if width else mask
+
+
+def resize(picture: Pixels, width: float, height: float) -> Pixels:
+    size = (max(1, round(width)), max(1, round(height)))
+    # Halving and then interpolating is as smooth as INTER_AREA here, and several times quicker.
+    while picture.shape[1] > 2 * size[0] and picture.shape[0] > 2 * size[1]:
+        picture = as_pixels(cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2)))
+    return as_pixels(cv2.resize(picture, size))
+
+
+def standard(mask: Pixels) -> Pixels:
+    """Trimmed, and scaled to the height at which glyphs are kept."""
+    mask = trim(mask)
+    return resize(mask, GLYPH_HEIGHT * mask.shape[1] / mask.shape[0], GLYPH_HEIGHT)
+
+
+def aspect(picture: Pixels) -> float:
+    return float(picture.shape[1] / picture.shape[0])
+
+
+def thicken(mask: Pixels, pixels: int) -> Pixels:
+    if pixels <= 0:
+        return mask
+    kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pixels + 1, pixels + 1))
+    return trim(as_pixels(cv2.dilate(np.pad(mask, pixels), kernel)))
+
+
+def bend(mask: Pixels, across: float, down: float, waist: float) -> Pixels:
+    """Spread the middle of a shape outwards (or pinch it, if negative), and move its waist up or down."""
+    height, width = mask.shape
+    x = np.linspace(-1, 1, width, dtype=np.float32)
+    y = np.linspace(-1, 1, height, dtype=np.float32)
+    x = x - across * x * (1 - x * x)
+    y = y - (down * y + waist) * (1 - y * y)
+    columns, rows = np.meshgrid((x + 1) * (width - 1) / 2, (y + 1) * (height - 1) / 2)
+    return as_pixels(cv2.remap(mask, columns.astype(np.float32), rows.astype(np.float32), cv2.INTER_LINEAR))
+
+
+def side_by_side(masks: list[Pixels], gap: int) -> Pixels:
+    """Masks of one height, in a row."""
+    return trim(np.hstack([np.pad(mask, ((0, 0), (0, gap))) for mask in masks]))

@@ -1,0 +1,84 @@
+"""The two networks. Each takes a batch of BGR bytes, so that the app does no arithmetic of its own on pixels."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from threesomes.rules.cards import SUITS
+from threesomes.vision.crops import CROP_HEIGHT, CROP_WIDTH
+from threesomes.vision.symbols import SYMBOLS
+
+
+def _layer(before: int, after: int, stride: int = 1, dilation: int = 1, kernel: int = 3) -> nn.Sequential:
+    padding = dilation * (kernel - 1) // 2
+    return nn.Sequential(
+        nn.Conv2d(before, after, kernel, stride, padding, dilation, bias=False),
+        nn.BatchNorm2d(after),
+        nn.ReLU(inplace=True),
+    )
+
+
+class _Residual(nn.Module):
+    def __init__(self, channels: int, dilation: int = 1) -> None:
+        super().__init__()
+        self.layer = _layer(channels, channels, dilation=dilation)
+
+    def forward(self, features: Tensor) -> Tensor:
+        result: Tensor = features + self.layer(features)
+        return result
+
+
+class Finder(nn.Module):
+    """Six maps at stride 8: the heat of index centres, their offset, their direction and their log size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            _layer(3, 16, stride=2, kernel=4),
+            _layer(16, 32, stride=2),
+            _Residual(32),
+            _layer(32, 48, stride=2),
+            _Residual(48),
+        )
+        self.coarse = nn.Sequential(
+            _layer(48, 80, stride=2), _Residual(80), _Residual(80, dilation=2), _layer(80, 48, kernel=1)
+        )
+        maps = nn.Conv2d(48, 6, 1)
+        self.head = nn.Sequential(_layer(48, 48), maps)
+        assert maps.bias is not None
+        nn.init.constant_(maps.bias[:1], -4)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(pictures.permute(0, 3, 1, 2).float() / 64 - 2)
+        maps: Tensor = self.head(fine + functional.interpolate(self.coarse(fine), scale_factor=2.0))
+        return maps
+
+
+class Reader(nn.Module):
+    """Logits of the symbol, of the suit, and of being an index and being whole; then a correction to the pose."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.features = nn.Sequential(
+            _layer(3, 32, stride=2, kernel=4),
+            _Residual(32),
+            _layer(32, 64, stride=2),
+            _Residual(64),
+            _layer(64, 96, stride=2),
+            _Residual(96),
+            _Residual(96),
+            nn.Flatten(),
+            nn.Linear(96 * (CROP_HEIGHT // 8) * (CROP_WIDTH // 8), 192, bias=False),
+            nn.BatchNorm1d(192),
+            nn.ReLU(inplace=True),
+        )
+        self.head = nn.Linear(192, len(SYMBOLS) + len(SUITS) + 2 + 4)
+
+    def forward(self, crops: Tensor) -> list[Tensor]:
+        pixels = crops.permute(0, 3, 1, 2).float()
+        # The middle of a crop is card, so its mean colour stands for the light and its spread for the contrast.
+        middle = pixels[:, :, 8:-8, 10:-10]
+        light = middle.mean(dim=(2, 3), keepdim=True)
+        contrast = ((middle - light) / (light + 8)).square().mean(dim=(1, 2, 3), keepdim=True).sqrt()
+        even = ((pixels - light) / ((light + 8) * (contrast + 0.03))).clamp(-4, 4)
+        return list(torch.split(self.head(self.features(even)), [len(SYMBOLS), len(SUITS), 2, 4], dim=1))

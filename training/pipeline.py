@@ -1,0 +1,87 @@
+"""From installed art to ONNX files: render, train a little, collect the finder's mistakes, train on, export."""
+
+import json
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from threesomes.training.export import export
+from threesomes.training.fitting import fit
+from threesomes.training.workspace import Workspace, kept
+from threesomes.vision.finding import Floats, finder_input, peaks
+from threesomes.vision.networks import open_network
+
+_SCOUTING = 0.2
+"""The share of the steps that comes before the finder's mistakes are collected for the reader."""
+_SCOUTED_SHARDS = 20
+_MISTAKES_A_SCENE = 8
+# glibc otherwise hands each step's tensors back to the system, and faulting them in again takes a third of the step.
+_WORKER_SETTINGS = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOLD_": str(2**30), "OMP_NUM_THREADS": "1"}
+
+
+class PlanError(ValueError):
+    """The folder holds a run that was started with other settings."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    scenes: int
+    finder_steps: int
+    reader_steps: int
+    art_limit: int | None = None
+
+
+def train(plan: Plan, folder: Path, out: Path) -> None:
+    """Run every stage that `folder` does not already hold, on two cores."""
+    started_as = kept(folder / "plan.pickle", lambda: plan)
+    if started_as != plan:
+        raise PlanError(f"{folder} holds a run of {json.dumps(asdict(started_as))}. Use those or another folder.")
+    space = Workspace(folder, plan.seed, plan.scenes, plan.art_limit)
+    print("gathering art and fonts", flush=True)
+    space.art()
+    steps = {"finder": plan.finder_steps, "reader": plan.reader_steps}
+    os.environ.update(_WORKER_SETTINGS)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        list(tqdm(pool.map(partial(_render, space), space.shards), "scenes", len(space.shards), mininterval=5))
+        list(pool.map(partial(_fit, space, _SCOUTING), steps, steps.values()))
+        if not (folder / "scout" / "finder.onnx").exists():
+            export("finder", folder, folder / "scout")
+        scouted = space.shards[:_SCOUTED_SHARDS]
+        list(tqdm(pool.map(partial(_mistakes, space), scouted), "mistakes", len(scouted), mininterval=5))
+        list(pool.map(partial(_fit, space, 1), steps, steps.values()))
+    for name in steps:
+        print("wrote", export(name, folder, out))
+
+
+def _render(space: Workspace, shard: int) -> None:
+    space.shard(shard)
+
+
+def _fit(space: Workspace, share: float, name: str, steps: int) -> None:
+    scenes = space.scenes()
+    if name == "reader" and share > _SCOUTING:
+        mistakes = [found for shard in space.shards[:_SCOUTED_SHARDS] for found in _mistakes(space, shard)]
+        scenes[: len(mistakes)] = [
+            replace(scene, mistakes=found) for scene, found in zip(scenes, mistakes, strict=False)
+        ]
+    fit(name, scenes, space.folder, space.seed, steps, round(steps * share))
+
+
+def _mistakes(space: Workspace, shard: int) -> list[tuple[Floats, ...]]:
+    def scout() -> list[tuple[Floats, ...]]:
+        cv2.setNumThreads(1)
+        finder = open_network(space.folder / "scout" / "finder.onnx", threads=1)
+        found = []
+        for scene in space.shard(shard):
+            poses, _ = peaks(finder(finder_input(scene.pixels()))[0][0], 0.08)
+            found.append(tuple(filter(scene.is_clear_of_indices, poses))[:_MISTAKES_A_SCENE])
+        return found
+
+    return kept(space.folder / "mistakes" / f"{shard:04}.pickle", scout)

@@ -1,0 +1,84 @@
+"""What the reader is shown, and how its answers are marked."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from threesomes.training.chance import Chance
+from threesomes.training.scenes import SIZE, Scene
+from threesomes.vision.crops import Pyramid, change_between, moved
+from threesomes.vision.finding import Floats, sizes
+from threesomes.vision.photo import Pixels, as_pixels
+from threesomes.vision.symbols import SYMBOLS
+
+BATCH = 96
+_POOL = BATCH * 25
+_JITTER = np.array([0.07, 0.07, 0.1, 0.09], np.float32)
+_JOKER = SYMBOLS.index("JOKER")
+_UNMARKED = -1
+
+Lesson = tuple[Pixels, list[float]]
+"""A crop, and its symbol, suit, is-an-index, is-whole and four changes to its pose; any of the first four unmarked."""
+
+
+def batches(scenes: list[Scene], chance: Chance) -> Iterator[list[Tensor]]:
+    while True:
+        pool: list[Lesson] = []
+        while len(pool) < _POOL:
+            pool += lessons(chance.pick(scenes), chance)
+        for part in chance.rng.permutation(len(pool))[:_POOL].reshape(-1, BATCH):
+            crops, marks = zip(*(pool[place] for place in part), strict=True)
+            yield [torch.from_numpy(np.stack(crops)), torch.tensor(marks, dtype=torch.float32)]
+
+
+def lessons(scene: Scene, chance: Chance) -> Iterator[Lesson]:
+    pyramid = Pyramid(scene.pixels())
+
+    def crop(pose: Floats) -> Pixels:
+        pixels = pyramid.crop(pose, chance.scale(0.87, 1.15), chance.about(0.05))
+        tint = np.diag(chance.colour((0.8,) * 3, (1.05,) * 3)) + chance.rng.normal(0, 0.03, (3, 3))
+        return as_pixels(cv2.transform(pixels, tint))
+
+    nothing = [_UNMARKED, _UNMARKED, 0, _UNMARKED, 0.0, 0.0, 0.0, 0.0]
+    for pose, symbol, suit, visible in scene.labels:
+        # Scenes hold far more small indices than photos do.
+        if not chance.happens((float(sizes(pose)) - 4) / 10):
+            continue
+        aimed = moved(pose, chance.rng.standard_normal(4, np.float32) * _JITTER * chance.pick([0.5, 1, 1, 2]))
+        if visible >= 0.4:
+            index = 1 if visible >= 0.6 else _UNMARKED
+            marks = [symbol, _UNMARKED if symbol == _JOKER else suit, index, visible > 0.9]
+            yield crop(aimed), [float(mark) for mark in (*marks, *change_between(aimed, pose))]
+        elif visible < 0.25 and chance.happens(0.4):
+            yield crop(aimed), nothing
+        if symbol != _JOKER and chance.happens(0.05):
+            yield crop(moved(aimed, _blunder(chance))), nothing
+    anywhere = moved(np.array([*chance.rng.uniform(0, SIZE, 2), 0, 16], np.float32), _blunder(chance))
+    for pose in [anywhere, *(decoy for decoy in scene.decoys if chance.happens(0.25)), *scene.mistakes]:
+        aimed = moved(pose, chance.rng.standard_normal(4, np.float32) * _JITTER / 2)
+        if min(aimed[:2]) > 0 and max(aimed[:2]) < SIZE and scene.is_clear_of_indices(aimed):
+            yield crop(aimed), nothing
+
+
+def _blunder(chance: Chance) -> Floats:
+    """A change that takes a crop right off its index: upside down, sideways, or a whole step along."""
+    turn = chance.pick([np.pi, np.pi, chance.between(1.1, 5.2), 0])
+    return np.array([0, 0 if turn else chance.pick([-1, 1]), turn, chance.about(0.2)], np.float32)
+
+
+def loss(reader: nn.Module, batch: list[Tensor]) -> Tensor:
+    crops, marks = batch
+    symbols, suits, flags, changes = reader(crops)
+    names = sum(
+        functional.cross_entropy(logits, mark.long(), ignore_index=_UNMARKED, reduction="sum", label_smoothing=0.002)
+        for logits, mark in ((symbols, marks[:, 0]), (suits, marks[:, 1]))
+    )
+    wanted = marks[:, 2:4]
+    weights = (wanted != _UNMARKED) * torch.tensor([1.5, 0.5])
+    seen = functional.binary_cross_entropy_with_logits(flags, wanted.clamp(min=0), weights, reduction="sum")
+    errors = functional.smooth_l1_loss(changes, marks[:, 4:], reduction="none", beta=0.05)
+    return (names + seen + (errors * (marks[:, :1] != _UNMARKED)).sum()) / len(crops)

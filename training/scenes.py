@@ -1,0 +1,143 @@
+"""Render a photo of cards on a table, with exact labels."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from threesomes.rules.cards import SUITS
+from threesomes.training import camera, surfaces
+from threesomes.training.art import Art
+from threesomes.training.chance import Chance, Colour
+from threesomes.training.faces import Box, Face, print_back, print_face
+from threesomes.training.layouts import Matrix, lay_out, seen_from, turned
+from threesomes.vision.crops import change_between
+from threesomes.vision.finding import Floats
+from threesomes.vision.photo import Pixels, as_pixels
+from threesomes.vision.symbols import SYMBOLS
+
+SIZE = 512
+LABEL = np.dtype([("pose", np.float32, 4), ("symbol", np.int8), ("suit", np.int8), ("visible", np.float32)])
+"""A pose is the index's centre and the step from its rank to its suit. `visible` is the less visible one's share."""
+
+_SYMBOL_DRAWS = [*SYMBOLS[:13] * 5, "J", "Q", "K", "10", *SYMBOLS[13:19] * 2, *["JOKER"] * 5]
+_SAMPLES = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.linspace(-0.42, 0.42, 5)])
+
+
+@dataclass
+class Scene:
+    jpeg: bytes
+    labels: NDArray[np.void]
+    decoys: Floats
+    """Poses that could be taken for an index."""
+    mistakes: tuple[Floats, ...] = ()
+    """Poses that a half-trained finder did take for one."""
+
+    def pixels(self) -> Pixels:
+        return as_pixels(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
+
+    def is_clear_of_indices(self, pose: Floats) -> bool:
+        """Whether a crop at this pose shows no index that could fairly be read."""
+        off = np.abs(change_between(self.labels["pose"], pose))
+        # A joker's word is an index wherever along it one looks.
+        reach = np.where(self.labels["symbol"] == SYMBOLS.index("JOKER"), 5, 0.7)
+        return not np.any((off[:, 0] < 0.7) & (off[:, 1] < reach) & (off[:, 2] < 0.9) & (off[:, 3] < 0.8))
+
+
+def render(art: Art, seed: int, number: int) -> Scene:
+    chance = Chance(seed, number)
+    card = chance.scale(58, 130) if chance.happens(0.3) else chance.scale(130, 340)
+    tilt = math.radians(chance.between(25, 58) if chance.happens(0.4) else chance.between(0, 25))
+    view = seen_from(SIZE, tilt, chance.between(0, 6.3), chance.between(0, 6.3))
+    picture = surfaces.surface(SIZE, art, chance)
+    topmost = np.zeros((SIZE, SIZE), np.uint8)
+    shape = chance.between(0.62, 0.73)
+    sleeve = chance.pick([chance.colour(), (20, 20, 20), (225, 225, 225)]) if chance.happens(0.08) else None
+    laid = []
+    for layer, (x, y, turn) in enumerate(lay_out(SIZE, card, chance), start=1):
+        # Printed larger than it will appear, so that its small print is smooth.
+        height = round(card * (1.7 if card < 130 else 1.25))
+        size = (round(height * shape), height)
+        symbol, suit = chance.pick(_SYMBOL_DRAWS), chance.pick(SUITS)
+        face = print_back(size, art, chance) if chance.happens(0.06) else print_face(symbol, suit, size, art, chance)
+        place = turned(turn, x, y) @ np.diag([card / height, card / height, 1]) @ turned(0, -size[0] / 2, -height / 2)
+        lay_card(picture, topmost, layer, face, view @ place, sleeve, chance)
+        laid.append((layer, face, view @ place, SYMBOLS.index(symbol), SUITS.index(suit)))
+    for _ in range(chance.pick([0] * 8 + [1, 4])):
+        surfaces.lay_chip(picture, topmost, round(card * 0.22), art, chance)
+    if chance.happens(0.12):
+        surfaces.lay_fingers(picture, topmost, round(card * 0.2), chance)
+    picture, glare = camera.light(picture, chance)
+    topmost[glare > 0.88] = 0
+
+    labels, decoys = [], []
+    for layer, face, matrix, symbol_number, suit_number in laid:
+        for boxes in face.indices:
+            visible = min(_visible(box, matrix, topmost, layer) for box in boxes)
+            if visible > 0:
+                labels.append((_pose(boxes[0][:2], boxes[1][:2], matrix), symbol_number, suit_number, visible))
+        decoys.append(_decoy(face, matrix, chance))
+    jpeg = camera.photograph(picture, card * 0.1, chance)
+    return Scene(jpeg, np.array(labels, LABEL), np.array(decoys, np.float32))
+
+
+def lay_card(
+    picture: Pixels, topmost: Pixels, layer: int, face: Face, matrix: Matrix, sleeve: Colour | None, chance: Chance
+) -> None:
+    """Draw a face through `matrix`, with rounded corners and a shadow, and record in `topmost` what it covers."""
+    width, height = face.size
+    outline = _project(_rounded(width, height, height * chance.between(0.02, 0.05)), matrix)
+    span = float(np.ptp(outline, axis=0).max())
+    left, top = np.maximum(outline.min(axis=0) - span * 0.06, 0).astype(int)
+    right, bottom = np.minimum(outline.max(axis=0) + span * 0.06, picture.shape[1::-1]).astype(int)
+    if right - left < 2 or bottom - top < 2:
+        return
+    area = picture[top:bottom, left:right]
+    mask = np.zeros(area.shape[:2], np.uint8)
+    polygon = [((outline - (left, top)) * 16).astype(np.int32)]
+    cv2.fillPoly(mask, polygon, (255,), cv2.LINE_AA, shift=4)
+    blur = max(2, round(span * chance.between(0.008, 0.04)))
+    shade = cv2.convertScaleAbs(cv2.blur(mask, (blur, blur)), alpha=-chance.between(0.1, 0.7), beta=255)
+    area[:] = cv2.multiply(area, cv2.merge([shade] * 3), scale=1 / 255)
+    size = (area.shape[1], area.shape[0])
+    warped = cv2.warpPerspective(face.pixels, turned(0, -left, -top) @ matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    weight = mask.astype(np.float32) / 255
+    area[:] = cv2.blendLinear(cv2.convertScaleAbs(warped, alpha=chance.between(0.92, 1)), area, weight, 1 - weight)
+    topmost[top:bottom, left:right][mask > 127] = layer
+    if sleeve is not None:
+        cv2.polylines(area, polygon, True, sleeve, max(1, round(span * 0.012)), cv2.LINE_AA, shift=4)
+
+
+def _rounded(width: int, height: int, radius: float) -> Matrix:
+    centres = [(width - radius, height - radius), (radius, height - radius), (radius, radius), (width - radius, radius)]
+    return np.array(
+        [
+            (x + radius * math.cos(angle), y + radius * math.sin(angle))
+            for quarter, (x, y) in enumerate(centres)
+            for angle in (math.pi / 2 * (quarter + step / 4) for step in range(5))
+        ]
+    )
+
+
+def _project(points: Matrix, matrix: Matrix) -> Matrix:
+    return np.asarray(cv2.perspectiveTransform(points[None], matrix)[0], np.float64)
+
+
+def _pose(rank: tuple[float, float], suit: tuple[float, float], matrix: Matrix) -> Matrix:
+    start, end = _project(np.array([rank, suit]) - 0.5, matrix)
+    return np.concatenate([(start + end) / 2, end - start])
+
+
+def _visible(box: Box, matrix: Matrix, topmost: Pixels, layer: int) -> float:
+    points = _project(_SAMPLES * box[2:] + box[:2], matrix).round().astype(int)
+    inside = points[((points >= 0) & (points < SIZE)).all(axis=1)]
+    return float((topmost[inside[:, 1], inside[:, 0]] == layer).sum() / len(points))
+
+
+def _decoy(face: Face, matrix: Matrix, chance: Chance) -> Matrix:
+    """A pip with whatever stands above or below it, or failing that any spot on the card."""
+    width, height = face.size
+    x, y, _, tall = chance.pick(face.pips or [(chance.between(0, width), chance.between(0, height), 0, height / 9)])
+    return _pose((x, y + tall * chance.between(0.6, 1.5) * chance.pick([-1, 1])), (x, y), matrix)

@@ -1,0 +1,96 @@
+"""Find the corner indices in a picture, and read each one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from threesomes.vision.config import Config
+from threesomes.vision.crops import Pyramid, moved
+from threesomes.vision.finding import Floats, distinct, finder_input, peaks, sigmoid, sizes
+from threesomes.vision.networks import open_network
+
+_MOST_CANDIDATES = 240
+_BATCH = 48
+_CLEAR = 0.99
+_NOTHING = 0.03
+_RETRIES = np.array([[0, 0, 0, 0], [0.02, 0, 0.05, 0.08], [-0.02, 0, -0.05, -0.08]], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    """One reading of what may be an index."""
+
+    pose: Floats
+    found: float
+    """The finder's score."""
+    index: float
+    """The reader's chance that this is an index at all."""
+    whole: float
+    """The chance that nothing covers part of it."""
+    prints: Floats
+    """The chance of each thing that it may print: each symbol in each suit, then the joker."""
+
+    @cached_property
+    def size(self) -> float:
+        return float(sizes(self.pose))
+
+    @cached_property
+    def clarity(self) -> float:
+        return self.index * self.whole * float(self.prints.max())
+
+
+class CornerReader:
+    def __init__(self, folder: Path, config: Config, threads: int) -> None:
+        self._finder = open_network(folder / "finder.onnx", threads)
+        self._reader = open_network(folder / "reader.onnx", threads)
+        self._config = config
+
+    def look(self, pyramid: Pyramid, ratio: float, known: list[Corner]) -> list[Corner]:
+        """Search the picture at `ratio` times its size, and add what is new or clearer to the corners known."""
+        poses, scores = peaks(self._finder(finder_input(pyramid.scaled(ratio)))[0][0], self._config.candidate)
+        poses = (poses / ratio).astype(np.float32)
+        poses[:, :2] += 0.5 / ratio - 0.5
+        settled = [corner for corner in known if corner.clarity > 0.9]
+        fresh = [
+            place
+            for place, pose in enumerate(poses[:_MOST_CANDIDATES])
+            if all(np.hypot(*(pose[:2] - corner.pose[:2])) > 0.5 * corner.size for corner in settled)
+        ]
+        corners = sorted(known + self._read(pyramid, poses[fresh], scores[fresh]), key=lambda corner: -corner.clarity)
+        return [corners[place] for place in distinct(np.array([c.pose for c in corners], np.float32).reshape(-1, 4))]
+
+    def _read(self, pyramid: Pyramid, poses: Floats, scores: Floats) -> list[Corner]:
+        """Read each crop once; read the unclear ones thrice more, about the pose that the reader would have liked."""
+        if not len(poses):
+            return []
+        symbols, suits, flags, changes = self._ask(pyramid, poses)
+        poses = moved(poses, changes.clip(-0.5, 0.5))
+        index = sigmoid(flags[:, 0])
+        unclear = (index > _NOTHING) & (index * self._prints(symbols, suits).max(axis=1) < _CLEAR)
+        if unclear.any():
+            again = self._ask(pyramid, moved(poses[unclear, None], _RETRIES).reshape(-1, 4))
+            for first, second in zip((symbols, suits, flags), again, strict=False):
+                first[unclear] = second.reshape(-1, len(_RETRIES), second.shape[1]).mean(axis=1)
+        rows = zip(poses, scores, sigmoid(flags), self._prints(symbols, suits), strict=True)
+        return [
+            Corner(pose, float(score), float(index), float(whole), prints)
+            for pose, score, (index, whole), prints in rows
+            if index > _NOTHING
+        ]
+
+    def _ask(self, pyramid: Pyramid, poses: Floats) -> list[Floats]:
+        crops = np.stack([pyramid.crop(pose) for pose in poses])
+        answers = [self._reader(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH)]
+        return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
+
+    def _prints(self, symbol_logits: Floats, suit_logits: Floats) -> Floats:
+        symbols, suits = (softmax(logits / self._config.temperature) for logits in (symbol_logits, suit_logits))
+        suited = symbols[:, :-1, None] * suits[:, None, :]
+        return np.hstack([suited.reshape(len(symbols), -1), symbols[:, -1:]])
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)

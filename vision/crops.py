@@ -1,0 +1,69 @@
+"""Cut each index out of a picture upright, with its rank and suit in fixed places, as the reader expects."""
+
+import math
+
+import cv2
+import numpy as np
+
+from threesomes.vision.finding import Floats
+from threesomes.vision.photo import Pixels, as_pixels
+
+CROP_HEIGHT, CROP_WIDTH = 56, 40
+CROP_SIZE = 20
+"""From the centre of the rank to the centre of the suit, in a crop."""
+_CENTRE = np.array([(CROP_WIDTH - 1) / 2, (CROP_HEIGHT - 1) / 2 + 1])
+
+
+class Pyramid:
+    """A picture and its halvings, so that nothing is sampled too sparsely."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._levels = [pixels]
+
+    def level(self, number: int) -> Pixels:
+        while len(self._levels) <= number:
+            last = self._levels[-1]
+            height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
+            self._levels.append(as_pixels(cv2.resize(last[: 2 * height, : 2 * width], (width, height))))
+        return self._levels[number]
+
+    def scaled(self, ratio: float) -> Pixels:
+        source = self.level(number := _level_for(1 / ratio))
+        rest = max(ratio * 2**number, 1 / min(source.shape[:2]))
+        return as_pixels(cv2.resize(source, None, fx=rest, fy=rest))
+
+    def crop(self, pose: Floats, stretch: float = 1, shear: float = 0) -> Pixels:
+        x, y, right, down = (float(value) for value in pose)
+        number = _level_for(math.hypot(right, down) / CROP_SIZE)
+        shrunk = 2**number
+        axes = np.array([[down, right], [-right, down]]) @ [[stretch, 0], [shear, 1]] / (CROP_SIZE * shrunk)
+        origin = (np.array([x, y]) + 0.5) / shrunk - 0.5 - axes @ _CENTRE
+        crop = cv2.warpAffine(
+            self.level(number),
+            np.column_stack([axes, origin]),
+            (CROP_WIDTH, CROP_HEIGHT),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderValue=(0, 0, 0),
+        )
+        return as_pixels(crop)
+
+
+def _level_for(reduction: float) -> int:
+    """The halving that leaves less than 1.7 times still to shrink."""
+    return max(0, math.floor(math.log2(max(reduction, 1) / 0.85)))
+
+
+def moved(poses: Floats, changes: Floats) -> Floats:
+    """Poses shifted across and down (in index sizes), turned (radians) and scaled (log), each in its own frame."""
+    step = poses[..., 2] + 1j * poses[..., 3]
+    centre = poses[..., 0] + 1j * poses[..., 1] + step * (changes[..., 1] - 1j * changes[..., 0])
+    step = step * np.exp(changes[..., 3] + 1j * changes[..., 2])
+    return np.stack([centre.real, centre.imag, step.real, step.imag], -1).astype(np.float32)
+
+
+def change_between(start: Floats, end: Floats) -> Floats:
+    """The changes for which `moved(start, changes)` is `end`."""
+    step = start[..., 2] + 1j * start[..., 3]
+    shift = (end[..., 0] - start[..., 0] + 1j * (end[..., 1] - start[..., 1])) / step
+    turn = np.log((end[..., 2] + 1j * end[..., 3]) / step)
+    return np.stack([-shift.imag, shift.real, turn.imag, turn.real], -1).astype(np.float32)

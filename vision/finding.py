@@ -1,0 +1,65 @@
+"""Either side of the finder network: the picture that it sees, and the indices that its maps point to.
+
+A *pose* is four numbers in pixels: an index's centre, and the step from its rank's centre to its suit's.
+"""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from threesomes.vision.photo import Pixels, as_pixels
+
+Floats = NDArray[np.float32]
+
+STRIDE = 8
+USUAL_SIZE = 16.0
+"""The finder gives an index's size as the log of its ratio to this."""
+_MULTIPLE = 16
+_MOST_CELLS = 1500
+
+
+def sizes(poses: Floats) -> Floats:
+    return np.asarray(np.hypot(poses[..., 2], poses[..., 3]), np.float32)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+
+
+def whiten(pixels: Pixels) -> Pixels:
+    """Scale each channel so that the brightest things, which are mostly cards, come out white."""
+    brightest = np.percentile(pixels[::8, ::8].reshape(-1, 3), 99.5, axis=0)
+    gain = 240 / np.maximum(brightest, max(24, brightest.max() * 0.4))
+    return as_pixels(cv2.transform(pixels, np.diag(gain)))
+
+
+def finder_input(pixels: Pixels) -> Pixels:
+    """A batch of one, whitened and padded to whole cells."""
+    height, width = pixels.shape[:2]
+    padded = cv2.copyMakeBorder(whiten(pixels), 0, -height % _MULTIPLE, 0, -width % _MULTIPLE, cv2.BORDER_REPLICATE)
+    return as_pixels(padded)[None]
+
+
+def peaks(maps: Floats, threshold: float) -> tuple[Floats, Floats]:
+    """Poses and scores, the best first, from the finder's six maps: heat, offset (2), direction (2) and size."""
+    heat = sigmoid(maps[0])
+    rows, columns = np.nonzero(heat > threshold)
+    best = np.argsort(-heat[rows, columns], kind="stable")[:_MOST_CELLS]
+    rows, columns = rows[best], columns[best]
+    _, right, down, cos, sin, size = maps[:, rows, columns]
+    length = USUAL_SIZE * np.exp(size.clip(-2, 2)) / np.maximum(np.hypot(cos, sin), 1e-6)
+    poses = np.stack([(columns + 0.5 + right) * STRIDE, (rows + 0.5 + down) * STRIDE, cos * length, sin * length], 1)
+    keep = distinct(poses.astype(np.float32))
+    return poses[keep].astype(np.float32), heat[rows, columns][keep]
+
+
+def distinct(poses: Floats, reach: float = 0.55) -> list[int]:
+    """Which poses to keep so that none lies within `reach` index sizes of an earlier one."""
+    radii = reach * sizes(poses)
+    free = np.ones(len(poses), bool)
+    keep = []
+    for place, pose in enumerate(poses):
+        if free[place]:
+            keep.append(place)
+            free &= np.hypot(*(poses[:, :2] - pose[:2]).T) > radii[place]
+    return keep

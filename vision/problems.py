@@ -1,0 +1,39 @@
+"""Say why a photo was hard to read."""
+
+import cv2
+import numpy as np
+
+from threesomes.vision.corners import Corner
+from threesomes.vision.crops import Pyramid
+from threesomes.vision.photo import Pixels
+from threesomes.vision.reading import Problem
+
+_DARK = 70
+"""Of 255, for the brightest hundredth of the photo."""
+_SMALL_PIXELS = 9
+_SMALL_SHARE = 1 / 130
+"""An index is too small if it is under so many pixels, or under this share of the photo's long side."""
+_SOFT = 0.1
+_WHOLE_PHOTO_SIDE = 500
+
+
+def problems(pyramid: Pyramid, corners: list[Corner]) -> tuple[Problem, ...]:
+    """Judged on the indices that were seen, or on the whole photo where there were none."""
+    long_side = max(pyramid.level(0).shape[:2])
+    small = pyramid.scaled(min(1, _WHOLE_PHOTO_SIDE / long_side))
+    corners = [corner for corner in corners if corner.index > 0.5]
+    if np.percentile(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), 99) < _DARK:
+        return ("dark",)
+    if corners and np.median([corner.size for corner in corners]) < max(_SMALL_PIXELS, long_side * _SMALL_SHARE):
+        return ("distant",)
+    views = [pyramid.crop(corner.pose)[8:-8, 8:-8] for corner in corners] or [small]
+    return ("blurred",) if np.median([_sharpness(view) for view in views]) < _SOFT else ()
+
+
+def _sharpness(pixels: Pixels) -> float:
+    """The steepest step between neighbours as a share of the contrast, in the direction where that is least."""
+    grey = np.asarray(cv2.GaussianBlur(pixels[..., 1].astype(np.float32), (3, 3), 0.6))
+    contrast = float(np.ptp(np.percentile(grey, [1, 99])))
+    if contrast < 25 or min(grey.shape) < 2:
+        return 1.0
+    return min(float(np.percentile(np.abs(np.diff(grey, axis=axis)), 99.7)) for axis in (0, 1)) / contrast
