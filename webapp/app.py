@@ -25,6 +25,7 @@ from threesomes.webapp.artsets import making as artsets_making
 from threesomes.webapp.artsets import pages as artsets
 from threesomes.webapp.games import setup as games
 from threesomes.webapp.settings import Settings
+from threesomes.webapp.threed import pages as threed
 
 BLUEPRINTS: list[Blueprint] = [
     artsets.blueprint,
@@ -36,6 +37,7 @@ BLUEPRINTS: list[Blueprint] = [
     health.blueprint,
     spreads.blueprint,
     unsent.blueprint,
+    threed.blueprint,
     threed_api.blueprint,
 ]
 

@@ -1,5 +1,6 @@
 """Threed's house rules."""
 
+from dataclasses import fields
 from typing import Final
 
 from threesomes.rules.options import TIME_LIMIT, Choice, Numbers, Option, Options, Switch
@@ -47,12 +48,8 @@ OPTIONS: Final[tuple[Option, ...]] = (
     ),
     TIME_LIMIT,
 )
+SLIDE_OPTIONS: Final = tuple(option for option in OPTIONS if option.name in {rule.name for rule in fields(SlideRules)})
 
 
 def slide_rules(options: Options) -> SlideRules:
-    return SlideRules(
-        moves=options["moves"],
-        columns=options["columns"],
-        refill_taken=options["refill_taken"],
-        pooled=options["pooled"],
-    )
+    return SlideRules(**{option.name: options[option.name] for option in SLIDE_OPTIONS})

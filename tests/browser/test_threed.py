@@ -1,0 +1,90 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.artscenes import grid_photo
+from tests.browser.actions import send_photo, settle, tap
+
+GRID = "A1 A2 I1 B1 / C1 D1 E1 A3 / F1 G1 H1 I2 / B3 C3 D3 E3"
+
+
+def start(phone, **options):
+    """A new game for three in which Ana starts, set up from outside the browser."""
+    phone.goto("/threed/adviser")
+    body = {"kind": "threed", "players": ["Ana", "Bo", "Cy"], "starter": "Ana", "options": options}
+    send = "body => fetch('/api/v1/games', {method: 'POST', body: JSON.stringify(body)}).then(reply => reply.json())"
+    phone.goto(f"/games/{phone.evaluate(send, body)['id']}")
+
+
+def tap_art(where, name):
+    where.get_by_role("img", name=name, exact=True).locator("visible=true").first.click()
+
+
+def choose(phone, **fields):
+    """Tap these choices. The last tap sends the form."""
+    with phone.expect_navigation():
+        for name, value in fields.items():
+            phone.locator(f"label:has([name={name}][value='{value}'])").click()
+    settle(phone)
+
+
+def shown(phone):
+    """The names of the cards on the grid, by row and column."""
+    name = "piece.querySelector('.art-card').ariaLabel"
+    pairs = f"pieces => pieces.map(piece => [+piece.dataset.row, +piece.dataset.column, {name}])"
+    return {(row, column): card for row, column, card in phone.locator(".piece:visible").evaluate_all(pairs)}
+
+
+def test_the_adviser_reads_a_grid_and_its_plan_is_followed_step_by_step(phone):
+    phone.goto("/threed/adviser")
+    send_photo(phone, grid_photo(GRID, side=1, hidden=[7]))
+    expect(phone.locator(".slot.unsure")).to_have_count(1)
+    expect(phone.get_by_alt_text("What the photo shows at row 2, column 4")).to_be_visible()
+    tap_art(phone.locator(".palette"), "sun 3")
+    expect(phone.locator(".slot.unsure")).to_have_count(0)
+    assert [field.input_value() for field in phone.locator("[name=place]").all()] == re.findall(r"\w\d", GRID)
+    tap(phone, "Use this grid")
+
+    tap_art(phone, "fish 1")
+    phone.locator("label:has([name=rank][value='1'])").click()
+    tap(phone, "Next")
+    tap_art(phone.locator(".palette"), "moon 2")
+    tap(phone, "Find the best slide")
+    expect(phone.locator(".reason")).to_have_text("Wins: finishes the sun with 5 slides.")
+    expect(phone.locator(".arrows text:visible")).to_have_text(["1", "2", "3", "4", "5"])
+
+    tap(phone, "Step by step")
+    for number in "12345":
+        expect(phone.locator(".arrows text:visible")).to_have_text([number])
+        tap(phone, "Next step")
+    expect(phone.get_by_text("That is a Threed!")).to_be_visible()
+    assert [shown(phone)[0, column] for column in range(3)] == ["sun 1", "sun 2", "sun 3"]
+
+
+def test_a_refereed_game_is_played_to_a_win_with_a_second_phone_watching(phone, new_phone):
+    start(phone, way="refereed")
+    send_photo(phone, grid_photo(GRID))
+    tap(phone, "Use this grid")
+    choose(phone, top="A3".replace("A3", "B2"))
+
+    choose(phone, lane=0, suit="red", rank=3)
+    expect(phone.get_by_text("Must follow red, if they can")).to_be_visible()
+    choose(phone, lane=3, suit="red", rank=9)
+    choose(phone, lane=3, suit="blue", rank=2)
+    expect(phone.get_by_text("Bo takes the moon 3, with 2 moves.")).to_be_visible()
+    expect(phone.get_by_text("The commonest suit is red, and the 9 is its highest card.")).to_be_visible()
+    tap(phone, "Done as shown")
+    choose(phone, top="H3")
+    tap(phone, "Undo")
+    tap(phone, "Undo")
+    tap(phone, "My own slide")
+    tap(phone, "Done")
+    choose(phone, top="H3")
+
+    expect(phone.get_by_text("Cy lays a card.")).to_be_visible()
+    choose(phone, lane=0, suit="green", rank=1)
+    choose(phone, lane=2, suit="yellow", rank=4)
+    other = new_phone()
+    other.goto(phone.url)
+    choose(phone, lane=1, suit="yellow", rank=5)
+    choose(phone, lane=1, suit="green", rank=2)

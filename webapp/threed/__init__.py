@@ -1,0 +1,1 @@
+"""What Threed's pages share, and the slide adviser that needs no game."""
