@@ -19,6 +19,7 @@ from threesomes.webapp import (
 )
 from threesomes.webapp.api import cards as cards_api
 from threesomes.webapp.api import games as games_api
+from threesomes.webapp.api import openapi
 from threesomes.webapp.api import sessions as sessions_api
 from threesomes.webapp.api import threed as threed_api
 from threesomes.webapp.artsets import making as artsets_making
@@ -33,6 +34,7 @@ BLUEPRINTS: list[Blueprint] = [
     cards_api.blueprint,
     games_api.blueprint,
     sessions_api.blueprint,
+    openapi.blueprint,
     hand.blueprint,
     health.blueprint,
     spreads.blueprint,

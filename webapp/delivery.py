@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import mimetypes
 from functools import cache
 from pathlib import Path
 from typing import Any, Final
@@ -11,10 +12,19 @@ from htmx_flask import request
 
 _YEAR: Final = 365 * 24 * 3600
 _SMALLEST_WORTH_COMPRESSING: Final = 600
-_COMPRESSIBLE: Final = ("text/", "application/json", "application/javascript", "image/svg+xml")
+_COMPRESSIBLE: Final = ("text/", "application/json", "image/svg+xml")
+_TYPES: Final = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
 
 
 def install(app: Flask) -> None:
+    # Windows takes these from its registry, where they are often wrong, and a browser then refuses the file.
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.url_defaults(_stamp_static_url)
     # Flask runs these last to first.
     app.after_request(_compress)

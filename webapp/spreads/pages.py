@@ -1,12 +1,11 @@
 """A spread's pictures, and the page on which one of its cards is corrected, added or taken away."""
 
-import re
-
-from flask import Blueprint, Response, abort, redirect, render_template, request
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
 from threesomes.rules.parsing import parse_card
+from threesomes.webapp.navigation import local_url
 from threesomes.webapp.spreads import store
 from threesomes.webapp.spreads.marks import overlay
 
@@ -22,7 +21,7 @@ def picture(spread_id: str, name: str) -> Response:
 
 @blueprint.route("/<int(max=9999):number>", methods=["GET", "POST"])
 def correct(spread_id: str, number: int) -> ResponseReturnValue:
-    back = _way_back()
+    back = local_url(request.args.get("back", "")) or url_for("home.index")
     spread = store.load(spread_id)
     if spread is None:
         return redirect(back, 303)
@@ -39,9 +38,3 @@ def correct(spread_id: str, number: int) -> ResponseReturnValue:
             return redirect(back, 303)
     page = render_template("spreads/correct.html", spread=spread, spot=spread.spot(number), back=back, error=error)
     return page, 422 if error else 200
-
-
-def _way_back() -> str:
-    """The page that the player came from, which must be one of ours."""
-    back = request.args.get("back", "")
-    return back if re.fullmatch(r"/(?!/)[\w\-./?&=%+,~]*", back, re.ASCII) else f"{request.script_root}/"

@@ -32,13 +32,11 @@
   }
 
   function show(picker) {
-    const codes = cardsIn(picker.querySelector("input").value).map(({ code }) => code);
+    const codes = cardsIn(picker.querySelector("[data-typed]").value).map(({ code }) => code);
     const keys = new Map([...picker.querySelectorAll(".keys button")].map((key) => [key.value, key]));
     keys.forEach((key, code) => key.setAttribute("aria-pressed", codes.includes(code)));
     const count = Number(picker.dataset.count);
-    const row = picker.querySelector("[data-chosen]");
-    row.replaceChildren(
-      ...row.querySelectorAll("[data-fixed]"),
+    picker.querySelector("[data-chosen]").replaceChildren(
       ...codes.flatMap((code, place) => (keys.has(code) ? chosenCard(keys.get(code), place) : [])),
       ...Array.from({ length: (count || 1) - codes.length }, () => element("span", "", element("span", "gap"))),
     );
@@ -56,10 +54,10 @@
   }
 
   document.addEventListener("click", ({ target }) => {
-    const button = target.closest("[data-picker] button");
+    const button = target.closest("[data-picker] :is(.keys, [data-chosen]) button");
     if (!button) return;
     const picker = button.closest("[data-picker]");
-    const field = picker.querySelector("input");
+    const field = picker.querySelector("[data-typed]");
     const { place } = button.dataset;
     field.value = (place ? without(field.value, cardsIn(field.value)[place]) : tapped(picker, field.value, button.value)).trim();
     field.dispatchEvent(new Event("input", { bubbles: true }));
@@ -69,7 +67,17 @@
     const earlier = row.order ?? [...row.querySelectorAll(":checked")];
     row.order = [...earlier.filter((other) => other !== box), box].filter((other) => other.checked);
     while (row.order.length > row.dataset.choose) row.order.shift().checked = false;
+    if ("send" in row.dataset && row.order.length === Number(row.dataset.choose)) box.form.requestSubmit();
   }
+
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-tick]");
+    if (!button) return;
+    const row = button.form.querySelector("[data-choose]");
+    for (const box of row.querySelectorAll("input")) box.checked = button.dataset.tick.split(" ").includes(box.value);
+    row.order = null;
+    row.querySelector(":checked").dispatchEvent(new Event("input", { bubbles: true }));
+  });
 
   // In the capture phase, so that whatever saves the form sees the result.
   document.addEventListener(

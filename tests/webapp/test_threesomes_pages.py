@@ -1,0 +1,175 @@
+import io
+
+import pytest
+
+from tests.scenes import photo_of
+from tests.webapp.pages import hidden_fields, words
+from threesomes.rules.cards import BY_CODE
+from threesomes.webapp import photos
+
+FIRST = "3H 4D 5C 5S 6H 8H 9H"
+SECOND = "4D 5C 5S 8H KS KD 2C"
+
+
+class Phone:
+    """One browser at a game of Threesomes."""
+
+    def __init__(self, client, game_id):
+        self.client, self.id = client, game_id
+
+    def get(self, path=""):
+        return self.client.get(f"/games/{self.id}{path}", follow_redirects=True)
+
+    def post(self, path, **form):
+        return self.client.post(f"/games/{self.id}/threesomes/{path}", data=form, follow_redirects=True)
+
+    def photograph(self, cards):
+        return self.post("photo", photo=(io.BytesIO(photo_of(cards)), "photo.jpg"))
+
+    def confirm(self, page):
+        return self.post("turn", **hidden_fields(page, "/threesomes/turn"))
+
+    def play(self, cards):
+        return self.confirm(self.post("cards?all=1", cards=cards))
+
+    def claim(self, cards):
+        return words(self.post("turn/step", claim=cards.split()))
+
+    @property
+    def game(self):
+        return self.client.get(f"/api/v1/games/{self.id}").json
+
+
+@pytest.fixture
+def start(client):
+    def new_game(**options):
+        game = client.post("/api/v1/games", json={"kind": "threesomes", "players": ["Ana", "Bo"], "options": options})
+        return Phone(client, game.json["id"])
+
+    return new_game
+
+
+def test_the_next_cards_show_the_scrap_and_how_it_compared(start):
+    phone = start()
+    assert "45 cards in the pack" in words(phone.play(FIRST))
+    assert "Ana’s last scrap The best scrap. [three of hearts] [six of hearts] [nine of hearts]" in words(
+        phone.play(SECOND)
+    )
+    assert "The best scrap." in words(phone.get("/history"))
+
+
+def test_the_recogniser_is_told_what_cannot_be_on_the_table(start, monkeypatch):
+    phone, told = start(), {}
+    phone.play(FIRST)
+    phone.play(SECOND)
+    read = photos.read
+    monkeypatch.setattr(photos, "read", lambda data, **hints: told.update(hints) or read(data, **hints))
+    page = phone.photograph("5C 5S KS KD 3H 7C JD")
+    assert {str(card) for card in BY_CODE.values() if card not in told["possible"]} == {"3H", "6H", "9H", "JOKER"}
+    assert "The three of hearts was scrapped earlier" in words(page)
+    phone.confirm(page)
+    assert "3H" in phone.game["entries"][-1]["cards"]
+
+
+def test_the_photo_goes_with_its_turn(start):
+    phone = start()
+    page = phone.photograph(FIRST)
+    photo = page.text.partition('<image href="')[2].partition('"')[0]
+    assert phone.client.get(photo).status_code == 200
+    phone.confirm(page)
+    assert phone.client.get(photo).status_code == 404
+
+
+def test_the_same_cards_twice_are_questioned(start):
+    phone = start()
+    phone.play(FIRST)
+    assert "same photo twice" in words(phone.post("cards?all=1", cards=FIRST))
+
+
+def test_after_a_turn_that_was_not_recorded_the_table_says_whose_turn_it_is(start):
+    phone = start()
+    phone.play(FIRST)
+    assert "may not have been recorded" in words(phone.post("cards?all=1", cards="4D KS KD KC 2C 9S JD"))
+    phone.confirm(phone.post("turn/step", player="Ana"))
+    assert [entry["player"] for entry in phone.game["entries"]] == ["Ana", "Ana"]
+
+
+@pytest.mark.parametrize(
+    ("scrap", "new", "cause"),
+    [
+        ("3H 6H", "KS KD 2C", "three cards that were scrapped"),
+        ("3H 6H 9H", "KS KD", "2 cards"),
+        ("3H 6H 9H", "KS KD 4D", "four of diamonds stayed"),
+        ("AS 6H 9H", "KS KD 2C", "Another phone"),
+    ],
+)
+def test_a_wrong_turn_by_hand_is_named_and_kept(start, scrap, new, cause):
+    phone = start()
+    phone.play(FIRST)
+    page = phone.post("cards", scrap=scrap.split(), new=new)
+    assert page.status_code == 422
+    assert cause in words(page)
+    assert f'value="{new}"' in page.text
+
+
+def test_a_repeated_confirmation_counts_once(start):
+    phone = start()
+    page = phone.post("cards", cards=FIRST)
+    replies = [phone.confirm(page), phone.confirm(page)]
+    assert all("Ana scored 8" in words(reply) and "notice warning" not in reply.text for reply in replies)
+    assert phone.game["totals"] == {"Ana": 8, "Bo": 0}
+
+
+def test_the_later_of_two_phones_is_told_and_keeps_its_cards(app, start):
+    phone = start()
+    other = Phone(app.test_client(), phone.id)
+    page = other.post("cards", cards=SECOND)
+    phone.play(FIRST)
+    refused = other.confirm(page)
+    assert refused.status_code == 409
+    assert "Another phone got in first" in words(refused)
+    assert "The game has changed" in words(other.get("/threesomes/turn"))
+    other.confirm(refused)
+    assert [entry["player"] for entry in phone.game["entries"]] == ["Ana", "Bo"]
+
+
+def test_the_table_offers_an_unfinished_turn_until_someone_scores_it(app, start):
+    phone = start()
+    phone.post("cards", cards=FIRST)
+    assert "not scored yet" in words(phone.get())
+    Phone(app.test_client(), phone.id).play(FIRST)
+    assert "not scored yet" not in words(phone.get())
+
+
+def test_spotting_hides_the_answers_then_shows_what_was_missed(start):
+    phone = start(way="spot")
+    hidden = words(phone.post("cards", cards=FIRST))
+    assert not any(answer in hidden for answer in ("8 points", "Runs", "scrap", "Missed"))
+    assert "Yes, a run: 1 point." in phone.claim("3H 4D 5C")
+    assert "already been claimed" in phone.claim("5C 3H 4D")
+    assert "only two share a rank" in phone.claim("5C 5S 9H")
+    page = phone.post("turn/step", reveal="1")
+    assert "Missed: 7 points" in words(page)
+    assert "Missed: 7 points" in phone.claim("3H 6H 8H")
+    phone.confirm(page)
+    assert phone.game["totals"] == {"Ana": 1, "Bo": 0}
+
+
+def test_spotting_nothing_scores_nothing(start):
+    phone = start(way="spot")
+    phone.post("cards", cards=FIRST)
+    phone.confirm(phone.post("turn/step", reveal="1"))
+    assert (len(phone.game["entries"]), phone.game["totals"]["Ana"]) == (1, 0)
+
+
+def test_advice_can_be_switched_off(start):
+    phone = start(advice=False)
+    turn = phone.post("cards", cards=FIRST)
+    pages = [turn, phone.confirm(turn), phone.get("/threesomes/cards"), phone.play(SECOND), phone.get("/history")]
+    assert not any(word in words(page).lower() for page in pages for word in ("best", "advi", "leaves"))
+
+
+def test_near_the_end_the_advice_gives_the_next_players_chance(start):
+    phone = start(target=12)
+    phone.client.post(f"/api/v1/games/{phone.id}/entries", json={"player": "Bo", "points": 9})
+    assert "Leaves Bo the least chance" in words(phone.post("cards", cards=FIRST))

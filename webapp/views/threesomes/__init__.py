@@ -1,0 +1,79 @@
+"""Threesomes on the shared game pages."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from werkzeug.datastructures import MultiDict
+
+from threesomes.rules.engine import Game, Row
+from threesomes.rules.game import PlayerId, Position
+from threesomes.rules.parsing import codes, in_order
+from threesomes.rules.threesomes.game import Table, Turn
+from threesomes.rules.threesomes.scoring import find_threesomes
+from threesomes.rules.threesomes.turns import Record, figures, records
+from threesomes.rules.words import percent
+from threesomes.webapp.views import Figure, GameView
+from threesomes.webapp.views.threesomes import steps
+from threesomes.webapp.views.threesomes.forms import turn_entry
+from threesomes.webapp.views.threesomes.pending import Pending
+
+
+class ThreesomesView(GameView[Table, Turn]):
+    blueprint = steps.blueprint
+
+    def entry(self, position: Position[Table], form: MultiDict[str, str]) -> Mapping[str, object]:
+        return turn_entry(form)
+
+    def fields(self, game: Game[Table, Turn], row: Row[Table, Turn]) -> Mapping[str, str | list[str]]:
+        turn = row.move
+        assert turn is not None
+        return {
+            "player": game.names[turn.player],
+            "cards": " ".join(codes(turn.cards)),
+            "points": "" if turn.points is None else str(turn.points),
+            "scrap": codes(turn.scrap),
+            "claims": [" ".join(codes(in_order(claim))) for claim in turn.claims or ()],
+        }
+
+    def context(self, game: Game[Table, Turn]) -> Mapping[str, object]:
+        pending = Pending.find(game)
+        if pending and pending.was_recorded_elsewhere:
+            pending.drop()
+            pending = None
+        return {"pending": pending, "advice": steps.last_advice(game), "recent": records(game)[-2:]}
+
+    def figures(self, game: Game[Table, Turn], player: PlayerId) -> list[Figure]:
+        """Only the figures that somebody has."""
+        everyone = figures(game)
+        own = everyone[player]
+        lines = (
+            ("Turns", "turns", str),
+            ("Points a turn", "points_a_turn", "{:.1f}".format),
+            ("Best turn", "best_turn", str),
+            ("Share spotted", "share_spotted", percent),
+            ("Best scraps", "share_best_scraps", percent),
+            ("Given away a scrap", "given_away", "{:.1f}".format),
+        )
+        return [
+            Figure(label, "–" if getattr(own, name) is None else written(getattr(own, name)))
+            for label, name, written in lines
+            if any(getattr(other, name) is not None for other in everyone.values())
+        ]
+
+    def record(self, game: Game[Table, Turn], row: Row[Table, Turn]) -> Record | None:
+        """How a turn in the history was played, if it still counts."""
+        return _records_by_row(game).get(row.id)
+
+    def claimable(self, row: Row[Table, Turn]) -> list[list[str]]:
+        """Each three of a turn's cards that scores, written as `fields` writes a claim."""
+        found = find_threesomes(row.move.cards if row.move else ())
+        return [codes(three) for three in dict.fromkeys(in_order(threesome.cards) for threesome in found)]
+
+
+@lru_cache(maxsize=4)
+def _records_by_row(game: Game[Table, Turn]) -> dict[int, Record]:
+    """The history asks once a row."""
+    return {record.row.id: record for record in records(game)}
+
+
+VIEW = ThreesomesView()
