@@ -54,7 +54,9 @@ def test_the_answer_has_the_points_the_groups_and_the_best_scrap(client):
     assert "8 points" in text
     assert "Runs: 4 points" in text
     assert "4 hearts: 4 points" in text
-    assert re.search(r"Best scrap .* about 2\.1 points.*? \[three of hearts] \[six of hearts] \[nine of hearts]", text)
+    assert re.search(
+        r"Best scrap \[three of hearts] \[six of hearts] \[nine of hearts] Leaves .* about 2\.1 points", text
+    )
 
 
 def test_forty_threesomes_are_folded_away(client):
