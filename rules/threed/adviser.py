@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threesomes.rules.threed._tables import FAR, OFF, Reach, distances, reach
-from threesomes.rules.threed.art import ART_CARDS, PANELS, PICTURES, PLACES, ArtCard, Place
+from threesomes.rules.threed.art import ART_CARDS, PANELS, PICTURES, PLACES, ArtCard, Grid, Place
 from threesomes.rules.threed.slides import Position, SlideRules, Threed, play
 from threesomes.rules.threed.tricks import RANKS
 from threesomes.rules.words import listed, percent, plural
@@ -54,6 +54,14 @@ def advise(position: Position, limit: int | None = 5) -> list[Plan]:
     Ties in danger go to the better chance for our own side, then to the pile's top, then to fewer slides.
     """
     return shortest_wins(position)[:limit] or _safest(position, limit)
+
+
+def within_reach(position: Position, grid: Grid) -> bool:
+    """Whether the moves allowed can bring the position's 15 cards to where they lie in this grid."""
+    _, places = _arrangements(position)
+    cards = [card for card in position.grid.cards if card]
+    wanted = [place.number if (place := grid.place_of(card)) else OFF for card in cards]
+    return bool((places[:, [_INDEX[card] for card in cards]] == wanted).all(axis=1).any())
 
 
 def _arrangements(position: Position) -> tuple[Reach, NDArray[np.intp]]:

@@ -7,6 +7,7 @@ from typing import Any, Final
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.game import Outcome, PlayerId, Position, Rules
 from threesomes.rules.options import Options
+from threesomes.rules.threed.adviser import within_reach
 from threesomes.rules.threed.art import ArtCard, Grid
 from threesomes.rules.threed.moves import (
     Cross,
@@ -147,3 +148,5 @@ def _surprises(before: State, old: Grid, new: Grid) -> Iterator[str]:
         yield f"The record did not have {listed(f'the {card.name}' for card in come)} in the grid. Now it does."
     if gone := [card for card in old.cards if card and card not in new.cards]:
         yield f"Gone from the grid, and now taken to be in the pile: {listed(f'the {card.name}' for card in gone)}."
+    elif before.step == "slide" and not within_reach(due := before.position(), new):
+        yield f"It takes more than {plural(due.moves, 'move')} to get to that grid. If it was misread, undo it."

@@ -100,7 +100,7 @@ def cards() -> ResponseReturnValue:
         _position(request.args.to_dict() | given)
         return given
 
-    elsewhere = [card for card in ART_CARDS if card not in grid.cards]
+    elsewhere = [str(card) for card in ART_CARDS if card not in grid.cards]
     return _ask("cards", accept, "plan", elsewhere=elsewhere, asks_taken=grid.hole is not None)
 
 
@@ -108,7 +108,7 @@ def cards() -> ResponseReturnValue:
 def plan() -> str:
     position = _position(request.args)
     plans = advise(position)
-    chosen = chosen_plan(plans)
+    chosen = chosen_plan(plans, request.args)
     following = _link("adviser", **_next_trick(position, chosen))
     return _render("plan", slide=position, plans=plans, plan=chosen, following=following)
 
@@ -120,9 +120,9 @@ def _start_again(error: RuleError) -> ResponseReturnValue:
     return redirect(url_for("threed.adviser"), 303)
 
 
-def chosen_plan(plans: list[Plan]) -> Plan:
+def chosen_plan(plans: list[Plan], asked: MultiDict[str, str]) -> Plan:
     """The best, unless the address asks for another."""
-    number = request.args.get("plan", 0, type=int)
+    number = asked.get("plan", 0, type=int)
     return plans[number if 0 <= number < len(plans) else 0]
 
 

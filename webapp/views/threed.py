@@ -81,10 +81,12 @@ class ThreedView(GameView[State, Move]):
         state = game.state
         if state.step != "slide":
             return {"usual_set": grids.usual_set()} if state.step == "grid" else {}
-        allowed = request.args.get("allowed", -1, type=int)
+        # What the address asks for holds for one slide only, though a phone that is watching reloads it later.
+        asked = request.args if request.args.get("version") == str(game.version) else MultiDict()
+        allowed = asked.get("allowed", -1, type=int)
         position = state.position(allowed if 0 <= allowed <= state.rules.most_moves else None)
         plans = advise(position)
-        return {"slide": position, "plans": plans, "plan": chosen_plan(plans)}
+        return {"slide": position, "plans": plans, "plan": chosen_plan(plans, asked)}
 
     def figures(self, game: Game[State, Move], player: PlayerId) -> list[Figure]:
         slides = (move for row, move in game.moves() if isinstance(move, Slide) and row.before.state.to_play == player)

@@ -143,6 +143,12 @@ def test_a_new_grid_stands_for_the_slide_and_its_refill():
     assert (game.state.step, game.rows[-1].notes) == ("pile_top", ())
 
 
+def test_a_new_grid_beyond_the_moves_allowed_counts_with_a_note():
+    game = begin().add({"take": "I3", "winner": "Bo", "rank": 9})
+    game = game.add({"grid": GRID.replace("B3 C3 D3 I3", "B2 B3 C3 D3")})
+    assert (game.state.step, "more than 2 moves" in game.rows[-1].notes[0]) == ("pile_top", True)
+
+
 def test_where_a_new_grid_disagrees_with_the_record_the_table_is_right():
     game = begin().add({"grid": GRID.replace("B1", "H3")})
     assert ArtCard("B", 1) in game.state.unseen

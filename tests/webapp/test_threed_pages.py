@@ -1,0 +1,156 @@
+import html
+import io
+import random
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from werkzeug.datastructures import MultiDict
+
+from tests.artscenes import grid_photo
+from tests.rules.threed_play import random_entry, random_options
+from threesomes.rules.engine import Game
+from threesomes.rules.threed.adviser import Plan
+from threesomes.rules.threed.art import ArtCard, Grid, Place
+from threesomes.rules.threed.game import THREED
+from threesomes.rules.threed.slides import Position
+from threesomes.webapp.threed.walks import walk
+from threesomes.webapp.views.threed import VIEW
+
+GRID = "A1A2I1A3-B1C1D1E1-F1G1H1I2-B3C3D3I3"
+CODES = re.findall(r"\w\d", GRID)
+PLAYERS = ["Ana", "<b>Bo</b>", "Cy", "Di"]
+
+
+def text(reply):
+    return html.unescape(reply.text)
+
+
+def start(client, *entries, players=PLAYERS, **options):
+    game = client.post("/api/v1/games", json={"kind": "threed", "players": players, "options": options}).json
+    for entry in entries:
+        assert client.post(f"/api/v1/games/{game['id']}/entries", json=entry).status_code < 300
+    return f"/games/{game['id']}"
+
+
+def at_a_slide(client):
+    return start(client, {"grid": GRID}, {"pile_top": "B2"}, {"take": "I1", "winner": "Cy", "rank": 9})
+
+
+def entries(client, game):
+    return client.get(f"/api/v1{game}").json["entries"]
+
+
+@pytest.mark.parametrize(("way", "players"), [("light", 3), ("refereed", 3), ("refereed", 4)])
+def test_every_step_has_its_screen_and_an_edit_form_that_gives_it_back(client, way, players):
+    rng = random.Random(4)
+    options = random_options(rng, PLAYERS[:players]) | {"way": way}
+    game = Game.new(THREED, PLAYERS[:players], options)
+    url = start(client, players=PLAYERS[:players], **options)
+    drawn = set()
+    while not game.finished:
+        step, entry = game.state.step, random_entry(rng, game)
+        game = game.add(entry)
+        row = game.rows[-1]
+        pages = [] if step in drawn else [client.get(url)]
+        client.post(f"/api/v1{url}/entries", json=entry)
+        pages += [] if step in drawn else [client.get(f"{url}/history/{row.id}")]
+        assert all(page.status_code == 200 and "<b>Bo" not in page.text for page in pages)
+        drawn.add(step)
+
+        form = MultiDict({"sort": row.move.step} | VIEW.fields(game, row))
+        if row.move.step == "slide":
+            form.setdefault("allowed", str(row.before.state.position().moves))
+        assert THREED.read(row.before, VIEW.entry(row.before, form)) == row.move
+    assert {"grid", "pile_top", "slide"} < drawn
+    assert [client.get(page).status_code for page in (url, f"{url}/history")] == [200, 200]
+
+
+def test_a_step_that_an_edit_put_out_of_turn_says_so(client):
+    game = at_a_slide(client)
+    client.post(f"{game}/history/1/delete")
+    assert "does not come next here" in client.get(f"{game}/history/3").text
+
+
+def test_a_slide_of_ones_own_stops_at_the_threed_and_a_repeat_counts_once(client):
+    game = at_a_slide(client)
+    form = {"sort": "slide", "allowed": "2", "slides": "3 7", "refill": "pile", "key": "k", "version": "3"}
+    assert [client.post(f"{game}/threed/slide", data=form).status_code for _ in range(2)] == [303, 303]
+    assert [(entry["slides"], entry["refill"]) for entry in entries(client, game)[3:]] == [([[0, 3]], None)]
+
+
+def test_other_moves_asked_for_in_the_address_hold_for_that_slide_only(client):
+    game = at_a_slide(client)
+    assert "has 0 moves" in client.get(f"{game}?version=3&allowed=0").text
+    assert "has 2 moves" in client.get(f"{game}?version=1&allowed=0").text
+
+
+def test_a_photo_stands_for_the_slide_and_is_not_kept(client):
+    game = at_a_slide(client)
+    after = GRID.replace("I1A3-B1C1D1", "D1A3-B1C1B2")
+    photo = (io.BytesIO(grid_photo(after, hidden=[12])), "grid.jpg")
+    editor = client.post(f"{game}/threed/photo", data={"art_set": "built-in", "photo": photo}).location
+    (crop,) = re.findall(r'class="crop" src="(.+?)"', client.get(editor).text)
+    assert client.get(crop).data.startswith(b"\xff\xd8")
+    client.post(editor, data={"sort": "grid", "place": re.findall(r"\w\d", after)})
+    assert "Which card is on top of the pile now?" in client.get(game).text
+    assert client.get(crop).status_code == 404
+
+
+@pytest.mark.parametrize(("art_set", "fault"), [("", "only with a set"), ("built-in", "photo")])
+def test_a_photo_that_cannot_be_read_leaves_a_way_on(client, art_set, fault):
+    for url in ("/threed/adviser", f"{start(client)}/threed/photo"):
+        reply = client.post(url, data={"art_set": art_set, "photo": (io.BytesIO(b"junk"), "grid.jpg")})
+        assert reply.status_code == 422
+        assert fault in re.search(r'(?s)role="alert">.*?<p>(.*?)</p>', reply.text.partition("<main")[2])[1]
+        assert "By hand" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("codes", "fault"),
+    [
+        (["A1", "A2", "A3", "I1", *CODES[4:]], "already holds a Threed"),
+        ([*CODES[:14], "", ""], "lacks 2 cards, the first at row 4, column 3"),
+    ],
+)
+def test_a_setup_that_is_refused_is_kept_on_the_screen(client, codes, fault):
+    reply = client.post(f"{start(client)}/threed/grid", data={"sort": "grid", "place": codes})
+    assert (reply.status_code, fault in reply.text) == (422, True)
+    assert re.findall(r'name="place" value="(\w*)"', reply.text) == codes
+
+
+def test_the_adviser_carries_the_cards_on_to_the_next_trick(client):
+    asked = {"grid": GRID, "take": "12", "allowed": "0", "pile_top": "__", "own": "H2", "opponent1": "E2 E3"}
+    plan = text(client.get("/threed/adviser/plan", query_string=asked))
+    assert "Refill with the <b>house 2</b> from your won cards" in plan
+    following = parse_qs(urlsplit(re.search(r'href="(\S+)">Next trick', plan)[1]).query)
+    assert following == {"grid": [GRID.replace("B3", "H2")], "pile_top": ["__"], "own": ["B3"], "opponent1": ["E2 E3"]}
+    assert 'name="opponent1" value="E2 E3"' in client.get("/threed/adviser/cards", query_string=following).text
+
+
+@pytest.mark.parametrize(
+    ("page", "form", "fault"),
+    [
+        ("trick", {"take": "2"}, "Tap the rank"),
+        ("trick", {"rank": "2"}, "Tap the art card"),
+        ("trick", {"take": "2", "allowed": "7"}, "from 0 to 6"),
+        ("cards", {"own": "B2"}, "top of the pile"),
+        ("cards", {"pile_top": "B2", "own": "B2"}, "in two places"),
+    ],
+)
+def test_the_adviser_names_what_is_missing_or_wrong(client, page, form, fault):
+    reply = client.post(f"/threed/adviser/{page}?grid={GRID}&take=2&rank=5", data=form)
+    assert (reply.status_code, fault in reply.text) == (422, True)
+
+
+def test_a_broken_address_leads_back_to_the_start(client):
+    reply = client.get("/threed/adviser/plan?grid=A1A2", follow_redirects=True)
+    assert (reply.request.path, "four rows of four" in reply.text) == ("/threed/adviser", True)
+
+
+def test_arrows_across_the_same_edge_lie_side_by_side():
+    position = Position(Grid.parse(GRID.replace("A1", "__")), 6, ArtCard("B", 2))
+    round_again = tuple(Place(*place) for place in [(0, 1), (1, 1), (1, 0), (0, 0), (0, 1)])
+    arrows = walk(position, Plan(round_again, position.pile_top)).arrows
+    assert [arrow.direction for arrow in arrows] == ["left", "up", "right", "down", "left"]
+    assert [(arrow.x, arrow.y) for arrow in arrows] == [(100, 32), (150, 100), (100, 150), (50, 100), (100, 68)]
