@@ -5,7 +5,10 @@ from typing import Any, Final
 
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.game import Rules
+from threesomes.rules.kerala.game import KERALA
+from threesomes.rules.president.game import PRESIDENT
 from threesomes.rules.threed.game import THREED
+from threesomes.rules.threesies.game import THREESIES
 from threesomes.rules.threesomes.game import THREESOMES
 from threesomes.rules.words import listed, quoted
 
@@ -13,6 +16,9 @@ _TABLE: Final[tuple[Rules[Any, Any], ...]] = (
     # One line a game, in the order of the home page's tiles.
     THREESOMES,
     THREED,
+    KERALA,
+    THREESIES,
+    PRESIDENT,
 )
 
 GAMES: Final[Mapping[str, Rules[Any, Any]]] = {rules.kind: rules for rules in _TABLE}

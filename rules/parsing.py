@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from threesomes.rules.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
@@ -58,6 +58,16 @@ def parse_card(value: object) -> Card:
     return cards[0]
 
 
+def check_apart(places: Mapping[str, Sequence[Card]], *, jokers: int = 0) -> None:
+    """Check that one pack can supply the cards in all these places, which are named as in "Ana’s hand"."""
+    for card, times in Counter(card for cards in places.values() for card in cards).items():
+        where = listed(place for place, cards in places.items() if card in cards)
+        if card.is_joker and times > jokers:
+            raise IllegalError(f"The pack has {plural(jokers, 'joker')}, but there are {times} in {where}.")
+        if not card.is_joker and times > 1:
+            raise IllegalError(f"The {card.name} ({card}) is in {where}. Take it out of one.")
+
+
 def codes(cards: Iterable[Card]) -> list[str]:
     """Cards as the API and stored games write them."""
     return [str(card) for card in cards]
@@ -66,6 +76,11 @@ def codes(cards: Iterable[Card]) -> list[str]:
 def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
     """Cards from ace to king, then by suit, with jokers first."""
     return tuple(sorted(cards, key=lambda c: (-1, 0) if c.is_joker else (RANKS.index(c.rank), SUITS.index(c.suit))))
+
+
+def by_rank(cards: Sequence[Card], low_to_high: Sequence[str]) -> dict[str, tuple[Card, ...]]:
+    """The cards of each rank that there is, in a game's own order of ranks."""
+    return {rank: same for rank in low_to_high if (same := tuple(card for card in cards if card.rank == rank))}
 
 
 def named(cards: Iterable[Card]) -> str:

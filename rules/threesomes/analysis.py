@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threesomes.rules.cards import SUIT_NAMES, Card
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.options import read_options
-from threesomes.rules.parsing import codes, parse_cards
+from threesomes.rules.parsing import check_apart, codes, parse_cards
 from threesomes.rules.threesomes.advice import FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
 from threesomes.rules.threesomes.options import MAX_TARGET, OPTIONS
 from threesomes.rules.threesomes.scoring import TABLE_SIZE, Group, Threesome, find_threesomes, group_threesomes
@@ -85,7 +85,8 @@ def analyse(
     if cards is None:
         raise UnreadableError('Give the seven cards as "cards".')
     table = parse_cards(cards, count=TABLE_SIZE)
-    gone = _read_scrapped(scrapped, table)
+    gone = parse_cards(() if scrapped is None else scrapped, what="the scrapped cards")
+    check_apart({"the seven cards": table, "the scrapped cards": gone})
     left = _read_pack_left(pack_left, gone)
     lacking = None if needs is None else whole_number(needs, "needs", 1, MAX_TARGET)
     suited_run_points = read_options(OPTIONS, options)["suited_run_points"]
@@ -97,14 +98,6 @@ def analyse(
         needs=lacking,
         suited_run_points=suited_run_points,
     )
-
-
-def _read_scrapped(value: object, table: tuple[Card, ...]) -> tuple[Card, ...]:
-    scrapped = parse_cards(() if value is None else value, what="the scrapped cards")
-    for card in scrapped:
-        if card in table:
-            raise IllegalError(f"The {card.name} ({card}) is both on the table and scrapped. Take it out of one.")
-    return scrapped
 
 
 def _read_pack_left(value: object, scrapped: tuple[Card, ...]) -> int:

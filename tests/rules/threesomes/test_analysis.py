@@ -78,7 +78,7 @@ def test_the_reason_is_a_line(cards, extra, reason):
     [
         (None, {}, "seven cards"),
         ("3H 4D", {}, "should be 7"),
-        (HAND, {"scrapped": ["3H"]}, "three of hearts .* both on the table and scrapped"),
+        (HAND, {"scrapped": ["3H"]}, "three of hearts .* in the seven cards and the scrapped cards"),
         (HAND, {"scrapped": ["2C", "2C"]}, "scrapped cards.*twice"),
         (HAND, {"scrapped": OTHERS[:43]}, "43 scrapped"),
         (HAND, {"scrapped": OTHERS[:44]}, "44 scrapped"),

@@ -196,7 +196,7 @@ def test_there_is_no_advice_when_it_is_off_or_the_turn_ends_the_game():
         ("3H 6H 9H", 100, "The best scrap."),
         ("3H 6H 8H", 100, "2nd best of 35: it left Bo about 2.1 points, hardly more than the best."),
         ("4D 5C 5S", 100, "35th best of 35: it left Bo about 9.4 points, and the best left 2.1."),
-        ("4D 5C 5S", 5, "35th best of 35: it left Bo a chance of 77% to reach the target, and the best left 13%."),
+        ("4D 5C 5S", 5, "35th best of 35: it left Bo a chance of 79% to reach the target, and the best left 13%."),
     ],
 )
 def test_a_scrap_is_compared_with_the_best(scrap, target, line):

@@ -1,0 +1,141 @@
+"""Should I call? The chance that a call fails, under a stated model of how the others have played.
+
+A hand is followed as its ranks alone. There are few enough of those to carry the chance of each from turn to turn.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from math import comb
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threesomes.rules.cards import JOKER, RANKS, SUITS, Card
+from threesomes.rules.errors import IllegalError
+from threesomes.rules.kerala.game import Held, cards_of, worth
+from threesomes.rules.kerala.scoring import HAND_SIZE, RANK_VALUES, Step, add_points
+from threesomes.rules.options import Options
+
+_TURNS: Final = 30
+"""Hardly any hand lasts longer than this many turns each."""
+_CALLS_AT_ONCE: Final = 0.95
+"""How often a player who may call does so."""
+_RANKS: Final = (*RANKS, JOKER.rank)
+
+Chances = NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class CallAdvice:
+    """A call with a hand worth `hand`: the `chance` that it fails, and what a `failure` does to the caller's total."""
+
+    hand: int
+    allowed: bool
+    chance: float
+    failure: Step
+    assumption: str
+
+    @property
+    def average_cost(self) -> float:
+        """What the call adds to the total on average. It is negative if failing means a halving."""
+        return self.chance * (self.failure.after - self.failure.before)
+
+
+@dataclass(frozen=True, slots=True)
+class _Hands:
+    """Every hand of one to five cards, a row each."""
+
+    counts: NDArray[np.int64]  # how many of each rank
+    sizes: NDArray[np.int64]
+    values: NDArray[np.int64]
+    thrown: NDArray[np.int64]  # the value of the rank worth most, which is what a turn throws
+    drawing: NDArray[np.int64]  # the row that follows from that throw and a draw of each rank
+    rank_values: NDArray[np.int64]
+
+
+def advise_call(held: Held, opponents: Sequence[int], options: Options, total: int = 0) -> CallAdvice:
+    """Weigh up calling with a hand, on this `total`, against opponents who hold this many cards each."""
+    cards, value = cards_of(held), worth(held, options)
+    if len(cards) > HAND_SIZE:
+        raise IllegalError(f"A hand has at most five cards, and that is {len(cards)}. Take some away.")
+    if not opponents or not all(1 <= size <= HAND_SIZE for size in opponents):
+        raise IllegalError("Say how many cards each opponent holds, from 1 to 5.")
+    last_turn = ", and get one more turn" if options["last_turn"] else ""
+    return CallAdvice(
+        hand=value,
+        allowed=value <= options["call_limit"],
+        chance=_chance_of_failing(cards, value, opponents, options),
+        failure=add_points(total, value + options["penalty"], options),
+        assumption=(
+            "This assumes that the others have been throwing whichever rank was worth most and drawing from the pack, "
+            f"would nearly always have called if they could{last_turn}. "
+            "Players who pick up low discards are more dangerous than that."
+        ),
+    )
+
+
+def _chance_of_failing(cards: Sequence[Card], value: int, opponents: Sequence[int], options: Options) -> float:
+    """Average over how many turns may have been played, each weighed by how well it explains the table."""
+    hands, limit = _hands(options["joker_value"]), options["call_limit"]
+    pack = np.array([len(SUITS)] * len(RANKS) + [options["jokers"]])
+    unseen = pack - [sum(card.rank == rank for card in cards) for rank in _RANKS]
+    draws = _draws(hands, unseen)
+
+    catches = (hands.values <= value if options["tie_fails"] else hands.values < value).astype(np.float64)
+    if options["last_turn"]:
+        worth_throwing = hands.thrown > draws @ hands.rank_values
+        catches = np.where(worth_throwing, (draws * catches[hands.drawing]).sum(axis=1), catches)
+
+    like_mine = (hands.values <= max(value, limit)) & (hands.sizes == len(cards) if cards else True)
+    table = _turn_by_turn(hands, pack, limit)[:-1] @ like_mine
+    safe = table.copy()
+    theirs = _turn_by_turn(hands, unseen, limit)
+    # An opponent has had as many turns as the caller, or one more, by where they sit.
+    theirs = theirs[:-1] + theirs[1:]
+    for size in opponents:
+        table *= theirs @ (hands.sizes == size)
+        safe *= theirs @ ((hands.sizes == size) * (1 - catches))
+    if not table.any():
+        raise IllegalError("One pack cannot give these hands. Check your hand, and how many cards the others hold.")
+    return float(np.clip(1 - safe.sum() / table.sum(), 0, 1))
+
+
+def _turn_by_turn(hands: _Hands, pack: NDArray[np.int64], limit: int) -> Chances:
+    """For each number of turns, the chance that a player holds each hand and has not yet called."""
+    ways = np.array([[comb(cards, held) for held in range(HAND_SIZE + 1)] for cards in pack])
+    dealt = ways[np.arange(len(_RANKS)), hands.counts].prod(axis=1) * (hands.sizes == HAND_SIZE)
+    plays_on = _draws(hands, pack) * np.where(hands.values <= limit, 1 - _CALLS_AT_ONCE, 1)[:, None]
+    chances = [dealt / dealt.sum()]
+    for _ in range(_TURNS):
+        chances.append(np.bincount(hands.drawing.ravel(), (chances[-1][:, None] * plays_on).ravel(), len(dealt)))
+    return np.array(chances)
+
+
+def _draws(hands: _Hands, pack: NDArray[np.int64]) -> Chances:
+    """The chance that the holder of each hand draws each rank."""
+    left = np.maximum(pack - hands.counts, 0)
+    return np.asarray(left / left.sum(axis=1, keepdims=True))
+
+
+@lru_cache(maxsize=4)
+def _hands(joker_value: int) -> _Hands:
+    ranks = range(len(_RANKS))
+    counts = np.array(
+        [
+            [hand.count(rank) for rank in ranks]
+            for size in range(1, HAND_SIZE + 1)
+            for hand in combinations_with_replacement(ranks, size)
+        ]
+    )
+    rank_values = np.array([*RANK_VALUES.values(), joker_value])
+    # Of two ranks worth the same, the one with more cards goes.
+    throw = (counts * (rank_values * (HAND_SIZE + 1) + 1)).argmax(axis=1)
+    kept = counts * (throw[:, None] != np.array(ranks))
+    # A hand's counts are the digits of one number, by which its row is looked up.
+    digits = (HAND_SIZE + 1) ** np.array(ranks, dtype=np.int64)
+    by_number = np.argsort(counts @ digits)
+    drawing = by_number[np.searchsorted(counts @ digits, (kept @ digits)[:, None] + digits, sorter=by_number)]
+    return _Hands(counts, counts.sum(axis=1), counts @ rank_values, (counts - kept) @ rank_values, drawing, rank_values)

@@ -1,0 +1,1 @@
+"""President: the order of going out gives titles, points and the next hand's swaps."""
