@@ -43,7 +43,7 @@
       // An old browser cannot replace the files, so the originals go.
     }
     for (const other of input.form.querySelectorAll("input[data-photo]")) if (other !== input) other.value = "";
-    input.form.requestSubmit(input.closest("label").nextElementSibling);
+    input.closest("label").nextElementSibling.click();
   });
 
   // Otherwise choosing the same file again would not count as a change.

@@ -29,8 +29,9 @@
     const panel = document.getElementById("trouble");
     if (isPoll(event) && !panel.hidden) return;
     const { elt, triggeringEvent } = event.detail.requestConfig;
-    // The form is sent as it stands, with the same key, so the server counts it once.
-    retry = worthRetrying && elt.matches("form") ? () => elt.requestSubmit(triggeringEvent?.submitter) : null;
+    // The form is sent as it stands, with the same key, so the server counts it once. htmx heeds only a clicked button.
+    const button = triggeringEvent?.submitter;
+    retry = worthRetrying && elt.matches("form") ? () => (button ? button.click() : elt.requestSubmit()) : null;
     troubleIsFromPoll = isPoll(event);
     panel.querySelector("p").textContent = text;
     panel.querySelector("[data-retry]").hidden = !retry;
