@@ -54,8 +54,8 @@ def read_common(position: Position[Any], entry: Mapping[str, object]) -> Common 
             points = whole_number(given.get("points"), "The adjustment", -MAX_ADJUSTMENT, MAX_ADJUSTMENT)
             if not points:
                 raise IllegalError("An adjustment of 0 changes nothing. Give the points to add or take away.")
-            reason = given.get("reason") or ""
-            blank = isinstance(reason, str) and not reason.strip()
+            reason = given.get("reason")
+            blank = reason is None or (isinstance(reason, str) and not reason.strip())
             reason = "" if blank else clean_text(reason, "The reason", MAX_REASON_LENGTH)
             return Adjust(position.find(given.get("player")), points, reason)
         case "join":

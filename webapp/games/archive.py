@@ -18,6 +18,7 @@ from threesomes.rules.game import PlayerId
 from threesomes.rules.games import rules_of
 from threesomes.rules.values import fields, whole_number
 from threesomes.webapp.api.bodies import Body, parse_json, validate
+from threesomes.webapp.artsets import shelf
 from threesomes.webapp.games.standings import games_of
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import MAX_GAMES_IN_SESSION, AnyGame, new_id
@@ -25,9 +26,10 @@ from threesomes.webapp.storage.sessions import Session
 
 FORMAT: Final = "threesomes-session"
 VERSION: Final = 1
-MAX_BYTES: Final = 20_000_000
+MAX_BYTES: Final = 60_000_000
 MAX_CHANGES: Final = 20_000
 
+_MOST_VALUES: Final = 1_000_000
 _MOST_ROWS_REPLAYED: Final = 300_000
 _LAST_TIME: Final = 32_503_680_000  # The year 3000.
 
@@ -48,10 +50,15 @@ class _File(Body):
     format: Literal["threesomes-session"]
     version: Literal[1]
     games: Annotated[list[_GameFile], Field(min_length=1, max_length=MAX_GAMES_IN_SESSION)]
+    art_sets: Annotated[list[dict[str, Any]], Field(max_length=shelf.MAX_SETS_A_BROWSER)] = Field(default_factory=list)
 
 
 def export(session: Session) -> dict[str, Any]:
-    return {"format": FORMAT, "version": VERSION, "games": [_export_game(game) for game in games_of(session)]}
+    """A session, with the art sets that its entries name."""
+    games = games_of(session)
+    named = {game.write(row.entry).get("art_set") for game in games for row in game.rows}
+    art_sets = filter(None, map(shelf.export, sorted(filter(None, named))))
+    return {"format": FORMAT, "version": VERSION, "games": [*map(_export_game, games)], "art_sets": [*art_sets]}
 
 
 def restore(data: bytes, *, browser: str | None = None, key: str | None = None) -> Session:
@@ -75,6 +82,8 @@ def restore(data: bytes, *, browser: str | None = None, key: str | None = None) 
         except RuleError as error:
             raise type(error)(f"{where}: {error}") from None
         games.append(game)
+    for art_set in file.art_sets:
+        shelf.restore(art_set)
     digest = hashlib.sha256(repr((browser, key)).encode() + data).hexdigest() if key else None
     return session_store().of_game(game_store().create(games, browser=browser, key=digest).id)
 
@@ -82,6 +91,9 @@ def restore(data: bytes, *, browser: str | None = None, key: str | None = None) 
 def _read_file(data: bytes) -> _File:
     if len(data) > MAX_BYTES:
         raise UnreadableError(f"The file is larger than {MAX_BYTES // 1_000_000} MB.")
+    # Art sets make a file large, with few values in it. Millions of tiny values would take gigabytes to parse.
+    if sum(map(data.count, b",[{")) > _MOST_VALUES:
+        raise UnreadableError(f"The file holds more than {_MOST_VALUES:,} values, which no session does.")
     if not data.strip():
         raise UnreadableError("The file is empty. Choose the .json file that Export gave you.")
     value = parse_json(data)

@@ -17,6 +17,7 @@ from threesomes.rules.games import GAMES
 from threesomes.webapp.games import archive
 from threesomes.webapp.games.standings import Standing, games_of, standings
 from threesomes.webapp.identity import browser_id
+from threesomes.webapp.network import lan_addresses
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage import session_store
 from threesomes.webapp.storage.games import AnyGame
@@ -120,7 +121,12 @@ def _stamp(session: Session) -> str:
 def _origin() -> str:
     """The address that another phone should use. "localhost" would send it to itself."""
     settings: Settings = current_app.config["SETTINGS"]
-    return settings.public_url or request.host_url.rstrip("/")
+    if settings.public_url:
+        return settings.public_url
+    here = urlsplit(request.host_url)
+    if _is_loopback(request.host_url) and settings.host in ("0.0.0.0", "::") and (addresses := lan_addresses()):
+        return f"{here.scheme}://{addresses[0]}{f':{here.port}' if here.port else ''}"
+    return f"{here.scheme}://{here.netloc}"
 
 
 def _is_loopback(url: str) -> bool:
