@@ -1,0 +1,64 @@
+"""Every game is played at random, with random corrections, and must keep the same promises."""
+
+import json
+import random
+
+import pytest
+
+from tests.rules.random_play import random_change, random_game, random_move
+from threesomes.rules import changes as log
+from threesomes.rules.engine import Game
+from threesomes.rules.games import GAMES
+
+
+def outcome(game):
+    rows = [(row.id, row.entry, row.points, row.void, row.missing, row.notes, row.winners) for row in game.rows]
+    return list(game.position.totals.items()), game.position.seated, game.names, game.state, game.to_play, rows
+
+
+def from_storage(game):
+    stored = [json.dumps(log.dump(game.rules, change)) for change in game.changes]
+    return Game.begin(game.rules, game.setup).replay(log.load(game.rules, json.loads(text)) for text in stored)
+
+
+def check_invariants(game):
+    totals = game.position.totals
+    assert totals == {player: sum(row.points.get(player, 0) for row in game.rows) for player in totals}
+    assert set(game.winners) <= set(game.position.seated) <= set(totals)
+    assert game.to_play is None or game.to_play in game.position.seated
+    assert all(row.after == row.before and not row.points for row in game.rows if row.void)
+    assert all(game.describe(row.entry) for row in game.rows)
+
+
+@pytest.mark.parametrize("kind", GAMES)
+def test_totals_always_equal_a_fresh_replay(kind):
+    seen = set()
+    for seed in range(12):
+        rng = random.Random(seed)
+        game = random_game(rng, kind)
+        standing = [game]
+        for _ in range(40):
+            game = random_change(rng, game)
+            seen.add(type(game.changes[-1]))
+            check_invariants(game)
+            assert outcome(game) == outcome(from_storage(game))
+            if isinstance(game.changes[-1], log.Undo):
+                standing.pop()
+                assert outcome(game) == outcome(standing[-1])
+            else:
+                standing.append(game)
+    assert seen == {log.Add, log.Edit, log.Delete, log.Rename, log.Undo}
+
+
+@pytest.mark.parametrize("kind", GAMES)
+def test_plain_play_ends_and_every_entry_reads_back_as_it_was_written(kind):
+    for seed in range(4):
+        rng = random.Random(seed)
+        game = random_game(rng, kind)
+        while not game.finished:
+            before, game = game, random_move(rng, game)
+            row = game.rows[-1]
+            assert row.void is None
+            assert before.add(json.loads(json.dumps(game.write(row.entry)))).rows[-1].entry == row.entry
+            assert game.version < 2000
+        check_invariants(game)

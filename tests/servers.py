@@ -1,0 +1,65 @@
+"""Real servers on loopback, started as a user starts them, for tests and benchmarks."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import closing, suppress
+
+
+class Server:
+    """`threesomes serve` in a process group of its own. It listens at once, and answers when a worker is up."""
+
+    def __init__(self, data_dir, database_url=None, **settings):
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("THREESOMES_")}
+        environment |= {f"THREESOMES_{name.upper()}": str(value) for name, value in settings.items()}
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", "from threesomes.webapp.cli import main; main()", "serve"],
+            env=environment
+            | {
+                "DATABASE_URL": database_url or "",
+                "THREESOMES_DATA_DIR": str(data_dir),
+                "THREESOMES_HOST": "127.0.0.1",
+                "THREESOMES_PORT": "0",
+            },
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+        self._port = None
+
+    @property
+    def port(self):
+        if self._port is None:
+            found = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in self.process.stdout)
+            self._port = int(next(filter(None, found))[1])
+        return self._port
+
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+
+    def call(self, path, body=None):
+        """The status and JSON of a GET, or with a body a POST, under /api/v1."""
+        with closing(self.connect()) as connection:
+            connection.request(
+                "GET" if body is None else "POST", f"/api/v1{path}", None if body is None else json.dumps(body)
+            )
+            reply = connection.getresponse()
+            return reply.status, json.load(reply)
+
+    def kill(self):
+        """kill -9, to the server and all its workers."""
+        if self.process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process.stdout.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
