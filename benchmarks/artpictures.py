@@ -56,6 +56,15 @@ def mixed(rng: Generator) -> list[Image]:
     return _some([*_some(_photos(), 5, rng), *(np.hstack(cards[at : at + 3]) for at in range(0, 12, 3))], 9, rng)
 
 
+def skies(rng: Generator) -> list[Image]:
+    """Six photos, and three clear skies that have nothing but a colour that drifts from one corner to the other."""
+    ends = (((235, 160, 70), (120, 200, 250)), ((120, 40, 30), (160, 110, 230)), ((200, 220, 120), (60, 110, 240)))
+    y, x = np.mgrid[0 : 1 : _HEIGHT * 1j, 0 : 1 : 3 * _WIDTH * 1j]
+    along = (0.75 * x + 0.25 * y)[..., None]
+    clear = [(start + along * np.subtract(end, start)).astype(np.uint8) for start, end in ends]
+    return _some([*_some(_photos(), 6, rng), *clear], 9, rng)
+
+
 def as_cards(pictures: list[Image], *, border: bool, square: bool) -> list[Image]:
     """The pictures as someone else's cards might be: with or without a white border, upright or square."""
 

@@ -10,7 +10,7 @@ import numpy as np
 from threesomes.rules.threed.art import PICTURES
 from threesomes.vision.artgrid.faces import as_printed
 from threesomes.vision.artgrid.images import Array, Image, panels, resized
-from threesomes.vision.artgrid.likeness import MARGIN, Look, inner, tones
+from threesomes.vision.artgrid.likeness import MARGIN, Look, Scales, inner, tones
 
 THUMBNAIL: Final = (18, 22)
 
@@ -51,6 +51,7 @@ class ArtSet:
         cards = [resized(panel, width, _CARD_HEIGHT) for picture in pictures for panel in panels(picture)]
         self.size = np.array([width, _CARD_HEIGHT])
         self.looks = [Look.of_card(card) for card in cards]
+        self.scales = Scales(self.looks)
         self.thumbnails = np.stack([tones(inner(card, *THUMBNAIL)) for card in cards])
 
         each = [Features.of(card, _FEATURES_A_CARD) for card in cards]

@@ -61,8 +61,8 @@ def _desert(c: Canvas) -> None:
         c.line("#3d2440", arm * 0.6, (x, top), (x, 100))
         c.line("#3d2440", arm * 0.45, (x - arm, top + arm), (x - arm, top + arm * 2.4), (x, top + arm * 2.7))
         c.line("#3d2440", arm * 0.45, (x + arm, top + arm * 0.6), (x + arm, top + arm * 1.7), (x, top + arm * 2))
-    for x, y in c.scatter(22, 86, 98):
-        c.oval("#5c2a40", x, y, c.between(1, 3), c.between(1, 2), dome=True)
+    for stone in c.scatter(22, 86, 98):
+        c.oval("#5c2a40", *stone, c.between(1, 3), c.between(1, 2), dome=True)
 
 
 def _night(c: Canvas) -> None:
@@ -215,7 +215,7 @@ def _storm(c: Canvas) -> None:
     c.box(_INK, 30, 34.5, 16, 2)
     c.shape("#e8483f", [(31, 27), (38, 20), (45, 27)])
     c.shape(_INK, [(4, 100), (16, 82), (28, 78), (50, 79), (62, 86), (70, 100)])
-    for colour, level in (("#d8f0ee", 86), ("#1b4a63", 88), ("#8fc7cc", 95), ("#123349", 96.5)):
+    for colour, level in (("#d8f0ee", 86), ("#1b4a63", 88), ("#8fc7cc", 95), ("#123349", 97)):
         c.hills(colour, level, 2.4, 30)
 
 

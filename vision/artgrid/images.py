@@ -1,5 +1,6 @@
 """Array types, and the few steps on images that the rest of the package shares."""
 
+import math
 from typing import Any
 
 import cv2
@@ -35,13 +36,13 @@ def grown(corners: Array, across: float, down: float) -> Array:
 
 def side_lengths(corners: Array) -> tuple[float, float]:
     """The mean width and height of a quadrilateral."""
-    top, right, bottom, left = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)
-    return float(top + bottom) / 2, float(left + right) / 2
+    a, b, c, d = corners.tolist()
+    return (math.dist(a, b) + math.dist(d, c)) / 2, (math.dist(a, d) + math.dist(b, c)) / 2
 
 
 def straightened(image: Image, corners: Array, width: int, height: int) -> Image:
     """A quadrilateral of the image as an upright rectangle. It is sampled finely and shrunk, against aliasing."""
-    fine = int(np.clip(round(side_lengths(corners)[1] / height), 1, 6))
+    fine = min(max(1, round(side_lengths(corners)[1] / height)), 6)
     frame = (UNIT_SQUARE * (width * fine, height * fine) - 0.5).astype(np.float32)
     homography = cv2.getPerspectiveTransform(np.asarray(corners - 0.5, np.float32), frame)
     patch = cv2.warpPerspective(image, homography, (width * fine, height * fine), borderMode=cv2.BORDER_REPLICATE)

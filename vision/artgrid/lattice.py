@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Final
 
 import cv2
@@ -60,7 +61,7 @@ def lattices(sightings: Sequence[Sighting]) -> Iterator[Lattice]:
         alike[group] = alike[:, group] = False
         axes = np.stack([np.median(across[group], axis=0), np.median(down[group], axis=0)])
         in_cards = flat[group].mean(axis=1) @ np.linalg.inv(axes)
-        if lattice := _fitted([sightings[at] for at in np.flatnonzero(group)], in_cards):
+        if lattice := _fitted(list(compress(sightings, group)), in_cards):
             yield lattice
 
 

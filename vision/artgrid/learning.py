@@ -17,12 +17,13 @@ from threesomes.vision.artgrid.images import (
     Image,
     grown,
     mapped,
-    resized,
+    panels,
     side_lengths,
     square_to,
     straightened,
     too_dark,
 )
+from threesomes.vision.artgrid.likeness import Look
 from threesomes.vision.photo import PhotoError, shrink
 
 _WORKING_SIDE: Final = 800
@@ -33,7 +34,7 @@ _LEAST_AREA: Final = 0.012
 _LEAST_SUPPORT: Final = 0.5
 _SNAP_HEIGHT: Final = 100
 _SNAP_REACH: Final = 12
-_SAME_PICTURE: Final = 0.96
+_SAME_CARD: Final = 0.8
 
 
 @dataclass(frozen=True)
@@ -94,18 +95,14 @@ def cut_out(pixels: Image, corners: Array) -> Image:
 
 def same_picture(one: Image, other: Image) -> bool:
     """Whether two cut-outs show one picture, whichever way up."""
-    whole, part = (resized(image, 72, 32).astype(np.float32) for image in (one, other))
-    if np.abs(_hue(whole) - _hue(part)).max() > 0.12:
-        return False
-    return any(
-        cv2.matchTemplate(whole, np.ascontiguousarray(way[3:-3, 3:-3]), cv2.TM_CCOEFF_NORMED).max() > _SAME_PICTURE
-        for way in (part, part[::-1, ::-1])
-    )
+    looks = [Look.of_card(panel) for panel in panels(one)]
+    return any(all(map(_same_card, looks, panels(way))) for way in (other, other[::-1, ::-1]))
 
 
-def _hue(image: Image) -> Array:
-    mean = image.mean(axis=(0, 1)) + 1
-    return np.asarray(mean / mean.sum())
+def _same_card(look: Look, panel: Image) -> bool:
+    card = shrink(panel, 120)
+    there = Look.at(card, look.aligned(card, UNIT_SQUARE * card.shape[1::-1]))
+    return bool(min(look.detail @ there.detail, look.patches @ there.patches) > _SAME_CARD)
 
 
 def _masks(lab: Image) -> Iterator[Image]:
@@ -125,7 +122,7 @@ def _masks(lab: Image) -> Iterator[Image]:
 def _unlike_table(lab: Image) -> Array:
     """How far each pixel is from the table's colour, in deviations. The photo's rim is taken to be mostly table."""
     height, width = lab.shape[:2]
-    y, x = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j].astype(np.float32)  # type: ignore[misc]
+    y, x = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j].astype(np.float32)
     terms = np.stack([np.ones_like(x), x, y, x * y], axis=-1)
     rim = np.maximum(np.abs(x), np.abs(y)) > 0.93
     known, colours = terms[rim][::5], lab[rim][::5]

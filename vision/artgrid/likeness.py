@@ -3,6 +3,7 @@
 Everything is compared in logarithms, where brighter or warmer light adds a constant that is easy to take away.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, Self
 
@@ -16,6 +17,7 @@ MARGIN: Final = 0.08
 
 _SIZE: Final = (44, 56)
 _SLACK: Final = 6
+_NOISE: Final = 0.005
 _OPPONENTS: Final = np.array([[0.2, 0.5, 0.3], [0, -1, 1], [1, -0.5, -0.5]], np.float32)
 _ALIGNING: Final = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 14, 1e-3)
 
@@ -23,6 +25,13 @@ _ALIGNING: Final = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 14, 1e-3)
 def tones(pixels: Image) -> Image:
     """Log lightness, redness and blueness."""
     return cv2.transform(cv2.log(pixels.astype(np.float32) + 24), _OPPONENTS)
+
+
+def tones_round(pixels: Image, corners: Array, size: tuple[int, int], pad: int) -> tuple[Image, Array]:
+    """The tones of a quadrilateral at this size with `pad` pixels more on each side, and the way back to the photo."""
+    width, height = size[0] + 2 * pad, size[1] + 2 * pad
+    around = grown(corners, pad / size[0], pad / size[1])
+    return tones(straightened(pixels, around, width, height)), square_to(around) @ np.diag([1 / width, 1 / height, 1])
 
 
 def inner(card: Image, width: int, height: int) -> Image:
@@ -42,8 +51,9 @@ class Look:
     """Where the card is redder or bluer than its mean."""
     colour: Array
     """Mean redness and blueness."""
-    level: float
     contrast: float
+    plainness: float
+    """Near 1 where there is no detail but the camera's noise, as in a clear sky; near 0 elsewhere."""
 
     @classmethod
     def of_card(cls, card: Image) -> Self:
@@ -61,33 +71,45 @@ class Look:
         evened = detail / (np.sqrt(_blurred(detail**2, 4)) + 0.01)
         colours = _blurred(toned[..., 1:], 1.2)
         mean = colours.mean(axis=(0, 1))
-        return cls(lightness, _unit(evened), _unit(colours - mean), mean, float(lightness.mean()), float(detail.std()))
-
-    def evidence(self, seen: "Look", cast: Array) -> float:
-        """Roughly the log of the odds that what is seen is this card. `cast` is the colour that the light adds."""
-        return float(np.dot(self.cues(seen, cast), (16, 6, -2.5, -2)) - 9)
-
-    def cues(self, seen: "Look", cast: Array) -> tuple[float, ...]:
-        # Strong colours vary most between one camera, printer or lamp and the next.
-        off_colour = np.linalg.norm(seen.colour - cast - self.colour) / (0.25 + 0.3 * np.linalg.norm(self.colour))
-        off_contrast = abs(np.log((seen.contrast + 0.01) / (self.contrast + 0.01)))
-        return self.detail @ seen.detail, self.patches @ seen.patches, off_colour, off_contrast
+        plainness = 1 / (1 + (float(np.median(np.abs(detail))) / _NOISE) ** 4)
+        return cls(lightness, _unit(evened), _unit(colours - mean), mean, float(detail.std()), plainness)
 
     def aligned(self, pixels: Image, corners: Array) -> Array:
         """The corners, moved to where this card fits the photo best; unmoved if it fits nowhere near."""
-        size = np.array(_SIZE)
-        around = grown(grown(corners, -MARGIN, -MARGIN), *(_SLACK / size))
-        patch = np.ascontiguousarray(tones(straightened(pixels, around, *(size + 2 * _SLACK).tolist()))[..., 0])
+        patch, frame = tones_round(pixels, grown(corners, -MARGIN, -MARGIN), _SIZE, _SLACK)
         start = np.array([[1, 0, _SLACK], [0, 1, _SLACK]], np.float32)
-        wanted, seen = (image - _blurred(image, 6) for image in (self.lightness, patch))
+        wanted, seen = (image - _blurred(image, 6) for image in (self.lightness, patch[..., 0].copy()))
         try:
             _, warp = cv2.findTransformECC(wanted, seen, start.copy(), cv2.MOTION_AFFINE, _ALIGNING)
         except cv2.error:  # It did not converge.
             return corners
         if not (np.abs(warp - start) < (0.25, 0.25, 1.5 * _SLACK)).all():
             return corners
-        whole = (UNIT_SQUARE - MARGIN) / (1 - 2 * MARGIN) * size - 0.5
-        return mapped((whole @ warp[:, :2].T + warp[:, 2] + 0.5) / (size + 2 * _SLACK), square_to(around))
+        whole = (UNIT_SQUARE - MARGIN) / (1 - 2 * MARGIN) * _SIZE - 0.5
+        return mapped(whole @ warp[:, :2].T + warp[:, 2] + 0.5, frame)
+
+
+class Scales:
+    """Weighs what is seen against many cards at once."""
+
+    def __init__(self, cards: Sequence[Look]) -> None:
+        self._detail = np.array([card.detail for card in cards])
+        self._patches = np.array([card.patches for card in cards])
+        self._colour = np.array([card.colour for card in cards])
+        self._contrast = np.array([card.contrast for card in cards])
+        self._plainness = np.array([card.plainness for card in cards])
+        # Strong colours vary most from one camera, printer or lamp to the next.
+        self._tolerance = 0.25 + 0.3 * np.linalg.norm(self._colour, axis=1)
+
+    def evidence(self, seen: Look, cast: Array) -> Array:
+        """For each card, roughly the log of the odds that it is what is seen. `cast` is the colour of the light."""
+        off_colour = np.linalg.norm(seen.colour - cast - self._colour, axis=1) / self._tolerance
+        off_contrast = np.abs(np.log((seen.contrast + 0.01) / (self._contrast + 0.01)))
+        by_detail = 16 * self._detail @ seen.detail
+        # Where both are plain, that itself is a match, and it is for colour to tell one plain card from another.
+        by_plainness = 12 * self._plainness * seen.plainness - 3 * off_colour
+        by_colour = 6 * self._patches @ seen.patches - 2.5 * off_colour
+        return np.asarray(np.maximum(by_detail, by_plainness) + by_colour - 2 * off_contrast - 9)
 
 
 def _blurred(image: Image, sigma: float) -> Image:

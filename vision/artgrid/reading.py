@@ -26,6 +26,8 @@ _LEAD: Final = 3.0
 """And its least lead over any other card that could be there."""
 _CLEAR: Final = 4.0
 """No card counts for more when one position of the grid is weighed against another."""
+_NOT_TABLE: Final = -6.0
+"""The evidence for a hole in a place that does not look like the table."""
 _LEAST_KNOWN: Final = 10
 
 _CHOICES: Final = (*ART_CARDS, None)
@@ -66,8 +68,11 @@ class _Layout:
 
     def with_hole(self) -> Array:
         """The evidence, with a last column for the hole."""
-        bare = [self.cells.like_table(cell, self.window) for cell in self.window]
-        return np.column_stack([self.evidence, np.where(bare, 0.0, -6.0)])
+        # A plain card that is the colour of the table cannot be told from the hole, so the two must come out level.
+        plain = np.array([self.cells[cell].plainness for cell in self.window])
+        return np.column_stack(
+            [self.evidence, np.where(self.cells.like_table(self.window), _CLEAR * plain, _NOT_TABLE)]
+        )
 
 
 def read_grid(photo: Photo, art: ArtSet) -> GridReading:
@@ -121,9 +126,9 @@ def _sure(evidence: Array, chosen: Array) -> Array:
     # A card that is plainly somewhere else is no rival here.
     for place in places[own > _SURE]:
         rivals[rivals[:, chosen[place]] < own[place] - _LEAD, chosen[place]] = -np.inf
-    cards = (own > _SURE) & (own - rivals[:, :_HOLE].max(axis=1) > _LEAD)
+    cards = (own > _SURE) & (own - rivals.max(axis=1) > _LEAD) & (chosen != _HOLE)
     # A hole is known only by what it lacks, so every other place must show a card.
-    hole = (chosen == _HOLE) & (own == 0) & (rivals.max(axis=1) < 0) & (own[chosen != _HOLE] > 0).all()
+    hole = (chosen == _HOLE) & (own >= 0) & (rivals.max(axis=1) < 0) & (own[chosen != _HOLE] > 0).all()
     return np.asarray(cards | hole)
 
 
@@ -137,9 +142,10 @@ def _why_not(pixels: Image, layouts: list[_Layout]) -> str:
             f"fill the photo with the grid and hold still, {by_hand}"
         )
     best = layouts[0]
-    if any(not all(map(near.cells.in_view, near.window)) for near in layouts if near.score > best.score - _CLEAR):
+    cut_off = [not all(map(near.cells.in_view, near.window)) for near in layouts if near.score > best.score - _CLEAR]
+    if any(cut_off) and (best.known >= _LEAST_KNOWN or all(cut_off)):
         return f"Part of the grid is outside the photo. Take it again with all four rows and columns in view, {by_hand}"
     return (
         f"Only {best.known} of the grid's cards could be made out. "
-        f"Straighten the rows and take the photo from above, away from glare, {by_hand}"
+        f"Take the whole grid from above, with its rows straight and no glare, {by_hand}"
     )

@@ -70,7 +70,7 @@ def _matches(seen: Features, known: Features) -> tuple[Array, Array]:
 
 
 def _poses(seen: Features, in_photo: Array, art: ArtSet, in_set: Array) -> Iterator[Array]:
-    """Rough corners for one card. Each match votes for a centre, a size and a turn, and groups that agree are fitted."""
+    """Rough corners for one card. Each match votes for a centre, a size and a turn; votes that agree are fitted."""
     if len(in_photo) < _LEAST_MATCHES:
         return
     source, target = art.features.points[in_set], seen.points[in_photo]

@@ -1,0 +1,122 @@
+import cv2
+import numpy as np
+import pytest
+
+from tests.artscenes import bare_pictures, grid_photo
+from threesomes.rules.threed.art import ArtCard, Grid
+from threesomes.vision.artgrid.artset import ArtSet
+from threesomes.vision.artgrid.reading import read_grid
+from threesomes.vision.photo import Photo, PhotoError, decode
+
+WITH_HOLE = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
+FULL = Grid.parse("A1 B2 C3 D1 / E1 I1 F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
+EDGE_BARE = Grid.parse("__ B2 C3 D1 / E1 I1 F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
+
+
+@pytest.fixture(scope="module")
+def art():
+    return ArtSet.printed(bare_pictures())
+
+
+def read(art, grid, **scene):
+    return read_grid(decode(grid_photo(grid, **scene)), art)
+
+
+def unsure(reading):
+    return {number for number, place in enumerate(reading.places) if not place.sure}
+
+
+def as_photo(pixels):
+    return Photo(pixels, pixels.shape[1], pixels.shape[0])
+
+
+def flat_lay(pictures, grid):
+    """The grid from straight above on a grey table, in cells of 130 by 170 pixels with a cell of table all round."""
+    table = np.full((6 * 170, 6 * 130, 3), 110, np.uint8)
+    for number, card in enumerate(grid.cards):
+        if card:
+            face = np.hsplit(cv2.resize(pictures[ord(card.picture) - ord("A")], (345, 160)), 3)[card.panel - 1]
+            top, left = (number // 4 + 1) * 170, (number % 4 + 1) * 130
+            table[top : top + 160, left : left + 115] = face
+    return table
+
+
+@pytest.fixture(scope="module")
+def bare_art():
+    return ArtSet(bare_pictures())
+
+
+@pytest.mark.parametrize(("side", "grid"), list(enumerate([WITH_HOLE, FULL, EDGE_BARE, WITH_HOLE])))
+def test_the_grid_is_read_upright_from_any_side(art, side, grid):
+    reading = read(art, grid, seed=side, side=side)
+    assert reading.grid == grid
+    assert not unsure(reading)
+
+
+def test_a_covered_card_is_unsure_and_is_not_taken_for_the_hole(art):
+    reading = read(art, WITH_HOLE, hidden=[10])
+    assert 10 in unsure(reading) <= {5, 10}
+    assert reading.grid.hole.number == 5
+    covered = reading.places[10]
+    assert len(covered.alternatives) == 3
+    assert not {place.card for place in reading.places if place.sure} & {covered.card, *covered.alternatives}
+    assert decode(covered.crop).height == 112
+
+
+def test_a_covered_card_in_a_full_grid_is_no_sure_hole(art):
+    assert unsure(read(art, FULL, hidden=[6])) == {6}
+
+
+def test_a_card_that_lies_upside_down_is_unsure(bare_art):
+    table = flat_lay(bare_pictures(), FULL)
+    table[170:330, 260:375] = table[170:330, 260:375][::-1, ::-1].copy()
+    assert unsure(read_grid(as_photo(table), bare_art)) == {1}
+
+
+def test_plain_panels_are_told_apart_by_colour():
+    sky = np.repeat(np.array([[(235, 160, 70), (90, 200, 250), (150, 90, 220)]], np.uint8), 258, axis=1).repeat(360, 0)
+    pictures = [sky, *bare_pictures()[1:]]
+    assert read(ArtSet(pictures), WITH_HOLE, pictures=pictures).grid == WITH_HOLE
+
+
+def test_of_two_panels_that_are_the_same_neither_is_sure():
+    twins = bare_pictures()[0][:, :258]
+    pictures = [np.hstack([twins, bare_pictures()[0][:, 258:516], twins]), *bare_pictures()[1:]]
+    reading = read_grid(as_photo(flat_lay(pictures, EDGE_BARE)), ArtSet(pictures))
+    assert unsure(reading) == {11}
+    assert {ArtCard("A", 1), ArtCard("A", 3)} == {reading.places[11].card, reading.places[11].alternatives[0]}
+
+
+def test_art_that_is_the_same_upside_down_leaves_the_whole_grid_in_doubt():
+    halves = [np.hsplit(picture[180:, :771], 3) for picture in bare_pictures()]
+    pictures = [np.hstack([np.vstack([half, half[::-1, ::-1]]) for half in three]) for three in halves]
+    assert len(unsure(read_grid(as_photo(flat_lay(pictures, FULL)), ArtSet(pictures)))) == 16
+
+
+def test_won_cards_in_line_with_the_grid_do_not_move_it(bare_art):
+    table = flat_lay(bare_pictures(), WITH_HOLE)
+    won = flat_lay(bare_pictures(), Grid.parse("A2 B3 C1 D3 / E2 F1 F3 G1 / G2 H3 I1 I2 / A1 B2 C3 D1"))
+    table[170:510, 650:780] = won[170:510, 130:260]
+    assert read_grid(as_photo(table), bare_art).grid == WITH_HOLE
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (lambda table: table[:, :515], "Part of the grid is outside the photo"),
+        (lambda table: np.vstack([table[:510], np.full_like(table[510:], 110)]), "Only 7 of the grid's cards"),
+        (lambda table: np.full_like(table, 12), "too dark"),
+        (lambda table: np.full_like(table, 180), "No grid of this set"),
+        (lambda table: table[:16, :700], "No grid of this set"),
+    ],
+)
+def test_a_photo_without_a_whole_grid_says_what_to_do(bare_art, spoil, advice):
+    with pytest.raises(PhotoError, match=advice):
+        read_grid(as_photo(spoil(flat_lay(bare_pictures(), WITH_HOLE))), bare_art)
+
+
+def test_the_cards_of_another_set_are_refused():
+    rng = np.random.default_rng(0)
+    other = ArtSet([cv2.resize(rng.integers(0, 255, (12, 27, 3), np.uint8), (540, 240)) for _ in range(9)])
+    with pytest.raises(PhotoError, match="right set is chosen"):
+        read(other, FULL)
