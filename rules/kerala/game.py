@@ -64,6 +64,7 @@ class Kerala(Rules[State, Showdown]):
     blurb = "Call with a low hand, and be the last one in. Yaniv too."
     unit = "hand"
     has_starter = False
+    low_wins = True
     options = OPTIONS
     presets = PRESETS
     move_type = Showdown

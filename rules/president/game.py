@@ -30,6 +30,9 @@ class Swap:
 
 @dataclass(frozen=True, slots=True)
 class Deal:
+    """The start of a hand. `order` is the last hand's, of those who are still at the table."""
+
+    order: tuple[PlayerId, ...]
     dealer: PlayerId
     leader: PlayerId
     swaps: tuple[Swap, ...]
@@ -53,14 +56,14 @@ def points_by_place(players: int, options: Options) -> tuple[int, ...]:
 
 def next_deal(position: Position[Ranking]) -> Deal:
     """Who deals, leads and swaps. If somebody has left the others close up, and a newcomer swaps nothing."""
-    order = [player for player in position.state.order if player in position.seated]
+    order = tuple(player for player in position.state.order if player in position.seated)
     if len(order) < 2:
         dealer = position.starter if position.starter in position.seated else position.after(position.starter)
-        return Deal(dealer, position.after(dealer), ())
+        return Deal((), dealer, position.after(dealer), ())
     swaps = [Swap(order[-1], order[0], 2)]
     if "dunce" in offices(len(order)):
         swaps.append(Swap(order[-2], order[1], 1))
-    return Deal(order[-1], position.after(order[-1]), tuple(swaps))
+    return Deal(order, order[-1], position.after(order[-1]), tuple(swaps))
 
 
 class President(FinishingRules[Ranking]):
