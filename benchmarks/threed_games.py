@@ -1,27 +1,21 @@
 """How often the slide adviser beats players who take a win when there is one and otherwise slide at random.
 
 Everybody lays trick cards alike: a random legal card in a random free lane. The adviser has one seat of three, or
-one team of two, and the seats rotate. Run: python -m benchmarks.threed_games [GAMES]
+one team of two, and the seats rotate.
 """
 
 import random
-import sys
-from collections.abc import Callable
-from math import sqrt
 
+import click
+
+from benchmarks.scrap_strength import wilson_interval
 from threesomes.rules.threed.adviser import Plan, advise, shortest_wins
 from threesomes.rules.threed.art import ART_CARDS, PLACES, Grid
 from threesomes.rules.threed.slides import Position, SlideRules, play
 from threesomes.rules.threed.state import State
 from threesomes.rules.threed.tricks import HAND_SIZES, RANKS, SUITS, TrickCard, free_lanes, playable
 
-Slider = Callable[[Position, random.Random], Plan]
-
 TABLES = {"three players": ((0,), (1,), (2,)), "four, in teams": ((0, 2), (1, 3))}
-
-
-def adviser(position: Position, rng: random.Random) -> Plan:
-    return advise(position, limit=1)[0]
 
 
 def opportunist(position: Position, rng: random.Random) -> Plan:
@@ -34,8 +28,8 @@ def opportunist(position: Position, rng: random.Random) -> Plan:
     return Plan(tuple(holes[1:]), rng.choice(position.refills))
 
 
-def wins(teams: tuple[tuple[int, ...], ...], slider: Slider, seed: int) -> bool:
-    """Whether `slider`'s team wins the game of this seed against opportunists."""
+def wins(teams: tuple[tuple[int, ...], ...], seed: int) -> bool:
+    """Whether the adviser's team wins the game of this seed against opportunists."""
     table, slides = random.Random(f"table {seed}"), random.Random(f"slides {seed}")
     ours = teams[seed % len(teams)]
     while (grid := Grid(tuple(table.sample(ART_CARDS, len(PLACES))))).threed():
@@ -51,7 +45,7 @@ def wins(teams: tuple[tuple[int, ...], ...], slider: Slider, seed: int) -> bool:
             state = state.cross(table.choice(state.crossings))
         elif state.step == "slide":
             position = state.position()
-            plan = (slider if player in ours else opportunist)(position, slides)
+            plan = advise(position, limit=1)[0] if player in ours else opportunist(position, slides)
             state = state.with_grid(*play(position, plan.slides, plan.refill))
         else:
             if not state.played:
@@ -68,19 +62,17 @@ def deal(players: int, rng: random.Random) -> list[list[TrickCard]]:
     return [pack[player::players][: HAND_SIZES[players]] for player in range(players)]
 
 
-def wilson(won: int, games: int, z: float = 1.96) -> str:
-    centre = (won + z * z / 2) / (games + z * z)
-    margin = z * sqrt(won * (games - won) / games + z * z / 4) / (games + z * z)
-    return f"{won / games:.1%} (95% interval {centre - margin:.1%} to {centre + margin:.1%})"
-
-
-def main(games: int = 3000) -> None:
+@click.command(help=__doc__)
+@click.option("--games", type=click.IntRange(min=1), default=3000, show_default=True)
+def main(games: int) -> None:
     for name, teams in TABLES.items():
-        won = sum(wins(teams, adviser, seed) for seed in range(games))
+        share = sum(wins(teams, seed) for seed in range(games)) / games
+        low, high = wilson_interval(share, games)
         print(
-            f"{name}: the adviser wins {wilson(won, games)} of {games:,} games; an equal share is {1 / len(teams):.1%}"
+            f"{name}: the adviser wins {share:.1%} of {games:,} games (95% interval {low:.1%} to {high:.1%}); "
+            f"an equal share is {1 / len(teams):.1%}"
         )
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:2]))
+    main()

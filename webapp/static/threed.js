@@ -18,7 +18,6 @@
     for (const part of all(walk, "[data-steps]")) {
       part.toggleAttribute("hidden", !part.dataset.steps.split(" ").includes(String(step)));
     }
-    for (const button of all(walk, "[data-step]")) button.setAttribute("aria-pressed", button.dataset.step === String(step));
     for (const button of all(document, "[data-next-step]")) {
       button.textContent = step === 0 ? "Step by step" : step === last ? "Whole plan" : "Next step";
     }
@@ -65,10 +64,10 @@
 
   document.addEventListener("click", ({ target }) => {
     const walk = document.querySelector("[data-walk]");
-    const button = target.closest("[data-step], [data-next-step], [data-start]");
+    const button = target.closest("[data-next-step], [data-start]");
     if (!button) return;
     if ("start" in button.dataset) slide(button.closest("[data-sliding]"), button);
-    else showStep(walk, Number(button.dataset.step ?? (Number(walk.dataset.walk) + 1) % (Number(walk.dataset.last) + 1)));
+    else showStep(walk, (Number(walk.dataset.walk) + 1) % (Number(walk.dataset.last) + 1));
   });
 
   document.addEventListener("input", ({ target }) => {
