@@ -1,5 +1,7 @@
 """What light and a phone do to a scene."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from threesomes.training.surfaces import clouds
 from threesomes.vision.photo import Pixels, as_pixels, encode_jpeg
 
 _COARSE = 128
+_PIXEL_BLUR = 0.75
 
 
 def light(picture: Pixels, chance: Chance) -> tuple[Pixels, NDArray[np.float32]]:
@@ -20,8 +23,8 @@ def light(picture: Pixels, chance: Chance) -> tuple[Pixels, NDArray[np.float32]]
         shadow = np.zeros((_COARSE, _COARSE), np.float32)
         outline = chance.rng.integers(-40, _COARSE + 40, (chance.whole(3, 6), 2)).astype(np.int32)
         cv2.fillPoly(shadow, [outline], (chance.between(0.2, 0.68),))
-        blur = round(chance.scale(1, 20))
-        gain *= 1 - cv2.blur(shadow, (blur, blur))[..., None] * np.float32([chance.between(0.75, 1.1), 1, 1])
+        soft = round(chance.scale(1, 20))
+        gain *= 1 - cv2.blur(shadow, (soft, soft))[..., None] * np.float32([chance.between(0.75, 1.1), 1, 1])
     picture = as_pixels(cv2.multiply(picture, cv2.resize(gain, (size, size)), dtype=cv2.CV_8U))
     glare = np.zeros((_COARSE, _COARSE), np.float32)
     if not chance.happens(0.3):
@@ -33,18 +36,25 @@ def light(picture: Pixels, chance: Chance) -> tuple[Pixels, NDArray[np.float32]]
     return as_pixels(cv2.blendLinear(np.full_like(picture, 252), picture, glare, 1 - glare)), glare
 
 
-def photograph(picture: Pixels, index_size: float, chance: Chance) -> bytes:
-    """Blur, colour cast, exposure, noise, sharpening and JPEG. Blur is in proportion to the size of an index."""
-    if chance.happens(0.55):
-        picture = as_pixels(cv2.GaussianBlur(picture, (0, 0), max(0.35, index_size * chance.scale(0.02, 0.11))))
-    if chance.happens(0.25):
-        picture = _shake(picture, index_size * chance.between(0.1, 0.5), chance)
+def blur(picture: Pixels, index_size: float, chance: Chance) -> tuple[Pixels, float]:
+    """Defocus and shake in proportion to the size of an index. Also returns the whole blur's deviation in pixels."""
+    defocus = max(0.35, index_size * chance.scale(0.015, 0.1)) if chance.happens(0.5) else 0
+    shake = index_size * chance.between(0.1, 0.5) if chance.happens(0.22) else 0
+    if defocus:
+        picture = as_pixels(cv2.GaussianBlur(picture, (0, 0), defocus))
+    if shake:
+        picture = _shake(picture, shake, chance)
+    return picture, math.hypot(_PIXEL_BLUR, defocus, shake / 4.5)
+
+
+def photograph(picture: Pixels, chance: Chance) -> bytes:
+    """Colour cast, exposure, noise, sharpening and JPEG."""
     if chance.happens(0.02):
         picture = as_pixels(cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR))
     dim = chance.happens(0.2)
     warmth = chance.between(0, 0.45) if dim else chance.about(0.14) + 0.04
     cast = np.exp([-warmth, chance.about(0.04), warmth])
-    exposure = chance.scale(0.18, 0.5) if dim else chance.between(0.6, 1.25)
+    exposure = chance.scale(0.18, 0.5) if dim else chance.between(0.6, 2.1 if chance.happens(0.15) else 1.25)
     haze = chance.pick([0, 0, 0.05, 0.15])
     curve = (haze + (1 - haze) * np.linspace(0, 1, 256) ** chance.scale(0.7, 1.5))[:, None] * cast / cast.max()
     picture = as_pixels(cv2.LUT(picture, as_pixels((curve * exposure * 255).clip(0, 255))[None]))

@@ -82,8 +82,8 @@ def take_apart(name: str) -> DeckArt:
                 if glyph is not None:
                     art.glyphs[symbol] = glyph
     joker = face(4, 0)
-    art.jokers.append(resize(joker[height // 6 : -height // 6, width // 5 : -width // 5], 150, 240))
-    art.backs.append(resize(_cell(sheet, 4, 2), 220, 320))
+    art.jokers.append(resize(joker[height // 6 : -height // 6, width // 5 : -width // 5], 200, 320))
+    art.backs.append(resize(_cell(sheet, 4, 2), 300, 440))
     return art
 
 
@@ -137,4 +137,4 @@ def _court(card: Pixels, column: int, bottom: int) -> Pixels:
                 view[max(0, top - 3) : end + 3, max(0, left - 3) : right + 3] = 255
     inner = card[8:-8, 8:-8]
     x, y, width, height = cv2.boundingRect((_ink(inner) > 128).astype(np.uint8))
-    return resize(inner[y : y + height, x : x + width], 220, 350)
+    return resize(inner[y : y + height, x : x + width], 300, 480)

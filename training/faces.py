@@ -8,12 +8,10 @@ import numpy as np
 from threesomes.training import lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
-from threesomes.training.masks import aspect, resize
+from threesomes.training.doodles import COURT_INKS, any_text, doodle
+from threesomes.training.masks import Box, aspect, filled, resize, stamp
 from threesomes.vision.photo import Pixels, as_pixels
 from threesomes.vision.symbols import COURT_LETTERS
-
-Box = tuple[float, float, float, float]
-"""Centre x, centre y, width, height."""
 
 _RANK_OF = {letter: rank for letters in COURT_LETTERS.values() for letter, rank in letters.items()}
 _SIDES = {"2": [], "3": [], "4": [0, 1], "5": [0, 1], "6": [0, 0.5, 1], "7": [0, 0.5, 1], "8": [0, 0.5, 1]}
@@ -33,6 +31,7 @@ class Face:
     indices: list[tuple[Box, Box]] = field(default_factory=list)
     """The rank's box and the suit's, for each corner."""
     pips: list[Box] = field(default_factory=list)
+    words: list[Box] = field(default_factory=list)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -53,20 +52,6 @@ class Face:
         return self.size[0] - box[0], box[1], box[2], box[3]
 
 
-def stamp(pixels: Pixels, mask: Pixels, box: Box, ink: Colour) -> None:
-    """Print a mask into a box, cut off at the picture's edges."""
-    mask = resize(mask, box[2], box[3])
-    left, top = round(box[0] - mask.shape[1] / 2), round(box[1] - mask.shape[0] / 2)
-    area = pixels[max(0, top) : max(0, top + mask.shape[0]), max(0, left) : max(0, left + mask.shape[1])]
-    if area.size:
-        weight = mask[max(0, -top) :, max(0, -left) :][: area.shape[0], : area.shape[1]].astype(np.float32) / 255
-        area[:] = cv2.blendLinear(filled(area.shape[1], area.shape[0], ink), area, weight, 1 - weight)
-
-
-def filled(width: int, height: int, colour: Colour) -> Pixels:
-    return as_pixels(cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, cv2.FILLED))
-
-
 def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: Chance) -> Face:
     paper, ink = _paper_and_ink(suit, chance)
     face = Face(filled(*size, paper))
@@ -77,14 +62,14 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     glyph, shape = lettering.rank_glyph(symbol, art, chance), lettering.suit_shape(suit, art, chance)
     jumbo = chance.happens(0.2)
     tall = height * (chance.between(0.13, 0.23) if jumbo else chance.between(0.062, 0.125))
-    suit_tall = tall * chance.between(0.52, 0.85 if jumbo else 1.05)
+    suit_tall = tall * chance.between(0.48, 0.85 if jumbo else 1.05)
     wide, suit_wide = min(tall * aspect(glyph), size[0] * 0.3), suit_tall * aspect(shape)
     x = height * chance.between(0.012, 0.05) + max(wide, suit_wide) / 2
     top = height * chance.between(0.022, 0.07)
     rank_box = (x, top + tall / 2, wide, tall)
     suit_box = (
         x + chance.about(0.02) * tall,
-        top + tall * chance.between(1.05, 1.35) + suit_tall / 2,
+        top + tall * chance.between(1.04, 1.45) + suit_tall / 2,
         suit_wide,
         suit_tall,
     )
@@ -112,6 +97,23 @@ def print_back(size: tuple[int, int], art: Art, chance: Chance) -> Face:
     return face
 
 
+def print_other(size: tuple[int, int], art: Art, chance: Chance) -> Face:
+    """A card of rules, or of another game: words, and a number in the corner with no suit under it."""
+    paper, ink = _paper_and_ink(chance.pick("SH"), chance)
+    face, (width, height) = Face(filled(*size, paper)), size
+    tall, font = height * chance.between(0.04, 0.1), lettering.any_font(art, chance)
+    if chance.happens(0.6):
+        glyph = lettering.rank_glyph(chance.pick(list(_SIDES)), art, chance)
+        face.words.append((height * 0.08, height * 0.1, height * 0.1 * aspect(glyph), height * 0.1))
+        face.print_twice(glyph, face.words[0], ink)
+    for y in np.arange(height * (0.3 if face.words else 0.08), height * 0.8, tall * chance.between(1.4, 3)):
+        line = lettering.word(any_text(chance, 9), font)
+        wide = min(width * 0.85, tall * aspect(line))
+        face.words.append((width * 0.07 + wide / 2, float(y), wide, tall))
+        face.print(line, face.words[-1], ink)
+    return face
+
+
 def _paper_and_ink(suit: str, chance: Chance) -> tuple[Colour, Colour]:
     red = suit in "HD"
     ink = chance.colour((10, 5, 165), (85, 65, 240)) if red else chance.near((chance.between(5, 55),) * 3, 6)
@@ -135,6 +137,8 @@ def _print_body(
     novelty, court = chance.happens(0.05), rank in ("J", "Q", "K")
     if novelty:
         panel[:] = resize(chance.pick(art.pictures), panel.shape[1], panel.shape[0])
+    elif court and chance.happens(0.15):
+        doodle(panel, COURT_INKS, 70, chance)
     elif court:
         picture = resize(chance.pick(chance.pick(art.decks).courts[suit]), panel.shape[1], panel.shape[0])
         panel[:] = cv2.multiply(panel, cv2.flip(picture, 1) if chance.happens(0.25) else picture, scale=1 / 255)
@@ -156,10 +160,14 @@ def _print_number(
         decorated = chance.happens(0.4)
         wide = min(width - 2 * inset, width * chance.between(0.4 if decorated else 0.2, 0.65 if decorated else 0.35))
         face.pips.append((width / 2, height / 2, wide, wide / aspect(pip)))
+        if decorated and chance.happens(0.4):
+            doodle(face.pixels[height // 4 : -height // 4, round(inset) : -round(inset)], [ink, (245,) * 3], 50, chance)
         face.print(lettering.ornament(pip, art, chance) if decorated else pip, face.pips[0], ink)
         for line in range(chance.whole(0, 3) if decorated else 0):
             maker = lettering.word(any_text(chance, 12), lettering.any_font(art, chance))
-            face.print(maker, (width / 2, height * (0.74 + 0.05 * line), wide, height * 0.03), ink)
+            box = (width / 2, height * (0.74 + 0.05 * line), min(wide, height * 0.03 * aspect(maker)), height * 0.03)
+            face.print(maker, box, ink)
+            face.words.append(box)
         return
     tall = min((height - 2 * top) * chance.between(0.15, 0.23), (width - 2 * inset) * 0.4 / aspect(pip))
     wide = tall * aspect(pip)
@@ -177,11 +185,6 @@ def print_pips(face: Face, rank: str, pip: Pixels, top_left: Box, ink: Colour) -
         face.print(as_pixels(cv2.flip(pip, -1)) if y > 0.5 else pip, face.pips[-1], ink)
 
 
-def any_text(chance: Chance, longest: int) -> str:
-    letters = chance.pick(["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "aeinorstlcdhmupgbvy", "0123456789", "AJQK23456789vo"])
-    return "".join(chance.pick(letters) for _ in range(chance.whole(1, longest)))
-
-
 def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
     """A joker's "index" is the start of its corner mark: a star, the word in a column, or the word in a line."""
     width, height = face.size
@@ -191,7 +194,7 @@ def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
     text = "JOKER" if chance.happens(0.9) else "Joker"
     tall = height * chance.between(0.045, 0.09)
     x, y = height * chance.between(0.02, 0.045) + tall / 2, height * chance.between(0.03, 0.06) + tall / 2
-    style = chance.pick(["column"] * 5 + ["star", "star", "starred column", "line", "turned line"])
+    style = chance.pick(["column"] * 6 + ["star", "star", "starred column", "line", "turned line"])
     first, second = (x, y, tall, tall), (x, y + 1.25 * tall, tall, tall)
     if style.endswith("line"):
         long = tall * chance.between(3.2, 4.5)

@@ -29,9 +29,11 @@ def batches(scenes: list[Scene], chance: Chance) -> Iterator[list[Tensor]]:
 def _patches(scene: Scene, count: int, chance: Chance) -> Iterator[tuple[Pixels, Floats]]:
     picture = whiten(scene.pixels())
     poses = scene.labels["pose"]
+    # An illegible index is passed over, as a half-covered one is.
+    visible = np.where(scene.labels["legible"], scene.labels["visible"], scene.labels["visible"].clip(max=0.5))
     for _ in range(count):
         zoom, aim = chance.scale(0.6, 1.2), chance.rng.uniform(PATCH / 2, SIZE - PATCH / 2, 2)
-        if len(poses) and chance.happens(0.8):
+        if len(poses) and chance.happens(0.7):
             pose = poses[chance.whole(0, len(poses) - 1)]
             zoom = max(zoom, min(1.2, 7 / float(sizes(pose))))
             aim = pose[:2] + chance.rng.uniform(-0.3, 0.3, 2) * PATCH / zoom
@@ -44,7 +46,7 @@ def _patches(scene: Scene, count: int, chance: Chance) -> Iterator[tuple[Pixels,
         )
         patch = cv2.transform(patch, np.diag(chance.colour((0.85,) * 3, (1.1,) * 3)) * chance.between(0.65, 1.1))
         turned = np.hstack([poses[:, :2] @ matrix[:, :2].T + matrix[:, 2], poses[:, 2:] @ matrix[:, :2].T])
-        yield as_pixels(patch), _targets(turned.astype(np.float32), scene.labels["visible"])
+        yield as_pixels(patch), _targets(turned.astype(np.float32), visible)
 
 
 def _targets(poses: Floats, visible: Floats) -> Floats:

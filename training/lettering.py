@@ -30,10 +30,10 @@ def rank_glyph(symbol: str, art: Art, chance: Chance) -> Pixels:
     if symbol == "1":
         shape = aspect(glyph) * chance.between(0.7, 1.2)
     else:
-        narrow = chance.between(0.6, 1.2) if symbol == "10" else chance.between(0.42, 0.85)
+        narrow = chance.between(0.55, 1.2) if symbol == "10" else chance.between(0.36, 0.85)
         shape = narrow + chance.between(0, 0.6) * (aspect(glyph) - narrow)
     glyph = resize(glyph, GLYPH_HEIGHT * shape, GLYPH_HEIGHT)
-    return thicken(glyph, chance.whole(0, 4) if glyph.mean() < 115 else 0)
+    return thicken(glyph, chance.pick([0, 0, 1, 2, 3, 4]) if glyph.mean() < 115 else 0)
 
 
 def _ten(font: Font, chance: Chance) -> Pixels:

@@ -3,7 +3,11 @@
 import cv2
 import numpy as np
 
+from threesomes.training.chance import Colour
 from threesomes.vision.photo import Pixels, as_pixels
+
+Box = tuple[float, float, float, float]
+"""Centre x, centre y, width, height."""
 
 GLYPH_HEIGHT = 72
 
@@ -52,3 +56,17 @@ def bend(mask: Pixels, across: float, down: float, waist: float) -> Pixels:
 def side_by_side(masks: list[Pixels], gap: int) -> Pixels:
     """Masks of one height, in a row."""
     return trim(np.hstack([np.pad(mask, ((0, 0), (0, gap))) for mask in masks]))
+
+
+def stamp(pixels: Pixels, mask: Pixels, box: Box, ink: Colour) -> None:
+    """Print a mask into a box, cut off at the picture's edges."""
+    mask = resize(mask, box[2], box[3])
+    left, top = round(box[0] - mask.shape[1] / 2), round(box[1] - mask.shape[0] / 2)
+    area = pixels[max(0, top) : max(0, top + mask.shape[0]), max(0, left) : max(0, left + mask.shape[1])]
+    if area.size:
+        weight = mask[max(0, -top) :, max(0, -left) :][: area.shape[0], : area.shape[1]].astype(np.float32) / 255
+        area[:] = cv2.blendLinear(filled(area.shape[1], area.shape[0], ink), area, weight, 1 - weight)
+
+
+def filled(width: int, height: int, colour: Colour) -> Pixels:
+    return as_pixels(cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, cv2.FILLED))

@@ -6,6 +6,7 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -14,13 +15,13 @@ from tqdm import tqdm
 from threesomes.training.export import export
 from threesomes.training.fitting import fit
 from threesomes.training.workspace import Workspace, kept
+from threesomes.vision.crops import Pyramid
 from threesomes.vision.finding import Floats, finder_input, peaks
 from threesomes.vision.networks import open_network
 
 _SCOUTING = 0.2
 """The share of the steps that comes before the finder's mistakes are collected for the reader."""
-_SCOUTED_SHARDS = 20
-_MISTAKES_A_SCENE = 8
+_MISTAKES_A_SCENE = 4
 # glibc otherwise hands each step's tensors back to the system, and faulting them in again takes a third of the step.
 _WORKER_SETTINGS = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOLD_": str(2**30), "OMP_NUM_THREADS": "1"}
 
@@ -53,7 +54,7 @@ def train(plan: Plan, folder: Path, out: Path) -> None:
         list(pool.map(partial(_fit, space, _SCOUTING), steps, steps.values()))
         if not (folder / "scout" / "finder.onnx").exists():
             export("finder", folder, folder / "scout")
-        scouted = space.shards[:_SCOUTED_SHARDS]
+        scouted = space.shards
         list(tqdm(pool.map(partial(_mistakes, space), scouted), "mistakes", len(scouted), mininterval=5))
         list(pool.map(partial(_fit, space, 1), steps, steps.values()))
     for name in steps:
@@ -67,7 +68,7 @@ def _render(space: Workspace, shard: int) -> None:
 def _fit(space: Workspace, share: float, name: str, steps: int) -> None:
     scenes = space.scenes()
     if name == "reader" and share > _SCOUTING:
-        mistakes = [found for shard in space.shards[:_SCOUTED_SHARDS] for found in _mistakes(space, shard)]
+        mistakes = [found for shard in space.shards for found in _mistakes(space, shard)]
         scenes[: len(mistakes)] = [
             replace(scene, mistakes=found) for scene, found in zip(scenes, mistakes, strict=False)
         ]
@@ -79,9 +80,12 @@ def _mistakes(space: Workspace, shard: int) -> list[tuple[Floats, ...]]:
         cv2.setNumThreads(1)
         finder = open_network(space.folder / "scout" / "finder.onnx", threads=1)
         found = []
-        for scene in space.shard(shard):
-            poses, _ = peaks(finder(finder_input(scene.pixels()))[0][0], 0.08)
-            found.append(tuple(filter(scene.is_clear_of_indices, poses))[:_MISTAKES_A_SCENE])
+        for number, scene in enumerate(space.shard(shard)):
+            # As in the app, the finder mostly sees a smaller picture than the reader's crops are cut from.
+            ratio = 0.5 if number % 3 else 1
+            poses, _ = peaks(finder(finder_input(Pyramid(scene.pixels()).scaled(ratio)))[0][0], 0.2)
+            poses /= ratio
+            found.append(tuple(islice(filter(scene.is_clear_of_indices, poses), _MISTAKES_A_SCENE)))
         return found
 
     return kept(space.folder / "mistakes" / f"{shard:04}.pickle", scout)

@@ -1,5 +1,6 @@
 """What the reader is shown, and how its answers are marked."""
 
+import math
 from collections.abc import Iterator
 
 import cv2
@@ -17,7 +18,7 @@ from threesomes.vision.symbols import SYMBOLS
 
 BATCH = 96
 _POOL = BATCH * 25
-_JITTER = np.array([0.07, 0.07, 0.1, 0.09], np.float32)
+_JITTER = np.array([0.07, 0.08, 0.1, 0.1], np.float32)
 _JOKER = SYMBOLS.index("JOKER")
 _UNMARKED = -1
 
@@ -39,18 +40,18 @@ def lessons(scene: Scene, chance: Chance) -> Iterator[Lesson]:
     pyramid = Pyramid(scene.pixels())
 
     def crop(pose: Floats) -> Pixels:
-        pixels = pyramid.crop(pose, chance.scale(0.87, 1.15), chance.about(0.05))
+        pixels = pyramid.crop(pose, chance.scale(0.87, 1.25), chance.about(0.05))
         tint = np.diag(chance.colour((0.8,) * 3, (1.05,) * 3)) + chance.rng.normal(0, 0.03, (3, 3))
         return as_pixels(cv2.transform(pixels, tint))
 
     nothing = [_UNMARKED, _UNMARKED, 0, _UNMARKED, 0.0, 0.0, 0.0, 0.0]
-    for pose, symbol, suit, visible in scene.labels:
+    for pose, symbol, suit, visible, legible in scene.labels:
         # Scenes hold far more small indices than photos do.
-        if not chance.happens((float(sizes(pose)) - 4) / 10):
+        if not chance.happens((float(sizes(pose)) - 4) / 9 * (1 if legible else 0.5)):
             continue
         aimed = moved(pose, chance.rng.standard_normal(4, np.float32) * _JITTER * chance.pick([0.5, 1, 1, 2]))
         if visible >= 0.4:
-            index = 1 if visible >= 0.6 else _UNMARKED
+            index = 1 if legible and visible >= 0.6 else _UNMARKED
             marks = [symbol, _UNMARKED if symbol == _JOKER else suit, index, visible > 0.9]
             yield crop(aimed), [float(mark) for mark in (*marks, *change_between(aimed, pose))]
         elif visible < 0.25 and chance.happens(0.4):
@@ -58,9 +59,10 @@ def lessons(scene: Scene, chance: Chance) -> Iterator[Lesson]:
         if symbol != _JOKER and chance.happens(0.05):
             yield crop(moved(aimed, _blunder(chance))), nothing
     anywhere = moved(np.array([*chance.rng.uniform(0, SIZE, 2), 0, 16], np.float32), _blunder(chance))
-    for pose in [anywhere, *(decoy for decoy in scene.decoys if chance.happens(0.25)), *scene.mistakes]:
+    decoys = scene.decoys[(np.abs(scene.decoys[:, :2] - SIZE / 2).max(axis=1) < SIZE / 2) & (sizes(scene.decoys) > 7)]
+    for pose in [anywhere, *chance.rng.permutation(decoys)[:3], *scene.mistakes]:
         aimed = moved(pose, chance.rng.standard_normal(4, np.float32) * _JITTER / 2)
-        if min(aimed[:2]) > 0 and max(aimed[:2]) < SIZE and scene.is_clear_of_indices(aimed):
+        if scene.is_clear_of_indices(aimed):
             yield crop(aimed), nothing
 
 
@@ -77,8 +79,10 @@ def loss(reader: nn.Module, batch: list[Tensor]) -> Tensor:
         functional.cross_entropy(logits, mark.long(), ignore_index=_UNMARKED, reduction="sum", label_smoothing=0.002)
         for logits, mark in ((symbols, marks[:, 0]), (suits, marks[:, 1]))
     )
+    # What is no index should look like no symbol in particular, or its likeness to one would pass for a reading.
+    blank = -(symbols.log_softmax(1).mean(1) + math.log(len(SYMBOLS))) * (marks[:, 2] == 0)
     wanted = marks[:, 2:4]
-    weights = (wanted != _UNMARKED) * torch.tensor([1.5, 0.5])
+    weights = (wanted != _UNMARKED) * torch.tensor([2, 0.5])
     seen = functional.binary_cross_entropy_with_logits(flags, wanted.clamp(min=0), weights, reduction="sum")
     errors = functional.smooth_l1_loss(changes, marks[:, 4:], reduction="none", beta=0.05)
-    return (names + seen + (errors * (marks[:, :1] != _UNMARKED)).sum()) / len(crops)
+    return (names + 0.05 * blank.sum() + seen + (errors * (marks[:, :1] != _UNMARKED)).sum()) / len(crops)

@@ -13,9 +13,9 @@ import numpy as np
 
 from threesomes.rules.cards import BY_CODE, Card
 from threesomes.training.chance import Chance
-from threesomes.training.faces import Face, filled, print_pips
+from threesomes.training.faces import Face, print_pips
 from threesomes.training.layouts import Place, turned
-from threesomes.training.masks import aspect
+from threesomes.training.masks import aspect, filled
 from threesomes.training.scenes import lay_card
 from threesomes.training.strokes import drawn_suit, stroke_glyph
 from threesomes.training.surfaces import clouds, tinted

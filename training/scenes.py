@@ -11,17 +11,22 @@ from threesomes.rules.cards import SUITS
 from threesomes.training import camera, surfaces
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
-from threesomes.training.faces import Box, Face, print_back, print_face
+from threesomes.training.faces import Face, print_back, print_face, print_other
 from threesomes.training.layouts import Matrix, lay_out, seen_from, turned
+from threesomes.training.masks import Box
 from threesomes.vision.crops import change_between
-from threesomes.vision.finding import Floats
+from threesomes.vision.finding import Floats, sizes
 from threesomes.vision.photo import Pixels, as_pixels
 from threesomes.vision.symbols import SYMBOLS
 
 SIZE = 512
-LABEL = np.dtype([("pose", np.float32, 4), ("symbol", np.int8), ("suit", np.int8), ("visible", np.float32)])
+LABEL = np.dtype(
+    [("pose", np.float32, 4), ("symbol", np.int8), ("suit", np.int8), ("visible", np.float32), ("legible", np.bool_)]
+)
 """A pose is the index's centre and the step from its rank to its suit. `visible` is the less visible one's share."""
 
+_LEGIBLE = 6.5
+"""An index can be told from a smudge if its size is this many deviations of the blur."""
 _SYMBOL_DRAWS = [*SYMBOLS[:13] * 5, "J", "Q", "K", "10", *SYMBOLS[13:19] * 2, *["JOKER"] * 5]
 _SAMPLES = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.linspace(-0.42, 0.42, 5)])
 
@@ -43,13 +48,13 @@ class Scene:
         off = np.abs(change_between(self.labels["pose"], pose))
         # A joker's word is an index wherever along it one looks.
         reach = np.where(self.labels["symbol"] == SYMBOLS.index("JOKER"), 5, 0.7)
-        return not np.any((off[:, 0] < 0.7) & (off[:, 1] < reach) & (off[:, 2] < 0.9) & (off[:, 3] < 0.8))
+        return not np.any((off[:, 0] < 0.7) & (off[:, 1] < reach) & (off[:, 2] < 0.7) & (off[:, 3] < 0.55))
 
 
 def render(art: Art, seed: int, number: int) -> Scene:
     chance = Chance(seed, number)
-    card = chance.scale(58, 130) if chance.happens(0.3) else chance.scale(130, 340)
-    tilt = math.radians(chance.between(25, 58) if chance.happens(0.4) else chance.between(0, 25))
+    card = chance.scale(*chance.pick([(62, 130)] * 3 + [(130, 330)] * 9 + [(330, 900)]))
+    tilt = math.radians(chance.between(25, 62) if chance.happens(0.4) else chance.between(0, 25))
     view = seen_from(SIZE, tilt, chance.between(0, 6.3), chance.between(0, 6.3))
     picture = surfaces.surface(SIZE, art, chance)
     topmost = np.zeros((SIZE, SIZE), np.uint8)
@@ -58,10 +63,13 @@ def render(art: Art, seed: int, number: int) -> Scene:
     laid = []
     for layer, (x, y, turn) in enumerate(lay_out(SIZE, card, chance), start=1):
         # Printed larger than it will appear, so that its small print is smooth.
-        height = round(card * (1.7 if card < 130 else 1.25))
+        height = round(card * (1.7 if card < 130 else 1.25 if card < 330 else 1))
         size = (round(height * shape), height)
         symbol, suit = chance.pick(_SYMBOL_DRAWS), chance.pick(SUITS)
-        face = print_back(size, art, chance) if chance.happens(0.06) else print_face(symbol, suit, size, art, chance)
+        if chance.happens(0.07):
+            face = chance.pick([print_back, print_other])(size, art, chance)
+        else:
+            face = print_face(symbol, suit, size, art, chance)
         place = turned(turn, x, y) @ np.diag([card / height, card / height, 1]) @ turned(0, -size[0] / 2, -height / 2)
         lay_card(picture, topmost, layer, face, view @ place, sleeve, chance)
         laid.append((layer, face, view @ place, SYMBOLS.index(symbol), SUITS.index(suit)))
@@ -70,17 +78,18 @@ def render(art: Art, seed: int, number: int) -> Scene:
     if chance.happens(0.12):
         surfaces.lay_fingers(picture, topmost, round(card * 0.2), chance)
     picture, glare = camera.light(picture, chance)
-    topmost[glare > 0.88] = 0
+    topmost[glare > 0.85] = 0
+    picture, blur = camera.blur(picture, min(card, 330) * 0.1, chance)
 
     labels, decoys = [], []
     for layer, face, matrix, symbol_number, suit_number in laid:
         for boxes in face.indices:
             visible = min(_visible(box, matrix, topmost, layer) for box in boxes)
             if visible > 0:
-                labels.append((_pose(boxes[0][:2], boxes[1][:2], matrix), symbol_number, suit_number, visible))
-        decoys.append(_decoy(face, matrix, chance))
-    jpeg = camera.photograph(picture, card * 0.1, chance)
-    return Scene(jpeg, np.array(labels, LABEL), np.array(decoys, np.float32))
+                pose = _pose(boxes[0][:2], boxes[1][:2], matrix).astype(np.float32)
+                labels.append((pose, symbol_number, suit_number, visible, sizes(pose) > _LEGIBLE * blur))
+        decoys += [_decoy(face, matrix, chance) for _ in range(round(card / 40) * (1 if face.pips else 2))]
+    return Scene(camera.photograph(picture, chance), np.array(labels, LABEL), np.array(decoys, np.float32))
 
 
 def lay_card(
@@ -137,7 +146,26 @@ def _visible(box: Box, matrix: Matrix, topmost: Pixels, layer: int) -> float:
 
 
 def _decoy(face: Face, matrix: Matrix, chance: Chance) -> Matrix:
-    """A pip with whatever stands above or below it, or failing that any spot on the card."""
+    """A pip with whatever stands above or below it; a word, along or across; part of an index; or any spot."""
     width, height = face.size
-    x, y, _, tall = chance.pick(face.pips or [(chance.between(0, width), chance.between(0, height), 0, height / 9)])
-    return _pose((x, y + tall * chance.between(0.6, 1.5) * chance.pick([-1, 1])), (x, y), matrix)
+    if face.words and chance.happens(0.6):
+        x, y, wide, tall = chance.pick(face.words)
+        x += chance.between(-0.5, 0.5) * max(0, wide - tall)
+        right, down = chance.pick([(1.2, 0), (-1.2, 0), (0, 1.1)])
+        return _pose((x, y), (x + right * tall, y + down * tall), matrix)
+    if face.pips and chance.happens(0.5):
+        x, y, _, tall = chance.pick(face.pips)
+        return _pose((x, y + tall * chance.between(0.6, 1.5) * chance.pick([-1, 1])), (x, y), matrix)
+    if face.indices and chance.happens(0.15):
+        # A rank, with the nearest pip or piece of picture taken for its suit.
+        (x, y, _, tall), (suit_x, suit_y, _, _) = chance.pick(face.indices)
+        inwards = tall * math.copysign(chance.between(0.9, 1.8), width / 2 - x)
+        return _pose((x, y), (suit_x + inwards, y + (suit_y - y) * chance.between(0, 0.7)), matrix)
+    if face.indices and chance.happens(0.2):
+        x, y, _, tall = chance.pick(chance.pick(face.indices))
+        reach = tall * chance.between(0.15, 0.3)
+    else:
+        x, y, reach = chance.between(0, width), chance.between(0, height), height * chance.scale(0.015, 0.12)
+    turn = chance.between(0, 2 * math.pi)
+    right, down = reach * math.cos(turn), reach * math.sin(turn)
+    return _pose((x - right, y - down), (x + right, y + down), matrix)

@@ -8,8 +8,8 @@ from threesomes.rules.cards import SUITS
 from threesomes.training import lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
-from threesomes.training.faces import any_text, filled, stamp
-from threesomes.training.masks import aspect, resize
+from threesomes.training.doodles import any_text, doodle, keys
+from threesomes.training.masks import aspect, filled, resize, stamp
 from threesomes.vision.photo import Pixels, as_pixels
 
 _SKINS: list[Colour] = [(165, 190, 235), (125, 160, 215), (90, 125, 180), (55, 80, 120)]
@@ -25,6 +25,10 @@ def surface(size: int, art: Art, chance: Chance) -> Pixels:
     table = chance.pick([_wood, _wood, _cloth, _cloth, _pale, _picture, _picture, _pattern])(size, art, chance)
     if chance.happens(0.25):
         _write(table, art, chance)
+    elif chance.happens(0.08):
+        keys(table, art, chance)
+    elif chance.happens(0.2):
+        doodle(table, [chance.colour(), chance.colour(), (240, 240, 240), (25, 25, 25)], chance.whole(20, 160), chance)
     for _ in range(chance.pick([0, 0, 2, 6])):
         ends = [(chance.whole(0, size), chance.whole(0, size)) for _ in range(2)]
         cv2.line(table, ends[0], ends[1], chance.colour(), round(chance.scale(1, 60)), cv2.LINE_AA)

@@ -15,6 +15,7 @@ _MOST_CANDIDATES = 240
 _BATCH = 48
 _CLEAR = 0.99
 _NOTHING = 0.03
+_WELL_FOUND = 0.65
 _RETRIES = np.array([[0, 0, 0, 0], [0.02, 0, 0.05, 0.08], [-0.02, 0, -0.05, -0.08]], np.float32)
 
 
@@ -37,8 +38,13 @@ class Corner:
         return float(sizes(self.pose))
 
     @cached_property
+    def belief(self) -> float:
+        """The chance that this is an index. Both networks must believe in it for it to count in full."""
+        return self.index * min(1, self.found / _WELL_FOUND) ** 2
+
+    @cached_property
     def clarity(self) -> float:
-        return self.index * self.whole * float(self.prints.max())
+        return self.belief * self.whole * float(self.prints.max())
 
 
 class CornerReader:

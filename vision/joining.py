@@ -38,8 +38,8 @@ class Group:
 
     @cached_property
     def presence(self) -> float:
-        """The chance that this is a card at all. Both networks must believe in a corner for it to count in full."""
-        return 1 - math.prod(1 - corner.index * min(1, corner.found / 0.35) for corner in self.corners)
+        """The chance that this is a card at all. A crowd of poor corners counts for no more than two."""
+        return 1 - math.prod(1 - belief for belief in sorted(corner.belief for corner in self.corners)[-2:])
 
 
 @dataclass(frozen=True)
