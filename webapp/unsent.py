@@ -21,9 +21,15 @@ def keep_url(name: str) -> str:
 
 def fields(name: str) -> MultiDict[str, str]:
     """What to fill a form with: what was just posted, or else what was saved."""
-    if request.method == "POST":
-        return MultiDict(request.form)
+    return MultiDict(request.form) if request.method == "POST" else saved(name)
+
+
+def saved(name: str) -> MultiDict[str, str]:
     return MultiDict(drafts.get(_draft(name)) or {})
+
+
+def save(name: str, form: MultiDict[str, str]) -> None:
+    drafts.put(_draft(name), form.to_dict(flat=False))
 
 
 def forget(name: str) -> None:
@@ -36,7 +42,7 @@ def keep() -> tuple[str, int]:
     name = request.args["name"]
     if len(name) > _LONGEST_NAME or not name.isprintable():
         abort(400)
-    drafts.put(_draft(name), request.form.to_dict(flat=False))
+    save(name, request.form)
     return "", 204
 
 

@@ -18,7 +18,7 @@ class Evening:
     def __init__(self, phone, way, target):
         self.phone, self.scores = phone, []
         self.pack = [str(card) for card in PACK]
-        random.Random(3).shuffle(self.pack)
+        random.Random(1).shuffle(self.pack)
         self.table, self.scraps = self._draw(7), []
         phone.goto("/")
         phone.locator(".tile", has_text="Spot the threes").click()
@@ -43,6 +43,7 @@ class Evening:
         cards = cards or self.table[:3]
         self.scraps += cards
         if not self.pack:
+            # Two of the cards just scrapped come straight back, as they may.
             self.pack, self.scraps = self.scraps[::-1][1:] + self.scraps[-1:], []
         new = self._draw(3)
         self.table = [card for card in self.table if card not in cards] + new
