@@ -14,6 +14,7 @@ from threesomes.vision.photo import Pixels, as_pixels
 from threesomes.vision.symbols import COURT_LETTERS
 
 _RANK_OF = {letter: rank for letters in COURT_LETTERS.values() for letter, rank in letters.items()}
+_COURTS = ("J", "Q", "K")
 _SIDES = {"2": [], "3": [], "4": [0, 1], "5": [0, 1], "6": [0, 0.5, 1], "7": [0, 0.5, 1], "8": [0, 0.5, 1]}
 _SIDES |= {"9": [0, 1 / 3, 2 / 3, 1], "10": [0, 1 / 3, 2 / 3, 1]}
 _MIDDLE = {"2": [0, 1], "3": [0, 0.5, 1], "5": [0.5], "7": [0.25], "8": [0.25, 0.75], "9": [0.5], "10": [1 / 6, 5 / 6]}
@@ -75,10 +76,20 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     )
 
     inset = x + max(min(wide, 0.8 * tall), suit_wide) / 2 + height * chance.between(-0.004, 0.03)
-    _print_body(face, _RANK_OF.get(symbol, symbol), suit, shape, inset, jumbo, ink, art, chance)
+    rank, margin = _RANK_OF.get(symbol, symbol), x - max(wide, suit_wide) / 2
+    # Continental courts fill the card, and have their indices inside the frame.
+    filling = not jumbo and chance.happens(0.3 if rank in _COURTS else 0.05)
+    _print_body(face, rank, suit, shape, margin if filling and rank in _COURTS else inset, jumbo, ink, art, chance)
     corners = [(rank_box, suit_box)]
     if chance.happens(0.12 if jumbo else 0.4):
         corners.append((face.mirrored(rank_box), face.mirrored(suit_box)))
+    for rank_at, suit_at in corners if filling else ():
+        upper, lower = top - 0.1 * tall, suit_at[1] + suit_tall * chance.between(0.6, 1.2)
+        blank = (rank_at[0], (upper + lower) / 2, 2 * (x - margin) * chance.between(1.1, 1.5), lower - upper)
+        face.print_twice(np.full((2, 2), 255, np.uint8), blank, paper)
+    if filling and chance.happens(0.7):
+        left, above = (round(edge - height * chance.between(0.006, 0.016)) for edge in (margin, top))
+        cv2.rectangle(face.pixels, (left, above), (size[0] - left, height - above), (50, 50, 50), max(1, height // 250))
     for rank_at, suit_at in corners:
         face.print_twice(glyph, rank_at, ink)
         face.print_twice(shape, suit_at, ink)
@@ -134,7 +145,7 @@ def _print_body(
     top = height * (chance.between(0.1, 0.22) if jumbo else chance.between(0.04, 0.11))
     left, upper = round(inset), round(top)
     panel = face.pixels[upper : height - upper, left : width - left]
-    novelty, court = chance.happens(0.05), rank in ("J", "Q", "K")
+    novelty, court = chance.happens(0.05), rank in _COURTS
     if novelty:
         panel[:] = resize(chance.pick(art.pictures), panel.shape[1], panel.shape[0])
     elif court and chance.happens(0.15):
