@@ -26,9 +26,9 @@ class Setup:
     started_at: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Row(Generic[State, Move]):
-    """A live entry, and what it did in the replay."""
+    """A live entry, and what it did in the replay. Later versions of a game share the rows that they leave alone."""
 
     id: int
     entry: Move | Common

@@ -8,12 +8,14 @@ import signal
 import subprocess
 import sys
 from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, Self
 
 
 class Server:
     """`threesomes serve` in a process group of its own. It listens at once, and answers when a worker is up."""
 
-    def __init__(self, data_dir, database_url=None, **settings):
+    def __init__(self, data_dir: Path | str, database_url: str | None = None, **settings: object) -> None:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("THREESOMES_")}
         environment |= {f"THREESOMES_{name.upper()}": str(value) for name, value in settings.items()}
         self.process = subprocess.Popen(
@@ -29,19 +31,21 @@ class Server:
             text=True,
             start_new_session=True,
         )
-        self._port = None
+        self._port: int | None = None
+        assert self.process.stdout
+        self._output = self.process.stdout
 
     @property
-    def port(self):
+    def port(self) -> int:
         if self._port is None:
-            found = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in self.process.stdout)
+            found = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in self._output)
             self._port = int(next(filter(None, found))[1])
         return self._port
 
-    def connect(self):
+    def connect(self) -> http.client.HTTPConnection:
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
 
-    def call(self, path, body=None):
+    def call(self, path: str, body: object = None) -> tuple[int, Any]:
         """The status and JSON of a GET, or with a body a POST, under /api/v1."""
         with closing(self.connect()) as connection:
             connection.request(
@@ -50,16 +54,16 @@ class Server:
             reply = connection.getresponse()
             return reply.status, json.load(reply)
 
-    def kill(self):
+    def kill(self) -> None:
         """kill -9, to the server and all its workers."""
         if self.process.returncode is None:
             with suppress(ProcessLookupError):
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
-            self.process.stdout.close()
+            self._output.close()
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.kill()

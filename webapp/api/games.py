@@ -5,8 +5,9 @@ import json
 import time
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Final
+from weakref import WeakKeyDictionary
 
-from flask import request, url_for
+from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
@@ -20,6 +21,8 @@ from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
 
 # What a reply adds to an entry. They are ignored in a request, so that an entry can be sent back as it came.
 _DERIVED: Final = ("id", "counts", "scored", "notes", "missing")
+# Every reply holds all the entries. Each is encoded once, or a long game would slow every turn.
+_ENCODED: Final[WeakKeyDictionary[Row[Any, Any], str]] = WeakKeyDictionary()
 
 blueprint = api_blueprint("games")
 
@@ -106,10 +109,9 @@ def summary_json(game: AnyGame) -> dict[str, Any]:
     }
 
 
-def _reply(game: AnyGame) -> dict[str, Any]:
+def _reply(game: AnyGame) -> Response:
     names, position = game.names, game.position
-    return summary_json(game) | {
-        "entries": [_entry_json(game, row) for row in game.rows],
+    fields = summary_json(game) | {
         "session": session_store().of_game(game.id).id,
         "options": game.options,
         "to_play": None if game.to_play is None else names[game.to_play],
@@ -117,19 +119,27 @@ def _reply(game: AnyGame) -> dict[str, Any]:
         "left": [names[player] for player in position.totals if player not in position.seated],
         "deadline": game.deadline,
     }
+    entries = ",".join([_ENCODED.get(row) or _encode_entry(game, row) for row in game.rows])
+    return Response(f'{_encode(fields).removesuffix("}")},"entries":[{entries}]}}', mimetype="application/json")
 
 
-def _entry_json(game: AnyGame, row: Row[Any, Any]) -> dict[str, Any]:
-    return game.write(row.entry) | {
+def _encode(fields: Mapping[str, object]) -> str:
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def _encode_entry(game: AnyGame, row: Row[Any, Any]) -> str:
+    fields = game.write(row.entry) | {
         "id": row.id,
         "counts": row.void is None,
         "scored": {game.names[player]: points for player, points in row.points.items()},
         "notes": [row.void] if row.void else row.notes,
         "missing": [game.names[player] for player in row.missing],
     }
+    _ENCODED[row] = text = _encode(fields)
+    return text
 
 
-def _change(game_id: str, write: _Write, make: Callable[[AnyGame], AnyGame]) -> dict[str, Any]:
+def _change(game_id: str, write: _Write, make: Callable[[AnyGame], AnyGame]) -> Response:
     return _reply(game_store().change(game_id, make, key=write.key, version=write.version))
 
 

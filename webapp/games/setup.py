@@ -14,11 +14,6 @@ def install(app: Flask) -> None:
     app.add_template_filter(moment)
     for area in (home, new_game, table, history, players, sessions):
         app.register_blueprint(area.blueprint)
-    app.url_build_error_handlers.append(lambda *_: "#")  # TEMPORARY
     for kind in GAMES:
-        try:  # TEMPORARY
-            view_of(kind)
-        except ModuleNotFoundError:
-            continue
         if (blueprint := view_of(kind).blueprint) is not None:
             app.register_blueprint(blueprint, url_prefix=f"/games/<game_id>/{kind}")

@@ -1,12 +1,27 @@
 """Sessions: an evening's games, and the browsers that have joined them."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Final
 
-from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy import Executable, bindparam, delete, exists, func, select
 
 from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.games import NotFoundError, checked_id
 from threesomes.webapp.storage.tables import games, members, sessions
+
+# Built once: every poll of every phone runs one of these.
+_WITH_GAMES: Final = (
+    select(sessions, games.c.id.label("game_id"), games.c.version.label("game_version"), games.c.changed_at)
+    .join_from(sessions, games)
+    .order_by(sessions.c.id, games.c.place)
+)
+_HELD: Final = games.alias()
+_BY_ID: Final = _WITH_GAMES.where(sessions.c.id == bindparam("wanted"))
+_BY_IDS: Final = _WITH_GAMES.where(sessions.c.id.in_(bindparam("wanted", expanding=True)))
+_BY_GAME: Final = _WITH_GAMES.where(
+    sessions.c.id == select(_HELD.c.session_id).where(_HELD.c.id == bindparam("wanted")).scalar_subquery()
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +43,10 @@ class SessionStore:
         self._database = database
 
     def get(self, session_id: str) -> Session:
-        return self._one(sessions.c.id == checked_id(session_id, "session"), "session")
+        return self._one(_BY_ID, session_id, "session")
 
     def of_game(self, game_id: str) -> Session:
-        wanted = games.alias()
-        holder = select(wanted.c.session_id).where(wanted.c.id == checked_id(game_id, "game")).scalar_subquery()
-        return self._one(sessions.c.id == holder, "game")
+        return self._one(_BY_GAME, game_id, "game")
 
     def of_browser(self, browser: str, count: int, skip: int = 0) -> list[Session]:
         """The sessions that a browser has started or joined, the last played first."""
@@ -46,7 +59,7 @@ class SessionStore:
         )
         with self._database.reading() as connection:
             ids = connection.scalars(query.limit(count).offset(skip)).all()
-        found = self._all(sessions.c.id.in_(ids)) if ids else []
+        found = self._all(_BY_IDS, ids) if ids else []
         return sorted(found, key=lambda session: ids.index(session.id))
 
     def join(self, session_id: str, browser: str) -> None:
@@ -66,21 +79,18 @@ class SessionStore:
             ).rowcount:
                 raise NotFoundError("session")
 
-    def _one(self, condition: ColumnElement[bool], thing: str) -> Session:
-        found = self._all(condition)
+    def _one(self, query: Executable, wanted: str, thing: str) -> Session:
+        found = self._all(query, checked_id(wanted, thing))
         if not found:
             raise NotFoundError(thing)
         return found[0]
 
-    def _all(self, condition: ColumnElement[bool]) -> list[Session]:
-        query = select(sessions.c.id, sessions.c.version, games.c.id, games.c.version, games.c.changed_at)
+    def _all(self, query: Executable, wanted: object) -> list[Session]:
         with self._database.reading() as connection:
-            rows = connection.execute(query.join_from(sessions, games).where(condition).order_by(games.c.place)).all()
-        held: dict[tuple[str, int], dict[str, int]] = {}
-        changed: dict[str, float] = {}
-        for session_id, version, game_id, game_version, changed_at in rows:
-            held.setdefault((session_id, version), {})[game_id] = game_version
-            changed[session_id] = max(changed.get(session_id, 0), changed_at)
-        return [
-            Session(session_id, version, held[session_id, version], changed[session_id]) for session_id, version in held
-        ]
+            rows = connection.execute(query, {"wanted": wanted}).all()
+        found = []
+        for (session_id, version), group in groupby(rows, lambda row: row[:2]):
+            held = list(group)
+            versions = {game.game_id: game.game_version for game in held}
+            found.append(Session(session_id, version, versions, max(game.changed_at for game in held)))
+        return found
