@@ -1,6 +1,6 @@
 """From sighted cards to the rows and columns that they lie in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import compress
 from typing import Final
@@ -37,12 +37,7 @@ class Lattice:
         return mapped((UNIT_SQUARE - 0.5) * self.card + cell, self.to_photo)
 
     def windows(self) -> list[list[Cell]]:
-        """Each four by four that holds the most sighted cards, or nearly: its cells row by row, the fullest first."""
-        cells = np.array(list(self.sighted))
-        columns, rows = (range(axis.min() - SIZE + 1, axis.max() + 1) for axis in cells.T)
-        every = [[(left + place.column, top + place.row) for place in PLACES] for top in rows for left in columns]
-        counts = [len(self.sighted.keys() & window) for window in every]
-        return [every[at] for at in np.argsort(counts, kind="stable")[::-1] if counts[at] >= max(max(counts) - 1, 2)]
+        return _windows(self.sighted.keys())
 
 
 def lattices(sightings: Sequence[Sighting]) -> Iterator[Lattice]:
@@ -98,16 +93,21 @@ def _fitted(sightings: Sequence[Sighting], in_cards: Array) -> Lattice | None:
         if len(sighted) < LEAST_CARDS:
             return None
         # Stray cards that happen to lie in line with the grid must not bend it.
-        cells = Lattice(np.eye(3), 1 / pitch, sighted).windows()[:1]
-        inside = {cell: sighted[cell] for window in cells for cell in window if cell in sighted}
-        if not inside:
-            return None
+        inside = {cell: sighted[cell] for cell in _windows(sighted.keys())[0] if cell in sighted}
         ideal = np.vstack([(UNIT_SQUARE - 0.5) / pitch + cell for cell in inside])
         to_photo, _ = cv2.findHomography(ideal, np.vstack([sighting.corners for sighting in inside.values()]))
         if to_photo is None:
             return None
         at = mapped(centres, np.linalg.inv(to_photo))
     return Lattice(to_photo, 1 / pitch, sighted)
+
+
+def _windows(cells: Set[Cell]) -> list[list[Cell]]:
+    """Each four by four that holds the most of these cells, or one fewer: its cells row by row, the fullest first."""
+    columns, rows = (range(min(axis) - SIZE + 1, max(axis) + 1) for axis in zip(*cells, strict=True))
+    every = [[(left + place.column, top + place.row) for place in PLACES] for top in rows for left in columns]
+    every.sort(key=lambda window: -len(cells & set(window)))
+    return [window for window in every if len(cells & set(window)) >= len(cells & set(every[0])) - 1]
 
 
 def _pitch(in_cards: Array) -> Array:

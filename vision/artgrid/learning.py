@@ -31,9 +31,10 @@ _PICTURE_HEIGHT: Final = 420
 _ASPECTS: Final = (1.65, 3.6)
 """From three narrow cards to three square ones, seen at a slant."""
 _LEAST_AREA: Final = 0.012
-_LEAST_SUPPORT: Final = 0.5
+_LEAST_SUPPORT: Final = 0.45
 _SNAP_HEIGHT: Final = 100
 _SNAP_REACH: Final = 12
+_BORDER: Final = 4
 _SAME_CARD: Final = 0.8
 
 
@@ -41,7 +42,7 @@ _SAME_CARD: Final = 0.8
 class _Outline:
     corners: Array
     support: float
-    """How much of its weakest side runs along an edge, from 0 to 1."""
+    """How clear an edge its weakest side is, from 0 to 1."""
 
     @property
     def area(self) -> float:
@@ -81,7 +82,8 @@ def _find_pictures(pixels: Image) -> list[Array]:
         for corners in _quadrilaterals(mask):
             if all(np.abs(corners - other).max() > 0.05 * side_lengths(corners)[1] for other in proposals):
                 proposals.append(corners)
-    outlines = _best([_snapped(lab, corners) for corners in proposals])
+    snapped = [_snapped(lab, corners) for corners in proposals]
+    outlines = _best([outline for outline in snapped if not _cut_off(outline.corners, lab)])
     return _in_reading_order([outline.corners * (len(pixels) / len(small)) for outline in outlines])
 
 
@@ -221,9 +223,18 @@ def _edge(band: Image) -> tuple[tuple[float, float], float]:
     starts, ends = (grid.ravel() for grid in np.meshgrid(rows, rows))
     columns = np.linspace(0, band.shape[1] - 1, 48).astype(int)
     path = np.rint(starts[:, None] + (ends - starts)[:, None] * np.linspace(0, 1, len(columns))).astype(int)
-    # Of two good lines, the outer is the card's edge and the inner its printed border.
-    best = ((near + strength / 2)[path, columns].mean(axis=1) - 0.006 * (starts + ends)).argmax()
-    return (starts[best] + 1.5, ends[best] + 1.5), float(np.quantile(near[path[best], columns], 0.25))
+    # Of two good lines, the one just outside the proposal is the card's edge: within lies its printed border, and
+    # farther out the next picture.
+    astray = np.abs((starts + ends) / 2 - (len(strength) / 2 - _BORDER))
+    best = ((near + strength / 2)[path, columns].mean(axis=1) - 0.012 * astray).argmax()
+    stretches = near[path[best], columns].reshape(6, -1).mean(axis=1)
+    return (starts[best] + 1.5, ends[best] + 1.5), float(stretches.min() + stretches.mean()) / 2
+
+
+def _cut_off(corners: Array, image: Image) -> bool:
+    """Whether a whole side runs along the photo's own edge."""
+    room = np.hstack([corners, image.shape[1::-1] - corners])
+    return bool(((room < 0.01 * len(image)).sum(axis=0) >= 2).any())
 
 
 def _best(outlines: Sequence[_Outline]) -> list[_Outline]:

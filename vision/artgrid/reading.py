@@ -12,12 +12,11 @@ from threesomes.rules.threed.art import ART_CARDS, PLACES, ArtCard, Grid
 from threesomes.vision.artgrid.artset import ArtSet
 from threesomes.vision.artgrid.cells import Cells
 from threesomes.vision.artgrid.images import Array, Image, grown, straightened, too_dark
-from threesomes.vision.artgrid.lattice import Cell, lattices
+from threesomes.vision.artgrid.lattice import LEAST_CARDS, Cell, lattices
 from threesomes.vision.artgrid.sightings import sight
 from threesomes.vision.photo import Photo, PhotoError, encode_jpeg, shrink
 
 _PHOTO_SIDE: Final = 2000
-_FEATURE_SIDE: Final = 1200
 _CROP_HEIGHT: Final = 112
 
 _SURE: Final = 2.0
@@ -30,6 +29,7 @@ _NOT_TABLE: Final = -6.0
 """The evidence for a hole in a place that does not look like the table."""
 _LEAST_KNOWN: Final = 10
 
+_STEPS: Final = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _CHOICES: Final = (*ART_CARDS, None)
 _HOLE: Final = len(ART_CARDS)
 
@@ -58,36 +58,45 @@ class GridReading:
 
 
 class _Layout:
-    """One position of the grid in the photo, and the likeliest cards there."""
+    """One position of the grid in the photo, and the evidence for each card in each of its places."""
 
     def __init__(self, cells: Cells, window: list[Cell]) -> None:
         self.cells, self.window = cells, window
         self.evidence = np.stack([cells[cell].evidence for cell in window])
         self.known = int((self.evidence.max(axis=1) > 0).sum())
         self.score = float(np.clip(self.evidence.max(axis=1), 0, _CLEAR).sum())
+        self.in_view = all(map(cells.in_view, window))
 
     def with_hole(self) -> Array:
         """The evidence, with a last column for the hole."""
         # A plain card that is the colour of the table cannot be told from the hole, so the two must come out level.
         plain = np.array([self.cells[cell].plainness for cell in self.window])
-        return np.column_stack(
-            [self.evidence, np.where(self.cells.like_table(self.window), _CLEAR * plain, _NOT_TABLE)]
-        )
+        hole = np.where(self.cells.like_table(self.window), _CLEAR * plain, _NOT_TABLE)
+        return np.column_stack([self.evidence, hole])
 
 
 def read_grid(photo: Photo, art: ArtSet) -> GridReading:
     """Raises PhotoError, with what to do, if the photo shows no whole grid of this set."""
-    pixels = shrink(photo.pixels, _PHOTO_SIDE)
-    layouts = _layouts(pixels, art)
-    if not layouts or layouts[0].known < _LEAST_KNOWN or not all(map(layouts[0].cells.in_view, layouts[0].window)):
-        raise PhotoError(_why_not(pixels, layouts))
-    best = layouts[0]
+    whole = shrink(photo.pixels, _PHOTO_SIDE)
+    layouts = _layouts(whole, art)
+    if (refusal := _refusal(whole, layouts)) is None:
+        return _reading(whole, art, layouts)
+    # From far away the cards are too small to show their features, so look closer at the middle.
+    top, left = (side // 5 for side in photo.pixels.shape[:2])
+    middle = shrink(photo.pixels[top:-top, left:-left], _PHOTO_SIDE)
+    layouts = _layouts(middle, art)
+    if _refusal(middle, layouts):
+        raise PhotoError(f"{refusal}, or enter the grid by hand.")
+    return _reading(middle, art, layouts)
+
+
+def _reading(pixels: Image, art: ArtSet, layouts: list[_Layout]) -> GridReading:
+    best, *rivals = layouts
     evidence = best.with_hole()
     chosen = _assigned(evidence)
     sure = _sure(evidence, chosen)
-    for rival in layouts[1:]:
-        if rival.score > best.score - _CLEAR * 1.2:
-            sure &= _assigned(rival.with_hole()) == chosen
+    for rival in rivals:
+        sure &= _assigned(rival.with_hole()) == chosen
 
     places = []
     width = round(_CROP_HEIGHT * art.size[0] / art.size[1])
@@ -100,12 +109,19 @@ def read_grid(photo: Photo, art: ArtSet) -> GridReading:
 
 
 def _layouts(pixels: Image, art: ArtSet) -> list[_Layout]:
-    """Every likely position of the grid, the best first."""
+    """The best position of the grid, then any that is within about one card of it."""
     layouts = []
-    for lattice in lattices(sight(pixels, art, _FEATURE_SIDE)):
-        cells = Cells(pixels, art, lattice)
-        layouts += [_Layout(cells, window) for window in lattice.windows()]
-    return sorted(layouts, key=lambda layout: -layout.score)
+    for lattice in lattices(sight(pixels, art)):
+        cells, windows = Cells(pixels, art, lattice), lattice.windows()
+        found = [_Layout(cells, window) for window in windows]
+        best = max(found, key=lambda layout: layout.score)
+        if best.known < len(PLACES) - 1:
+            # Won cards in line with the grid may have outnumbered a row of plain ones.
+            beside = [[(x + right, y + down) for x, y in best.window] for right, down in _STEPS]
+            found += [_Layout(cells, window) for window in beside if window not in windows]
+        layouts += found
+    layouts.sort(key=lambda layout: -layout.score)
+    return [layout for layout in layouts if layout.score > layouts[0].score - 1.2 * _CLEAR]
 
 
 def _assigned(evidence: Array) -> Array:
@@ -132,20 +148,21 @@ def _sure(evidence: Array, chosen: Array) -> Array:
     return np.asarray(cards | hole)
 
 
-def _why_not(pixels: Image, layouts: list[_Layout]) -> str:
-    by_hand = "or enter the grid by hand."
+def _refusal(pixels: Image, layouts: list[_Layout]) -> str | None:
+    """Why there is no reading, and what to do."""
+    known = layouts[0].known if layouts else 0
+    if known >= _LEAST_KNOWN:
+        if all(layout.in_view for layout in layouts):
+            return None
+        return "Part of the grid is outside the photo. Take it again with all four rows and columns in view"
     if too_dark(pixels):
-        return f"The photo is too dark to read. Add light and take it again, {by_hand}"
-    if not layouts:
+        return "The photo is too dark to read. Add light and take it again"
+    if known < LEAST_CARDS:
         return (
-            "No grid of this set's cards was found in the photo. Check that the right set is chosen, "
-            f"fill the photo with the grid and hold still, {by_hand}"
+            "No grid of this set's cards was found in the photo. "
+            "Check that the right set is chosen, fill the photo with the grid and hold still"
         )
-    best = layouts[0]
-    cut_off = [not all(map(near.cells.in_view, near.window)) for near in layouts if near.score > best.score - _CLEAR]
-    if any(cut_off) and (best.known >= _LEAST_KNOWN or all(cut_off)):
-        return f"Part of the grid is outside the photo. Take it again with all four rows and columns in view, {by_hand}"
     return (
-        f"Only {best.known} of the grid's cards could be made out. "
-        f"Take the whole grid from above, with its rows straight and no glare, {by_hand}"
+        f"Only {known} of the grid's cards could be made out. "
+        "Take the whole grid from above, with its rows straight and no glare"
     )

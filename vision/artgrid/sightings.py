@@ -12,7 +12,8 @@ from threesomes.vision.artgrid.images import UNIT_SQUARE, Array, Image, side_len
 from threesomes.vision.artgrid.likeness import Look
 from threesomes.vision.photo import shrink
 
-_MOST_FEATURES: Final = 6000
+_WORKING_SIDE: Final = 1100
+_MOST_FEATURES: Final = 5000
 _NEIGHBOURS: Final = 4
 _RATIO: Final = 0.88
 _LEAST_MATCHES: Final = 3
@@ -33,9 +34,9 @@ class Sighting:
         return np.asarray(self.corners.mean(axis=0))
 
 
-def sight(pixels: Image, art: ArtSet, long_side: int) -> list[Sighting]:
+def sight(pixels: Image, art: ArtSet) -> list[Sighting]:
     """The cards that are plainly there, the clearest first. One that looks the same upside down is sighted twice."""
-    small = shrink(pixels, long_side)
+    small = shrink(pixels, _WORKING_SIDE)
     seen = Features.of(small, _MOST_FEATURES)
     if min(len(seen.points), len(art.owners)) < _NEIGHBOURS:
         return []

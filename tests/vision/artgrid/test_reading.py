@@ -100,10 +100,16 @@ def test_won_cards_in_line_with_the_grid_do_not_move_it(bare_art):
     assert read_grid(as_photo(table), bare_art).grid == WITH_HOLE
 
 
+def test_a_grid_far_away_is_read(bare_art):
+    table = cv2.copyMakeBorder(flat_lay(bare_pictures(), WITH_HOLE), *(1800,) * 4, cv2.BORDER_REPLICATE)
+    assert read_grid(as_photo(table), bare_art).grid == WITH_HOLE
+
+
 @pytest.mark.parametrize(
     ("spoil", "advice"),
     [
         (lambda table: table[:, :515], "Part of the grid is outside the photo"),
+        (lambda table: table[335:], "Part of the grid is outside the photo"),
         (lambda table: np.vstack([table[:510], np.full_like(table[510:], 110)]), "Only 7 of the grid's cards"),
         (lambda table: np.full_like(table, 12), "too dark"),
         (lambda table: np.full_like(table, 180), "No grid of this set"),
