@@ -24,7 +24,7 @@ def light(picture: Pixels, chance: Chance) -> tuple[Pixels, NDArray[np.float32]]
         outline = chance.rng.integers(-40, _COARSE + 40, (chance.whole(3, 6), 2)).astype(np.int32)
         cv2.fillPoly(shadow, [outline], (chance.between(0.2, 0.68),))
         soft = round(chance.scale(1, 20))
-        gain *= 1 - cv2.blur(shadow, (soft, soft))[..., None] * np.float32([chance.between(0.75, 1.1), 1, 1])
+        gain *= 1 - cv2.blur(shadow, (soft, soft))[..., None] * np.array([chance.between(0.75, 1.1), 1, 1], np.float32)
     picture = as_pixels(cv2.multiply(picture, cv2.resize(gain, (size, size)), dtype=cv2.CV_8U))
     glare = np.zeros((_COARSE, _COARSE), np.float32)
     if not chance.happens(0.3):

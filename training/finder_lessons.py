@@ -37,9 +37,8 @@ def _patches(scene: Scene, count: int, chance: Chance) -> Iterator[tuple[Pixels,
             pose = poses[chance.whole(0, len(poses) - 1)]
             zoom = max(zoom, min(1.2, 7 / float(sizes(pose))))
             aim = pose[:2] + chance.rng.uniform(-0.3, 0.3, 2) * PATCH / zoom
-        matrix = cv2.getRotationMatrix2D(
-            aim.tolist(), chance.pick([90 * chance.whole(0, 3), chance.whole(0, 359)]), zoom
-        )
+        degrees = chance.pick([90 * chance.whole(0, 3), chance.whole(0, 359)])
+        matrix = np.asarray(cv2.getRotationMatrix2D(aim.tolist(), degrees, zoom), np.float64)
         matrix[:, 2] += PATCH / 2 - aim
         patch = cv2.warpAffine(
             picture, matrix, (PATCH, PATCH), borderValue=chance.near((chance.whole(0, 200),) * 3, 20)

@@ -61,4 +61,4 @@ def turned(angle: float, x: float = 0, y: float = 0) -> Matrix:
 def seen_from(view: float, tilt: float, spin: float, roll: float) -> Matrix:
     """Table to picture, for a camera `tilt` radians off the vertical that looks at the table's origin."""
     lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (view * 1.7), 1]])
-    return turned(roll, view / 2, view / 2) @ lean @ turned(spin)
+    return np.asarray(turned(roll, view / 2, view / 2) @ lean @ turned(spin), np.float64)

@@ -85,4 +85,5 @@ def loss(reader: nn.Module, batch: list[Tensor]) -> Tensor:
     weights = (wanted != _UNMARKED) * torch.tensor([2, 0.5])
     seen = functional.binary_cross_entropy_with_logits(flags, wanted.clamp(min=0), weights, reduction="sum")
     errors = functional.smooth_l1_loss(changes, marks[:, 4:], reduction="none", beta=0.05)
-    return (names + 0.05 * blank.sum() + seen + (errors * (marks[:, :1] != _UNMARKED)).sum()) / len(crops)
+    total: Tensor = names + 0.05 * blank.sum() + seen + (errors * (marks[:, :1] != _UNMARKED)).sum()
+    return total / len(crops)

@@ -62,8 +62,8 @@ def drawn_suit(suit: str, rng: np.random.Generator) -> Pixels:
         fill(*(np.sign(wave) * abs(wave) ** pinch * reach for wave, reach in ((np.cos(t), 0.78), (np.sin(t), 1))))
     elif suit == "C":
         leaf = rng.uniform(0.37, 0.44)
-        for x, y, radius in ((0, -0.55, leaf), (-0.5, 0.17, leaf), (0.5, 0.17, leaf), (0, -0.05, 0.2)):
-            fill(x + radius * np.cos(t), y + radius * np.sin(t))
+        for left, top, radius in ((0, -0.55, leaf), (-0.5, 0.17, leaf), (0.5, 0.17, leaf), (0, -0.05, 0.2)):
+            fill(left + radius * np.cos(t), top + radius * np.sin(t))
     else:
         x = np.sign(np.sin(t)) * abs(np.sin(t)) ** rng.uniform(1.7, 2.4)
         y = (13 * np.cos(t) - 5 * np.cos(2 * t) - 2 * np.cos(3 * t) - np.cos(4 * t) + 2.5) / 14.5

@@ -13,6 +13,9 @@ from threesomes.training.masks import aspect, filled, resize, stamp
 from threesomes.vision.photo import Pixels, as_pixels
 
 _SKINS: list[Colour] = [(165, 190, 235), (125, 160, 215), (90, 125, 180), (55, 80, 120)]
+_PAPERS_AND_INKS: list[tuple[Colour, Colour]] = [((240, 240, 240), (30, 30, 30))] * 2 + [
+    ((30, 30, 30), (230, 230, 230))
+]
 
 
 def clouds(size: int, across: int, down: int, chance: Chance) -> NDArray[np.float32]:
@@ -87,7 +90,7 @@ def _write(table: Pixels, art: Art, chance: Chance) -> None:
     size = table.shape[0]
     font, tall = lettering.any_font(art, chance), chance.scale(7, 40)
     left, y = chance.whole(0, size // 2), chance.between(0, size / 2)
-    paper, ink = chance.pick([((240, 240, 240), (30, 30, 30))] * 2 + [((30, 30, 30), (230, 230, 230))])
+    paper, ink = chance.pick(_PAPERS_AND_INKS)
     if chance.happens(0.7):
         cv2.rectangle(table, (left - 15, round(y - tall)), (left + size // 2, size), paper, cv2.FILLED)
     if chance.happens(0.3):

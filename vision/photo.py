@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pi_heif
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, JpegImagePlugin
+from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 
 from threesomes.vision.reading import SeenCard
 
@@ -23,8 +23,12 @@ MAX_OTHER_PIXELS = 52_000_000
 MIN_SIDE = 16
 
 _JPEG_START = b"\xff\xd8\xff"
-_REDUCED = {1: cv2.IMREAD_COLOR, 2: cv2.IMREAD_REDUCED_COLOR_2, 4: cv2.IMREAD_REDUCED_COLOR_4}
-_REDUCED[8] = cv2.IMREAD_REDUCED_COLOR_8
+_REDUCED = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error, cv2.error)
 _DAMAGED = "That photo is damaged or cut off. Take it again, or enter the cards by hand."
 _TOO_LARGE = "That photo has over {} megapixels. Send a smaller one, or enter the cards by hand."
@@ -56,7 +60,7 @@ class Photo:
         width, height = 120, 160
         x, y = (value / self.scale for value in seen.at[0])
         zoom = height / (3.6 * max(seen.size / self.scale, 1.0))
-        matrix = cv2.getRotationMatrix2D((x, y), seen.angle, zoom)
+        matrix = np.asarray(cv2.getRotationMatrix2D((x, y), seen.angle, zoom), np.float64)
         matrix[:, 2] += (width / 2 - x, height / 2 - y)
         crop = cv2.warpAffine(
             self.pixels, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
@@ -102,7 +106,7 @@ def decode(data: bytes, long_side: int = 2000) -> Photo:
         raise
     except Image.DecompressionBombError:
         raise PhotoError(_TOO_LARGE.format(MAX_OTHER_PIXELS // 10**6)) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise PhotoError(
             "That file is not a JPEG, PNG, WebP or HEIC photo. Choose a photo, or enter the cards by hand."
         ) from None
