@@ -34,7 +34,15 @@
   function refresh(form) {
     keepSpareSeat(form);
     listStarters(form);
+    for (const input of seats(form)) input.nextElementSibling.hidden = !input.value;
   }
+
+  document.addEventListener("click", ({ target }) => {
+    const input = target.closest("[data-unseat]")?.previousElementSibling;
+    if (!input) return;
+    input.value = "";
+    refresh(input.form);
+  });
 
   document.addEventListener("input", ({ target }) => {
     if (target.name === "player") refresh(target.form);
