@@ -6,13 +6,18 @@ import re
 
 def words(response):
     """A page's text, with each card as it is said."""
-    said = re.sub(r'<span class="card [^>]*aria-label="([^"]*)">.*?</span>', r" [\1] ", response.text, flags=re.S)
+    return _said(response.text)
+
+
+def _said(markup):
+    said = re.sub(r'<span [^>]*role="img" aria-label="([^"]*)">.*?</span>', r" [\1] ", markup, flags=re.S)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?bdi>", "", said))).split())
 
 
 def link(response, label):
     """Where the link with this accessible name leads."""
-    return html.unescape(re.search(rf'<a href="([^"]*)" aria-label="{label}', response.text)[1])
+    links = re.findall(r'<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>', response.text, re.S)
+    return next(html.unescape(url) for url, inside in links if re.sub(r"[][]", "", _said(inside)) == label)
 
 
 def hidden_fields(response, action):

@@ -1,5 +1,6 @@
 import io
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -92,7 +93,7 @@ def test_the_sample_is_the_published_hand(client):
 def test_the_photo_is_marked_with_the_scrap_and_only_its_owner_sees_it(app, client):
     page = send_photo(client, photo_of(HAND))
     photo = re.search(r'<image href="([^"]+)"', page.text)[1]
-    assert (page.text.count('class="ring"'), page.text.count(">scrap</text>")) == (7, 3)
+    assert (page.text.count('class="label"'), page.text.count(">scrap</text>")) == (7, 3)
     assert client.get(photo).data.startswith(b"\xff\xd8")
     assert app.test_client().get(photo).status_code == 404
 
@@ -110,7 +111,7 @@ def test_too_few_cards_are_kept_and_the_missing_one_can_be_added(client, read_as
     assert "Only 6 cards found" in words(page)
     assert ADVICE["dark"] in words(page)
     assert "Best scrap" not in words(page)
-    assert 'value="3H 4D 5C 5S 6H 8H"' in client.get(re.search(r'href="(/hand\?from=.*?)"', page.text)[1]).text
+    assert 'value="3H 4D 5C 5S 6H 8H"' in client.get(link(page, "Enter by hand")).text
     assert "there already" in words(correct(client, page, "Add a card", card="8H"))
     assert "8 points" in words(correct(client, page, "Add a card", card="9H"))
 
@@ -126,14 +127,14 @@ def test_a_doubt_shows_its_crop_until_it_is_settled(client, read_as):
     page = read_as(HAND, unsure="9H")
     assert "Which card is this? Another [nine of hearts] [nine of diamonds]" in words(page)
     assert client.get(re.search(r'class="crop" src="([^"]+)"', page.text)[1]).mimetype == "image/jpeg"
-    settled = words(correct(client, page, "Change the nine of hearts, not sure", card="9D"))
+    settled = words(correct(client, page, "Change the nine of hearts not sure", card="9D"))
     assert "5 points" in settled
     assert "Which card" not in settled
 
 
 def test_naming_a_card_that_is_elsewhere_in_the_photo_puts_that_one_in_doubt(client, read_as):
     page = correct(client, read_as(HAND), "Change the five of clubs", card="5S")
-    assert link(page, "Change the five of clubs, not sure")
+    assert link(page, "Change the five of clubs not sure")
 
 
 def test_a_joker_beside_the_cards_is_left_out_and_a_doubtful_one_is_asked_about(read_as):
@@ -160,4 +161,13 @@ def test_a_correction_never_leads_to_another_site(client, back):
 
 def test_the_labels_of_a_tight_fan_do_not_cover_each_other():
     marks = overlay(Spread.of_reading(reading(HAND, apart=40), 7, 0, ())).marks
-    assert max(one.label.overlap(other.label) for one, other in combinations(marks, 2)) < 100
+    assert max(one.label.overlap(other.label) for one, other in combinations(marks, 2)) < marks[0].label.width * 12
+
+
+def test_a_label_lies_on_its_own_card_or_points_to_its_corner():
+    seen = reading("3H 4D", apart=600)
+    whole, covered = replace(seen.cards[0], at=((300, 300), (500, 600))), seen.cards[1]
+    marked = overlay(Spread.of_reading(replace(seen, cards=(whole, covered)), 2, 0, ()))
+    zoom = marked.photo.width / seen.width
+    assert marked.marks[0].label.centre == pytest.approx((400 * zoom, 450 * zoom))
+    assert [bool(mark.pointer) for mark in marked.marks] == [False, True]

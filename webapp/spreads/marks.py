@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Final
 
 from threesomes.webapp.spreads.spread import Spot, Spread
@@ -10,7 +11,8 @@ _FRAME: Final = (560, 350)
 """The most room that a photo gets on the page."""
 _LABEL: Final = (68, 58)
 """A label, with room for the word "scrap" under it."""
-_DIRECTIONS: Final = ((0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8))
+_TURNS: Final = (0, -40, 40, 180, -90, 90)
+"""Where to try a label beside a corner, in degrees from straight above it, which spreads a fan's labels out."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,13 @@ class Box:
     def around(cls, x: float, y: float, width: float, height: float) -> "Box":
         return cls(x - width / 2, y - height / 2, width, height)
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    def times(self, zoom: float) -> "Box":
+        return Box(self.left * zoom, self.top * zoom, self.width * zoom, self.height * zoom)
+
     def overlap(self, other: "Box") -> float:
         across = min(self.left + self.width, other.left + other.width) - max(self.left, other.left)
         down = min(self.top + self.height, other.top + other.height) - max(self.top, other.top)
@@ -32,13 +41,10 @@ class Box:
 
 @dataclass(frozen=True)
 class Mark:
-    """A ring round a card's corner, and a label near it."""
-
     spot: Spot
-    x: float
-    y: float
-    radius: float
     label: Box
+    pointer: str | None
+    """An SVG path: a ring round the card's corner and a line to the label, where that is not plainly on the card."""
 
 
 @dataclass(frozen=True)
@@ -53,45 +59,62 @@ def overlay(spread: Spread) -> Overlay | None:
     """Close in on the cards, unless some are missing and may lie anywhere."""
     if spread.photo_size is None:
         return None
-    width, height = spread.photo_size
-    placed = [(spot, spot.at) for spot in spread.spots if spot.at]
-    whole = Box(0, 0, width, height)
-    view = _close_up(placed, whole) if placed and spread.missing <= 0 else whole
-    unit = max(view.width / _FRAME[0], view.height / _FRAME[1])
-    view = Box(view.left / unit, view.top / unit, view.width / unit, view.height / unit)
-    rings = [(spot, x / unit, y / unit, max(1.2 * spot.size / unit, 12)) for spot, (x, y) in placed]
-    taken = [Box.around(x, y, 2 * radius, 2 * radius) for _, x, y, radius in rings]
+    spots = [spot for spot in spread.spots if spot.at]
+    whole = Box(0, 0, *spread.photo_size)
+    view = _close_up(spots, whole) if spots and spread.missing <= 0 else whole
+    zoom = min(_FRAME[0] / view.width, _FRAME[1] / view.height)
+    view = view.times(zoom)
+    taken = [_ring(spot, zoom) for spot in spots if len(spot.at) == 1]
     marks = []
-    for spot, x, y, radius in rings:
-        label = _place_label(x, y, radius, taken, view)
-        taken.append(label)
-        marks.append(Mark(spot, x, y, radius, label))
-    return Overlay(Box(0, 0, width / unit, height / unit), view, tuple(marks))
+    # Cards whose middles are known have first claim to them.
+    for spot in sorted(spots, key=lambda spot: len(spot.at) == 1):
+        marks.append(_mark(spot, zoom, taken, view))
+        taken.append(marks[-1].label)
+    return Overlay(whole.times(zoom), view, tuple(marks))
 
 
-def _close_up(placed: list[tuple[Spot, tuple[int, int]]], whole: Box) -> Box:
-    """The corners with most of a card's length round them, widened to the frame's shape where the photo allows."""
-    xs, ys = zip(*(at for _, at in placed), strict=True)
-    margin = max(7 * max(spot.size for spot, _ in placed), whole.width / 12)
+def _close_up(spots: list[Spot], whole: Box) -> Box:
+    """The corners with a margin round them, widened to the frame's shape where the photo allows."""
+    xs, ys = zip(*(corner for spot in spots for corner in spot.at), strict=True)
+    margin = max(whole.width / 20, *(spot.size * (2 if len(spot.at) > 1 else 7) for spot in spots))
     width, height = max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin
-    zoom = max(width / _FRAME[0], min(height, whole.height) / _FRAME[1])
-    width, height = min(zoom * _FRAME[0], whole.width), min(zoom * _FRAME[1], whole.height)
+    unit = max(width / _FRAME[0], height / _FRAME[1])
+    width, height = min(unit * _FRAME[0], whole.width), min(unit * _FRAME[1], whole.height)
     left = min(max((min(xs) + max(xs) - width) / 2, 0), whole.width - width)
     top = min(max((min(ys) + max(ys) - height) / 2, 0), whole.height - height)
     return Box(left, top, width, height)
 
 
-def _place_label(x: float, y: float, radius: float, taken: list[Box], view: Box) -> Box:
-    """The nearest place that is in view and covers no ring or label, or else the one that covers least."""
+def _ring(spot: Spot, zoom: float) -> Box:
+    across = max(2.4 * spot.size * zoom, 24)
+    return Box.around(spot.at[0][0] * zoom, spot.at[0][1] * zoom, across, across)
+
+
+def _mark(spot: Spot, zoom: float, taken: list[Box], view: Box) -> Mark:
+    """A label in the card's middle, or else the nearest place to its corner that is in view and covers least."""
     width, height = _LABEL
-    places = (
-        Box.around(x + dx * (radius + step * width), y + dy * (radius + step * height), width, height)
-        for step in (0.55, 1.6)
-        for dx, dy in _DIRECTIONS
-    )
+    ring = _ring(spot, zoom)
+    (x, y), radius = ring.centre, ring.width / 2
+    xs, ys = zip(*spot.at, strict=True)
+    middle = Box.around(fmean(xs) * zoom, fmean(ys) * zoom, width, height) if len(spot.at) > 1 else None
+    ways = [math.radians(spot.angle - 90 + turn) for turn in _TURNS]
+    beside = [
+        Box.around(x + math.cos(way) * (radius + far * width), y + math.sin(way) * (radius + far * height), *_LABEL)
+        for far in (0.6, 1.6)
+        for way in ways
+    ]
 
     def cost(place: Box) -> int:
+        """In fifths of a label: a little overlap is better than a label far from its card."""
         outside = width * height - place.overlap(view)
-        return math.floor((3 * outside + sum(place.overlap(other) for other in taken)) / 100)
+        return int(5 * (3 * outside + sum(place.overlap(other) for other in taken)) / (width * height))
 
-    return min(places, key=cost)
+    label = min([middle, *beside] if middle else beside, key=cost)
+    if label is middle:
+        return Mark(spot, label, None)
+    to_x, to_y = label.centre
+    way = math.atan2(to_y - y, to_x - x)
+    dx, dy = radius * math.cos(way), radius * math.sin(way)
+    arc = f"A{radius:.1f} {radius:.1f} 0 0 0"
+    start, opposite = f"{x + dx:.1f} {y + dy:.1f}", f"{x - dx:.1f} {y - dy:.1f}"
+    return Mark(spot, label, f"M{to_x:.1f} {to_y:.1f}L{start}{arc} {opposite}{arc} {start}")

@@ -22,9 +22,10 @@ class Spot:
     card: StoredCard
     sure: bool = True
     alternatives: tuple[StoredCard, ...] = ()
-    at: Point | None = None
-    """Where its clearest corner lies in the photo."""
+    at: tuple[Point, ...] = ()
+    """Its corners in the photo, the clearest first. `size` and `angle` are that one's, as in `SeenCard`."""
     size: float = 0
+    angle: float = 0
 
     @property
     def likely(self) -> tuple[Card, ...]:
@@ -53,7 +54,7 @@ class Spread:
     def of_reading(cls, reading: Reading, count: int | None, jokers: int, out: tuple[Card, ...]) -> Self:
         """Spots are numbered as the reading's cards are. A plain joker has no place in a game without them."""
         spots = tuple(
-            Spot(number, seen.card, seen.sure, seen.alternatives, seen.at[0], seen.size)
+            Spot(number, seen.card, seen.sure, seen.alternatives, seen.at, seen.size, seen.angle)
             for number, seen in enumerate(reading.cards)
             if jokers or not (seen.card.is_joker and seen.sure)
         )

@@ -25,8 +25,9 @@
 
   function chosenCard(key, place) {
     const face = element("span", `card ${key.classList[0]}`, element("b", "", key.textContent), key.querySelector("svg").cloneNode(true));
-    const button = Object.assign(element("button", "card-button", face), { type: "button" });
-    button.setAttribute("aria-label", `Take away the ${key.getAttribute("aria-label")}`);
+    face.setAttribute("role", "img");
+    face.setAttribute("aria-label", key.firstElementChild.getAttribute("aria-label"));
+    const button = Object.assign(element("button", "card-button", element("span", "sr-only", "Take away the "), face), { type: "button" });
     button.dataset.place = place;
     return button;
   }

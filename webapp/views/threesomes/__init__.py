@@ -47,12 +47,10 @@ class ThreesomesView(GameView[Table, Turn]):
         everyone = figures(game)
         own = everyone[player]
         lines = (
-            ("Turns", "turns", str),
             ("Points a turn", "points_a_turn", "{:.1f}".format),
             ("Best turn", "best_turn", str),
             ("Share spotted", "share_spotted", percent),
             ("Best scraps", "share_best_scraps", percent),
-            ("Given away a scrap", "given_away", "{:.1f}".format),
         )
         return [
             Figure(label, "–" if getattr(own, name) is None else written(getattr(own, name)))
