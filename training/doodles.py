@@ -1,7 +1,11 @@
 """Sharp, busy detail that is no index: what engraved courts, ornaments and clutter look like from close by."""
 
-import cv2
+import math
 
+import cv2
+import numpy as np
+
+from threesomes.rules.cards import SUITS
 from threesomes.training import lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
@@ -33,9 +37,27 @@ def doodle(picture: Pixels, inks: list[Colour], count: int, chance: Chance) -> N
                 )
 
 
+def embroider(picture: Pixels, art: Art, chance: Chance) -> None:
+    """Rows of small suit shapes on bands of colour, as on a court's robes."""
+    height, width = picture.shape[:2]
+    for _ in range(chance.whole(1, 5)):
+        tall, turn = height * chance.scale(0.015, 0.06), chance.between(0, 2 * math.pi)
+        x, y, count = chance.between(0.2, 0.8) * width, chance.between(0.15, 0.85) * height, chance.whole(2, 5)
+        pitch = tall * chance.between(1.1, 2)
+        right, down = pitch * math.cos(turn), pitch * math.sin(turn)
+        ends = [(round(x + step * right), round(y + step * down)) for step in (0, count - 1)]
+        cv2.line(picture, ends[0], ends[1], chance.pick(COURT_INKS), max(1, round(tall * 1.7)), cv2.LINE_AA)
+        motif = np.rot90(chance.pick(art.decks).pips[chance.pick(SUITS)], chance.whole(0, 3)).copy()
+        ink = chance.pick(COURT_INKS)
+        for step in range(count):
+            stamp(picture, motif, (x + step * right, y + step * down, tall, tall), ink)
+
+
 def any_text(chance: Chance, longest: int) -> str:
     capitals = "AABCDEEFGHIIJKLMNNOOPQRRSSTTUVWXYZ"
-    letters = chance.pick([capitals, capitals, "aeinorstlcdhmupgbvy", "0123456789", "AJQK23456789vo"])
+    letters = chance.pick(
+        [capitals, capitals, "aeinorstlcdhmupgbvy", "0123456789", capitals + "0123456789" * 3, "AJQK23456789vo"]
+    )
     return "".join(chance.pick(letters) for _ in range(chance.whole(1, longest)))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from threesomes.training import lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
-from threesomes.training.doodles import COURT_INKS, any_text, doodle
+from threesomes.training.doodles import COURT_INKS, any_text, doodle, embroider
 from threesomes.training.masks import Box, aspect, filled, resize, stamp
 from threesomes.vision.photo import Pixels, as_pixels
 from threesomes.vision.symbols import COURT_LETTERS
@@ -78,15 +78,15 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     height = size[1]
     glyph, shape = lettering.rank_glyph(symbol, art, chance), lettering.suit_shape(suit, art, chance)
     jumbo = chance.happens(0.2)
-    tall = height * (chance.between(0.13, 0.23) if jumbo else chance.between(0.062, 0.125))
-    suit_tall = tall * chance.between(0.48, 0.85 if jumbo else 1.05)
+    tall = height * (chance.between(0.13, 0.23) if jumbo else chance.between(0.05, 0.125))
+    suit_tall = tall * chance.between(0.42, 0.9 if jumbo else 1.05)
     wide, suit_wide = min(tall * aspect(glyph), size[0] * 0.3), suit_tall * aspect(shape)
     x = height * chance.between(0.012, 0.05) + max(wide, suit_wide) / 2
     top = height * chance.between(0.022, 0.07)
     rank_box = (x, top + tall / 2, wide, tall)
     suit_box = (
         x + chance.about(0.02) * tall,
-        top + tall * chance.between(1.04, 1.45) + suit_tall / 2,
+        top + tall * chance.between(1.04, 1.8 if chance.happens(0.2) and not jumbo else 1.4) + suit_tall / 2,
         suit_wide,
         suit_tall,
     )
@@ -96,6 +96,13 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     # Continental courts fill the card, and have their indices inside the frame.
     filling = not jumbo and chance.happens(0.3 if rank in _COURTS else 0.05)
     _print_body(face, rank, suit, shape, margin if filling and rank in _COURTS else inset, jumbo, ink, art, chance)
+    if rank in _COURTS and not jumbo and chance.happens(0.4):
+        pip_tall = height * chance.between(0.1, 0.17)
+        pip_wide = pip_tall * aspect(shape)
+        pip = (inset + pip_wide * chance.between(0.5, 0.8), top + pip_tall * chance.between(0.5, 1), pip_wide, pip_tall)
+        face.print_twice(shape, (*pip[:2], pip_wide * 1.3, pip_tall * 1.3), paper)
+        face.print_twice(shape, pip, ink)
+        face.pips += [pip, face.opposite(pip)]
     corners = [(rank_box, suit_box)]
     if chance.happens(0.12 if jumbo else 0.4):
         corners.append((face.mirrored(rank_box), face.mirrored(suit_box)))
@@ -110,6 +117,8 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
         face.print_twice(glyph, rank_at, ink)
         face.print_twice(shape, suit_at, ink)
         face.indices += [(rank_at, suit_at), (face.opposite(rank_at), face.opposite(suit_at))]
+    if chance.happens(0.08):
+        _print_maker(face, ink, art, chance)
     if chance.happens(0.15):
         _wear(face, paper, chance)
     return face
@@ -168,7 +177,11 @@ def _print_body(
         doodle(panel, COURT_INKS, 70, chance)
     elif court:
         picture = resize(chance.pick(chance.pick(art.decks).courts[suit]), panel.shape[1], panel.shape[0])
-        panel[:] = cv2.multiply(panel, cv2.flip(picture, 1) if chance.happens(0.25) else picture, scale=1 / 255)
+        if chance.happens(0.25):
+            picture = np.ascontiguousarray(picture[..., chance.rng.permutation(3)])
+        panel[:] = cv2.multiply(panel, cv2.flip(picture, 1) if chance.happens(0.4) else picture, scale=1 / 255)
+        if chance.happens(0.4):
+            embroider(panel, art, chance)
     else:
         if jumbo and chance.happens(0.4):
             panel[:] = cv2.multiply(panel, (*chance.colour((0.6, 0.9, 0.95), (0.9, 1, 1)), 0))
@@ -190,16 +203,34 @@ def _print_number(
         if decorated and chance.happens(0.4):
             doodle(face.pixels[height // 4 : -height // 4, round(inset) : -round(inset)], [ink, (245,) * 3], 50, chance)
         face.print(lettering.ornament(pip, art, chance) if decorated else pip, face.pips[0], ink)
-        for line in range(chance.whole(0, 3) if decorated else 0):
+        for line in range(chance.whole(0, 4) if decorated else 0):
             maker = lettering.word(any_text(chance, 12), lettering.any_font(art, chance))
-            box = (width / 2, height * (0.74 + 0.05 * line), min(wide, height * 0.03 * aspect(maker)), height * 0.03)
+            tall = height * chance.between(0.018, 0.045)
+            box = (width / 2, height * (0.74, 0.8, 0.2, 0.86)[line], min(wide, tall * aspect(maker)), tall)
             face.print(maker, box, ink)
             face.words.append(box)
         return
-    tall = min((height - 2 * top) * chance.between(0.15, 0.23), (width - 2 * inset) * 0.4 / aspect(pip))
+    # Many packs print pips so large that the first one is tucked in beside the index.
+    crowded = chance.happens(0.4)
+    widest = (width - 2 * inset) * (0.49 if crowded else 0.4)
+    tall = min((height - 2 * top) * chance.between(0.2 if crowded else 0.14, 0.25), widest / aspect(pip))
     wide = tall * aspect(pip)
-    side, first = inset + wide * chance.between(0.5, 0.7), top + tall * chance.between(0.5, 0.8)
+    side = inset + wide * (chance.between(0.4, 0.52) if crowded else chance.between(0.5, 0.7))
+    first = top + tall * chance.between(0.5, 0.8)
     print_pips(face, rank, pip, (side, first, wide, tall), ink)
+
+
+def _print_maker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
+    """A line of small print, across the card or up it."""
+    width, height = face.size
+    line = lettering.word(any_text(chance, 10), lettering.any_font(art, chance))
+    tall = height * chance.between(0.015, 0.04)
+    long = min(tall * aspect(line), width * 0.4)
+    if chance.happens(0.5):
+        face.words.append((width / 2, height * chance.between(0.05, 0.95), long, tall))
+        face.print(line, face.words[-1], ink)
+    else:
+        face.print(as_pixels(np.rot90(line).copy()), (width * chance.pick([0.07, 0.93]), height / 2, tall, long), ink)
 
 
 def print_pips(face: Face, rank: str, pip: Pixels, top_left: Box, ink: Colour) -> None:

@@ -77,7 +77,7 @@ def _targets(poses: Floats, visible: Floats) -> Floats:
 def loss(finder: nn.Module, batch: list[Tensor]) -> Tensor:
     """A focal loss on the heat, and the absolute error of the pose near each centre."""
     pictures, targets = batch
-    maps = finder(pictures)
+    maps = finder(pictures).float()
     logits, heat = maps[:, 0], targets[:, 0]
     centre, said = heat == 1, logits.sigmoid()
     hit = (1 - said) ** 2 * functional.softplus(-logits)

@@ -59,6 +59,8 @@ def fit(name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, unt
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     parts = {"network": network, "average": average, "optimiser": optimiser}
+    # bfloat16 is half as fast again on a CPU that has it, and far slower on one that has not.
+    halved = torch.cpu._is_avx512_bf16_supported()
     path, step = folder / f"{name}.pickle", 0
     if path.exists():
         checkpoint = pickle.loads(path.read_bytes())
@@ -70,7 +72,8 @@ def fit(name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, unt
         for batch in islice(course.batches(scenes, Chance(seed, 1, step)), min(_STINT, until - step)):
             for group in optimiser.param_groups:
                 group["lr"] = course.rate * _pace(step, steps)
-            loss = course.loss(network, batch)
+            with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+                loss = course.loss(network, batch)
             optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(network.parameters(), 5)

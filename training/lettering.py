@@ -7,7 +7,7 @@ import numpy as np
 
 from threesomes.training.art import Art, Font
 from threesomes.training.chance import Chance
-from threesomes.training.masks import GLYPH_HEIGHT, aspect, bend, resize, side_by_side, standard, thicken
+from threesomes.training.masks import GLYPH_HEIGHT, aspect, bend, resize, side_by_side, standard, thicken, thin
 from threesomes.training.strokes import drawn_suit, stroke_glyph
 from threesomes.vision.photo import Pixels, as_pixels
 
@@ -17,7 +17,7 @@ def any_font(art: Art, chance: Chance) -> Font:
 
 
 def rank_glyph(symbol: str, art: Art, chance: Chance) -> Pixels:
-    """From a drawn deck, a skeleton or a font; then bent, thickened and brought towards a card's narrow shape."""
+    """From a drawn deck, a skeleton or a font; then bent, thickened or thinned, and brought towards a card's narrow shape."""
     drawn = [deck.glyphs[symbol] for deck in art.decks if symbol in deck.glyphs]
     if drawn and chance.happens(0.35 if len(drawn) > 4 else 0.15):
         glyph = chance.pick(drawn)
@@ -30,10 +30,12 @@ def rank_glyph(symbol: str, art: Art, chance: Chance) -> Pixels:
     if symbol == "1":
         shape = aspect(glyph) * chance.between(0.7, 1.2)
     else:
-        narrow = chance.between(0.55, 1.2) if symbol == "10" else chance.between(0.36, 0.85)
+        narrow = chance.between(0.55, 1.2) if symbol == "10" else chance.between(0.36, 0.95)
         shape = narrow + chance.between(0, 0.6) * (aspect(glyph) - narrow)
     glyph = resize(glyph, GLYPH_HEIGHT * shape, GLYPH_HEIGHT)
-    return thicken(glyph, chance.pick([0, 0, 1, 2, 3, 4]) if glyph.mean() < 115 else 0)
+    if chance.happens(0.15):
+        return thin(glyph, chance.pick([2, 4]))
+    return thicken(glyph, chance.pick([0, 0, 0, 1, 2, 3, 4]) if glyph.mean() < 115 else 0)
 
 
 def _ten(font: Font, chance: Chance) -> Pixels:
@@ -50,7 +52,7 @@ def suit_shape(suit: str, art: Art, chance: Chance) -> Pixels:
         shape = drawn_suit(suit, chance.rng)
     shape = bend(shape, chance.between(-0.15, 0.2), chance.between(-0.1, 0.15), chance.about(0.05))
     shape = thicken(shape, chance.pick([0, 0, 1, 2, 4]))
-    return resize(shape, GLYPH_HEIGHT * aspect(shape) * chance.between(0.75, 1.12), GLYPH_HEIGHT)
+    return resize(shape, GLYPH_HEIGHT * aspect(shape) * chance.between(0.72, 1.2), GLYPH_HEIGHT)
 
 
 def word(text: str, font: Font, gap: int = 8) -> Pixels:

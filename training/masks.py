@@ -42,6 +42,14 @@ def thicken(mask: Pixels, pixels: int) -> Pixels:
     return trim(as_pixels(cv2.dilate(np.pad(mask, pixels), kernel)))
 
 
+def thin(mask: Pixels, pixels: int) -> Pixels:
+    """Narrow the strokes, but leave hairlines: they fade rather than vanish."""
+    kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pixels + 1, pixels + 1))
+    core = cv2.erode(mask, kernel, borderValue=(0,))
+    hairlines = cv2.subtract(mask, cv2.dilate(core, kernel, iterations=2))
+    return as_pixels(cv2.max(core, hairlines)) if core.mean() > 0.4 * mask.mean() else mask
+
+
 def bend(mask: Pixels, across: float, down: float, waist: float) -> Pixels:
     """Spread the middle of a shape outwards (or pinch it, if negative), and move its waist up or down."""
     height, width = mask.shape

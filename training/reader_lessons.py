@@ -40,7 +40,7 @@ def lessons(scene: Scene, chance: Chance) -> Iterator[Lesson]:
     pyramid = Pyramid(scene.pixels())
 
     def crop(pose: Floats) -> Pixels:
-        pixels = pyramid.crop(pose, chance.scale(0.87, 1.25), chance.about(0.05))
+        pixels = pyramid.crop(pose, chance.scale(0.85, 1.25), chance.about(0.06))
         tint = np.diag(chance.colour((0.8,) * 3, (1.05,) * 3)) + chance.rng.normal(0, 0.03, (3, 3))
         return as_pixels(cv2.transform(pixels, tint))
 
@@ -74,7 +74,7 @@ def _blunder(chance: Chance) -> Floats:
 
 def loss(reader: nn.Module, batch: list[Tensor]) -> Tensor:
     crops, marks = batch
-    symbols, suits, flags, changes = reader(crops)
+    symbols, suits, flags, changes = (answer.float() for answer in reader(crops))
     names = sum(
         functional.cross_entropy(logits, mark.long(), ignore_index=_UNMARKED, reduction="sum", label_smoothing=0.002)
         for logits, mark in ((symbols, marks[:, 0]), (suits, marks[:, 1]))

@@ -54,12 +54,13 @@ class Scene:
 def render(art: Art, seed: int, number: int) -> Scene:
     chance = Chance(seed, number)
     card = chance.scale(*chance.pick([(62, 130)] * 3 + [(130, 330)] * 9 + [(330, 900)]))
-    tilt = math.radians(chance.between(25, 62) if chance.happens(0.4) else chance.between(0, 25))
+    tilt = math.radians(chance.between(25, 65) if chance.happens(0.4) else chance.between(0, 25))
     view = seen_from(SIZE, tilt, chance.between(0, 6.3), chance.between(0, 6.3))
     picture = surfaces.surface(SIZE, art, chance)
     topmost = np.zeros((SIZE, SIZE), np.uint8)
     shape = chance.between(0.62, 0.73)
     sleeve = chance.pick([chance.colour(), (20, 20, 20), (225, 225, 225)]) if chance.happens(0.08) else None
+    curled = chance.happens(0.2)
     laid = []
     for layer, (x, y, turn) in enumerate(lay_out(SIZE, card, chance), start=1):
         # Printed larger than it will appear, so that its small print is smooth.
@@ -71,6 +72,8 @@ def render(art: Art, seed: int, number: int) -> Scene:
         else:
             face = print_face(symbol, suit, size, art, chance)
         place = turned(turn, x, y) @ np.diag([card / height, card / height, 1]) @ turned(0, -size[0] / 2, -height / 2)
+        if curled:
+            place = place @ _curl(size, chance)
         lay_card(picture, topmost, layer, face, view @ place, sleeve, chance)
         laid.append((layer, face, view @ place, SYMBOLS.index(symbol), SUITS.index(suit)))
     for _ in range(chance.pick([0] * 8 + [1, 4])):
@@ -119,6 +122,12 @@ def lay_card(
         cv2.polylines(area, polygon, True, sleeve, max(1, round(span * 0.012)), cv2.LINE_AA, shift=4)
 
 
+def _curl(size: tuple[int, int], chance: Chance) -> Matrix:
+    """A card that is bent or held up leans its own way, which squashes it along some line through its middle."""
+    frame = turned(chance.between(0, math.pi), size[0] / 2, size[1] / 2)
+    return np.asarray(frame @ np.diag([1, chance.between(0.7, 1), 1]) @ np.linalg.inv(frame), np.float64)
+
+
 def _rounded(width: int, height: int, radius: float) -> Matrix:
     centres = [(width - radius, height - radius), (radius, height - radius), (radius, radius), (width - radius, radius)]
     return np.array(
@@ -156,8 +165,11 @@ def _decoy(face: Face, matrix: Matrix, chance: Chance) -> Matrix:
     if face.pips and chance.happens(0.5):
         x, y, _, tall = chance.pick(face.pips)
         return _pose((x, y + tall * chance.between(0.6, 1.5) * chance.pick([-1, 1])), (x, y), matrix)
+    if face.indices and face.pips and chance.happens(0.25):
+        x, y, _, _ = chance.pick(face.indices)[0]
+        return _pose((x, y), min((pip[:2] for pip in face.pips), key=lambda at: math.dist(at, (x, y))), matrix)
     if face.indices and chance.happens(0.15):
-        # A rank, with the nearest pip or piece of picture taken for its suit.
+        # A rank, with a piece of picture taken for its suit.
         (x, y, _, tall), (suit_x, suit_y, _, _) = chance.pick(face.indices)
         inwards = tall * math.copysign(chance.between(0.9, 1.8), width / 2 - x)
         return _pose((x, y), (suit_x + inwards, y + (suit_y - y) * chance.between(0, 0.7)), matrix)

@@ -13,9 +13,8 @@ from threesomes.training.masks import aspect, filled, resize, stamp
 from threesomes.vision.photo import Pixels, as_pixels
 
 _SKINS: list[Colour] = [(165, 190, 235), (125, 160, 215), (90, 125, 180), (55, 80, 120)]
-_PAPERS_AND_INKS: list[tuple[Colour, Colour]] = [((240, 240, 240), (30, 30, 30))] * 2 + [
-    ((30, 30, 30), (230, 230, 230))
-]
+_PALE_SHEET, _DARK_SHEET = ((240, 240, 240), (30, 30, 30)), ((30, 30, 30), (230, 230, 230))
+_PAPERS_AND_INKS: list[tuple[Colour, Colour]] = [_PALE_SHEET, _PALE_SHEET, _DARK_SHEET]
 
 
 def clouds(size: int, across: int, down: int, chance: Chance) -> NDArray[np.float32]:
