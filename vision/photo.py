@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import pi_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 
+from threesomes.vision import heic
 from threesomes.vision.reading import SeenCard
-
-pi_heif.register_heif_opener()
 
 Pixels = NDArray[np.uint8]
 
@@ -94,17 +92,19 @@ def decode(data: bytes, long_side: int = 2000) -> Photo:
     if len(data) > MAX_BYTES:
         raise PhotoError(f"That file is over {MAX_BYTES // 10**6} MB. Send a smaller one, or enter the cards by hand.")
     try:
+        if heic.is_heic(data):
+            data = heic.to_jpeg(data, MAX_OTHER_PIXELS)
         if data.startswith(_JPEG_START):
             # Image.open would refuse the largest photos, which are cheap to decode at an eighth.
             image: Image.Image = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
         else:
-            image = Image.open(io.BytesIO(data), formats=("PNG", "WEBP", "HEIF"))
+            image = Image.open(io.BytesIO(data), formats=("PNG", "WEBP"))
         _check_size(image)
         reduction = max(1, max(image.size) // long_side)
         pixels = _jpeg_pixels(data, reduction) if image.format == "JPEG" else _other_pixels(image, reduction)
     except PhotoError:
         raise
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, heic.TooLargeError):
         raise PhotoError(_TOO_LARGE.format(MAX_OTHER_PIXELS // 10**6)) from None
     except UnidentifiedImageError:
         raise PhotoError(

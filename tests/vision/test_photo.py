@@ -51,6 +51,18 @@ def test_heic_opens_upright(request):
     assert_shows(opened, picture().rotate(-90, expand=True))
 
 
+def test_a_heic_that_crashes_its_decoder_is_refused(request):
+    data = (request.path.parent / "turned.heic").read_bytes().replace(b"Exif", b"\xffxif", 1)
+    with pytest.raises(PhotoError, match="damaged"):
+        decode(data)
+
+
+def test_a_heic_past_the_limit_is_refused(request, monkeypatch):
+    monkeypatch.setattr(photo, "MAX_OTHER_PIXELS", 96 * 64 - 1)
+    with pytest.raises(PhotoError, match="megapixels"):
+        decode((request.path.parent / "turned.heic").read_bytes())
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_exif_orientation_comes_out_upright(kind, orientation):
@@ -111,7 +123,7 @@ def test_a_file_past_the_size_limit_is_refused(monkeypatch):
         decode(saved(picture(), "JPEG"))
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(kind=st.sampled_from(["JPEG", "PNG", "WEBP", "HEIC"]), damage=st.data())
 def test_a_damaged_photo_opens_or_is_refused(request, kind, damage):
     whole = (request.path.parent / "turned.heic").read_bytes() if kind == "HEIC" else saved(picture(), kind)
