@@ -24,7 +24,7 @@ def summary(calls: list[tuple[float, bool]]) -> str:
 
 
 @click.command(help=__doc__)
-@click.option("--hands", type=click.IntRange(min=1), default=2000, show_default=True, help="For each kind of table.")
+@click.option("--hands", type=click.IntRange(min=1), default=1500, show_default=True, help="For each kind of table.")
 def main(hands: int) -> None:
     for label, (preset, picks_up) in TABLES.items():
         rng, options = random.Random(label), KERALA.read_options({"preset": preset})

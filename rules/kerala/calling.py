@@ -23,6 +23,10 @@ _TURNS: Final = 30
 """Hardly any hand lasts longer than this many turns each."""
 _CALLS_AT_ONCE: Final = 0.95
 """How often a player who may call does so."""
+_WORTH_KEEPING: Final = 6
+"""In the last turn, a player passes rather than throw this much or less for an unknown card."""
+_LEAST_SHARE: Final = 0.1
+"""However many of a rank have been thrown on average, some may still be in the pack."""
 _RANKS: Final = (*RANKS, JOKER.rank)
 
 Chances = NDArray[np.float64]
@@ -51,7 +55,7 @@ class _Hands:
     counts: NDArray[np.int64]  # how many of each rank
     sizes: NDArray[np.int64]
     values: NDArray[np.int64]
-    thrown: NDArray[np.int64]  # the value of the rank worth most, which is what a turn throws
+    thrown: NDArray[np.int64]  # how many of each rank a turn throws: all of the rank worth most
     drawing: NDArray[np.int64]  # the row that follows from that throw and a draw of each rank
     rank_values: NDArray[np.int64]
 
@@ -80,44 +84,63 @@ def advise_call(held: Held, opponents: Sequence[int], options: Options, total: i
 def _chance_of_failing(cards: Sequence[Card], value: int, opponents: Sequence[int], options: Options) -> float:
     """Average over how many turns may have been played, each weighed by how well it explains the table."""
     hands, limit = _hands(options["joker_value"]), options["call_limit"]
-    pack = np.array([len(SUITS)] * len(RANKS) + [options["jokers"]])
+    pack = _pack(options["jokers"])
     unseen = pack - [sum(card.rank == rank for card in cards) for rank in _RANKS]
-    draws = _draws(hands, unseen)
+    anybody = _anybody(options["jokers"], options["joker_value"], limit)
+    in_pack = _shares_in_pack(hands, anybody, pack, 1 + len(opponents))
+    theirs = _turn_by_turn(hands, unseen, limit, in_pack)
 
     catches = (hands.values <= value if options["tie_fails"] else hands.values < value).astype(np.float64)
     if options["last_turn"]:
-        worth_throwing = hands.thrown > draws @ hands.rank_values
-        catches = np.where(worth_throwing, (draws * catches[hands.drawing]).sum(axis=1), catches)
+        left = np.maximum(unseen - hands.counts, 0)
+        after_a_draw = (in_pack @ (left * catches[hands.drawing]).T) / (in_pack @ left.T)
+        catches = np.where(hands.thrown @ hands.rank_values > _WORTH_KEEPING, after_a_draw, catches)
 
     like_mine = (hands.values <= max(value, limit)) & (hands.sizes == len(cards) if cards else True)
-    table = _turn_by_turn(hands, pack, limit)[:-1] @ like_mine
-    safe = table.copy()
-    theirs = _turn_by_turn(hands, unseen, limit)
-    # An opponent has had as many turns as the caller, or one more, by where they sit.
-    theirs = theirs[:-1] + theirs[1:]
+    table = anybody[:-1] @ like_mine
+    safe, harmless = table.copy(), theirs * (1 - catches)
     for size in opponents:
-        table *= theirs @ (hands.sizes == size)
-        safe *= theirs @ ((hands.sizes == size) * (1 - catches))
+        # An opponent has had as many turns as the caller, or one more, by where they sit.
+        table *= (theirs[:-1] + theirs[1:]) @ (hands.sizes == size)
+        safe *= (harmless[:-1] + harmless[1:]) @ (hands.sizes == size)
     if not table.any():
         raise IllegalError("One pack cannot give these hands. Check your hand, and how many cards the others hold.")
     return float(np.clip(1 - safe.sum() / table.sum(), 0, 1))
 
 
-def _turn_by_turn(hands: _Hands, pack: NDArray[np.int64], limit: int) -> Chances:
+def _pack(jokers: int) -> NDArray[np.int64]:
+    return np.array([len(SUITS)] * len(RANKS) + [jokers])
+
+
+@lru_cache(maxsize=4)
+def _anybody(jokers: int, joker_value: int, limit: int) -> Chances:
+    """How a player's hand goes when nothing is known of any other."""
+    return _turn_by_turn(_hands(joker_value), _pack(jokers), limit, np.ones((_TURNS + 1, len(_RANKS))))
+
+
+def _turn_by_turn(hands: _Hands, pack: NDArray[np.int64], limit: int, in_pack: Chances) -> Chances:
     """For each number of turns, the chance that a player holds each hand and has not yet called."""
     ways = np.array([[comb(cards, held) for held in range(HAND_SIZE + 1)] for cards in pack])
     dealt = ways[np.arange(len(_RANKS)), hands.counts].prod(axis=1) * (hands.sizes == HAND_SIZE)
-    plays_on = _draws(hands, pack) * np.where(hands.values <= limit, 1 - _CALLS_AT_ONCE, 1)[:, None]
+    left = np.maximum(pack - hands.counts, 0).astype(np.float64)
+    plays_on = np.where(hands.values <= limit, 1 - _CALLS_AT_ONCE, 1)
     chances = [dealt / dealt.sum()]
-    for _ in range(_TURNS):
-        chances.append(np.bincount(hands.drawing.ravel(), (chances[-1][:, None] * plays_on).ravel(), len(dealt)))
+    for shares in in_pack[:-1]:
+        draws = np.outer(chances[-1] * plays_on / (left @ shares), shares) * left
+        chances.append(np.bincount(hands.drawing.ravel(), draws.ravel(), len(dealt)))
     return np.array(chances)
 
 
-def _draws(hands: _Hands, pack: NDArray[np.int64]) -> Chances:
-    """The chance that the holder of each hand draws each rank."""
-    left = np.maximum(pack - hands.counts, 0)
-    return np.asarray(left / left.sum(axis=1, keepdims=True))
+def _shares_in_pack(hands: _Hands, anybody: Chances, pack: NDArray[np.int64], players: int) -> Chances:
+    """For each turn and rank, how likely a card is to be in the pack, if neither the caller nor this opponent has it.
+
+    High cards get thrown, so the pack is rich in low ones until it is used up and made again from the discards.
+    """
+    holding = anybody / anybody.sum(axis=1, keepdims=True)
+    held, thrown = holding @ hands.counts, (holding @ hands.thrown).cumsum(axis=0)
+    reshuffled = players * (HAND_SIZE + np.arange(_TURNS + 1)) >= pack.sum()
+    elsewhere = np.where(reshuffled[:, None], (players - 2) * held, 2 * thrown)
+    return np.clip(1 - elsewhere / np.maximum(pack - 2 * held, 1), _LEAST_SHARE, 1)
 
 
 @lru_cache(maxsize=4)
@@ -138,4 +161,4 @@ def _hands(joker_value: int) -> _Hands:
     digits = (HAND_SIZE + 1) ** np.array(ranks, dtype=np.int64)
     by_number = np.argsort(counts @ digits)
     drawing = by_number[np.searchsorted(counts @ digits, (kept @ digits)[:, None] + digits, sorter=by_number)]
-    return _Hands(counts, counts.sum(axis=1), counts @ rank_values, (counts - kept) @ rank_values, drawing, rank_values)
+    return _Hands(counts, counts.sum(axis=1), counts @ rank_values, counts - kept, drawing, rank_values)

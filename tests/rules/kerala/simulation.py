@@ -11,6 +11,7 @@ class Call:
     """What the caller could see, and how it turned out."""
 
     cards: tuple
+    value: int
     opponents: list
     failed: bool
 
@@ -49,4 +50,5 @@ def play_hand(rng, players, options, picks_up=0):
         if options["last_turn"] and worth(dearest(hand)) > 6:
             take_turn(hand)
     values = dict(enumerate(map(worth, hands)))
-    return Call(tuple(hands[caller]), sizes, settle(values, caller, dict.fromkeys(values, 0), options).failed)
+    failed = settle(values, caller, dict.fromkeys(values, 0), options).failed
+    return Call(tuple(hands[caller]), values[caller], sizes, failed)
