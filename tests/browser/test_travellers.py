@@ -1,0 +1,118 @@
+"""Whole games of Kerala 9's, Threesies and President, on a phone."""
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import pick, send_photo, settle, tap
+from tests.scenes import photo_of
+
+
+def start(phone, kind, *names, **options):
+    phone.goto(f"/new/{kind}")
+    for seat, name in enumerate(names, 1):
+        phone.get_by_label(f"Player {seat}", exact=True).fill(name)
+    for name, value in options.items():
+        phone.locator(f"input[name={name}]").fill(str(value))
+    tap(phone, "Start")
+
+
+def expect_totals(phone, *totals):
+    expect(phone.locator(".scores .total")).to_have_text([str(total) for total in totals])
+
+
+def key_in(phone, caller, *hands):
+    """Tap the caller, then use nothing but the keypad: the caller's hand first, and on round the table."""
+    phone.get_by_label(f"{caller} called").check()
+    for hand in hands:
+        for digit in str(hand):
+            phone.locator(f"[data-digit='{digit}']").click()
+        phone.locator("[data-next]").click()
+    settle(phone)
+
+
+def go_out(phone, *names):
+    for name in names:
+        phone.locator("[data-order] button", has_text=name).click()
+    settle(phone)
+
+
+def test_kerala_to_its_end_by_keypad_then_an_edit_changes_a_halving_and_who_is_out(phone):
+    start(phone, "kerala", "Ana", "Bo", "Cy", "Dee")
+    key_in(phone, "Bo", 4, 45, 48, 30)
+    expect_totals(phone, 30, 0, 45, 48)
+    assert phone.evaluate("document.documentElement.scrollHeight") <= 844
+    key_in(phone, "Bo", 6, 40, 45, 20)
+    expect(phone.locator(".sums")).to_contain_text("30 + 20 = 50 halved to 25")
+    key_in(phone, "Ana", 9, 3, 20, 5)
+    expect(phone.locator(".sums")).to_contain_text("Still in: Ana, Bo and Dee")
+    key_in(phone, "Bo", 2, 10, 49)
+    expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
+    expect_totals(phone, 103, 0, 105, 108)
+
+    # In the first hand Ana really held 28 and Cy 35: she misses her halving and goes out sooner, and he stays in.
+    tap(phone, "History")
+    phone.locator(".history a").last.click()
+    phone.get_by_label("Ana’s hand").fill("28")
+    phone.get_by_label("Cy’s hand").fill("35")
+    tap(phone, "Save")
+    expect_totals(phone, 126, 0, 95, 108)
+    expect(phone.locator(".history")).not_to_contain_text("halved")
+    tap(phone, "Back to the table")
+    expect(phone.locator(".notice", has_text="Hand 4 has nothing for Cy")).to_be_visible()
+    tap(phone, "Enter it")
+    phone.get_by_label("Cy’s hand").fill("5")
+    tap(phone, "Save")
+    expect_totals(phone, 126, 0, 50, 108)
+
+
+def test_a_kerala_hand_from_a_photo_tapped_cards_and_a_number_survives_a_reload(phone):
+    start(phone, "kerala", "Ana", "Bo", "Cy")
+    phone.get_by_label("Cy called").check()
+    phone.locator("[data-digit='4']").click()
+    phone.locator("summary[aria-label='Bo’s cards']").click()
+    pick(phone, "KH 3S")
+    expect(phone.get_by_label("Bo’s hand")).to_have_value("13")
+    phone.locator("summary[aria-label='Ana’s cards']").click()
+    send_photo(phone, photo_of("AS 5H 9C QD", fan=True))
+    expect(phone.locator(".hero-number")).to_have_text("25")
+    tap(phone, "Use this hand")
+    phone.reload()
+    tap(phone, "Score")
+    expect_totals(phone, 25, 13, 0)
+
+    tap(phone, "Should I call?")
+    phone.get_by_label("I am Bo").check()
+    tap(phone, "Next")
+    pick(phone, "AH 2S")
+    tap(phone, "Should I call?")
+    expect(phone.locator(".hero")).to_contain_text("chance that a call on 3 fails")
+
+
+def test_threesies_to_its_end_with_a_slip_of_the_thumb_and_a_question(phone):
+    start(phone, "threesies", "Ana", "Bo", "Cy", target=2)
+    go_out(phone, "Cy", "Cy", "Bo", "Ana", "Cy")
+    expect(phone.locator(".sums h2")).to_have_text("Bo was first out, and Cy last")
+    tap(phone, "What can I play?")
+    pick(phone, "7S 3H")
+    tap(phone, "Next")
+    pick(phone, "KD 5C")
+    tap(phone, "Show my plays")
+    expect(phone.get_by_label("Your plays").get_by_role("img")).to_have_accessible_name("five of clubs")
+    tap(phone, "Back")
+    go_out(phone, "Bo", "Cy")
+    tap(phone, "Record")
+    expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
+
+
+def test_president_to_its_end_in_one_tap_a_player_with_an_edit(phone):
+    start(phone, "president", "Ana", "Bo", "Cy", "Dee", target=4)
+    go_out(phone, "Bo", "Dee", "Ana", "Cy")
+    expect(phone.locator(".sums h2")).to_have_text("Cy deals, and Dee leads")
+    expect_totals(phone, 0, 2, 0, 1)
+    tap(phone, "History")
+    phone.locator(".history a").click()
+    go_out(phone, "Dee", "Ana", "Dee", "Cy")
+    tap(phone, "Save")
+    expect_totals(phone, 1, 2, 0, 0)
+    tap(phone, "Back to the table")
+    go_out(phone, "Bo", "Cy", "Dee", "Ana")
+    expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
