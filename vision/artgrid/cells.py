@@ -10,10 +10,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from threesomes.vision.artgrid.artset import THUMBNAIL, ArtSet
 from threesomes.vision.artgrid.images import UNIT_SQUARE, Array, Image, grown, mapped, square_to, straightened
 from threesomes.vision.artgrid.lattice import Cell, Lattice
-from threesomes.vision.artgrid.likeness import MARGIN, Look, tones, tones_round
+from threesomes.vision.artgrid.likeness import MARGIN, Light, Look, tones, tones_round
 
 _SHIFT: Final = 5
 """How far a card may lie from the middle of its cell, in pixels of a thumbnail."""
+_BEYOND_DOUBT: Final = 8
+"""Evidence at which, with no rival, a cell is not searched further."""
 _OUTLINE: Final = (44, 52)
 _TABLE_VARIES: Final = (0.45, 0.07, 0.09, 0.06)
 """From one part of a table to another: in lightness, redness, blueness and roughness."""
@@ -33,7 +35,8 @@ class Cells:
 
     def __init__(self, pixels: Image, art: ArtSet, lattice: Lattice) -> None:
         self._pixels, self._art, self._lattice = pixels, art, lattice
-        self._cast = np.median([sighting.cast for sighting in lattice.sighted.values()], axis=0)
+        sighted = lattice.sighted.values()
+        self._light = Light.fitted([art.looks[one.card] for one in sighted], [one.seen for one in sighted])
         self._thumbnails = _unit_rows(art.thumbnails.transpose(0, 3, 1, 2))
         self._weighed: dict[Cell, Weighed] = {}
 
@@ -69,15 +72,18 @@ class Cells:
             return Weighed(np.full(len(looks), -np.inf), square, 0)
         sighting = self._lattice.sighted.get(cell)
         corners = sighting.corners if sighting else self._by_edges(square)
-        seen = Look.at(self._pixels, corners)
-        evidence = self._art.scales.evidence(seen, self._cast)
+        seen = sighting.seen if sighting else Look.at(self._pixels, corners)
+        evidence = self._art.scales.evidence(seen, self._light)
+        runner_up, leader = np.sort(evidence)[-2:]
+        if leader > _BEYOND_DOUBT and runner_up < 0:
+            return Weighed(evidence, corners, seen.plainness)
         tries = [(card, corners) for card in np.argsort(-evidence)[:2]]
         tries += self._by_thumbnails(corners if sighting else square)[: 2 if sighting else 5]
         for card, start in tries:
             if sighting and card == sighting.card:
                 continue
             pose = looks[card].aligned(self._pixels, start)
-            there = self._art.scales.evidence(Look.at(self._pixels, pose), self._cast)
+            there = self._art.scales.evidence(Look.at(self._pixels, pose), self._light)
             if there.max() > evidence.max():
                 corners = pose
             evidence = np.maximum(evidence, there)

@@ -49,8 +49,8 @@ class Look:
     """Fine light and dark, evened out so that neither a shadow nor one bold edge decides."""
     patches: Array
     """Where the card is redder or bluer than its mean."""
-    colour: Array
-    """Mean redness and blueness."""
+    colours: Array
+    """Redness and blueness at points all over it, a row each."""
     contrast: float
     plainness: float
     """Near 1 where there is no detail but the camera's noise, as in a clear sky; near 0 elsewhere."""
@@ -69,10 +69,11 @@ class Look:
         lightness = np.ascontiguousarray(toned[..., 0])
         detail = _blurred(lightness, 0.7) - _blurred(lightness, 3)
         evened = detail / (np.sqrt(_blurred(detail**2, 4)) + 0.01)
-        colours = _blurred(toned[..., 1:], 1.2)
-        mean = colours.mean(axis=(0, 1))
+        colours = _blurred(toned[..., 1:], 1.2)[::2, ::2].reshape(-1, 2)
         plainness = 1 / (1 + (float(np.median(np.abs(detail))) / _NOISE) ** 4)
-        return cls(lightness, _unit(evened), _unit(colours - mean), mean, float(detail.std()), plainness)
+        return cls(
+            lightness, _unit(evened), _unit(colours - colours.mean(axis=0)), colours, float(detail.std()), plainness
+        )
 
     def aligned(self, pixels: Image, corners: Array) -> Array:
         """The corners, moved to where this card fits the photo best; unmoved if it fits nowhere near."""
@@ -89,21 +90,38 @@ class Look:
         return mapped(whole @ warp[:, :2].T + warp[:, 2] + 0.5, frame)
 
 
+@dataclass(frozen=True, eq=False)
+class Light:
+    """What the lamp, the camera and the printer have done to a set's colours in one photo."""
+
+    cast: Array
+    saturation: float
+
+    @classmethod
+    def fitted(cls, cards: Sequence[Look], seen: Sequence[Look]) -> Self:
+        """From some cards, and how each looks in the photo."""
+        before, after = (np.vstack([look.colours for look in looks]) for looks in (cards, seen))
+        spread = before - before.mean(axis=0)
+        saturation = float(np.clip((spread * after).sum() / ((spread**2).sum() + 1e-6), 0.5, 1.5))
+        return cls(np.median(after - saturation * before, axis=0), saturation)
+
+
 class Scales:
     """Weighs what is seen against many cards at once."""
 
     def __init__(self, cards: Sequence[Look]) -> None:
         self._detail = np.array([card.detail for card in cards])
         self._patches = np.array([card.patches for card in cards])
-        self._colour = np.array([card.colour for card in cards])
+        self._colour = np.array([card.colours.mean(axis=0) for card in cards])
         self._contrast = np.array([card.contrast for card in cards])
         self._plainness = np.array([card.plainness for card in cards])
         # Strong colours vary most from one camera, printer or lamp to the next.
         self._tolerance = 0.25 + 0.3 * np.linalg.norm(self._colour, axis=1)
 
-    def evidence(self, seen: Look, cast: Array) -> Array:
-        """For each card, roughly the log of the odds that it is what is seen. `cast` is the colour of the light."""
-        off_colour = np.linalg.norm(seen.colour - cast - self._colour, axis=1) / self._tolerance
+    def evidence(self, seen: Look, light: Light) -> Array:
+        """For each card, roughly the log of the odds that it is what is seen."""
+        expected = light.cast + light.saturation * self._colour
+        off_colour = np.linalg.norm(seen.colours.mean(axis=0) - expected, axis=1) / self._tolerance
         off_contrast = np.abs(np.log((seen.contrast + 0.01) / (self._contrast + 0.01)))
         by_detail = 16 * self._detail @ seen.detail
         # Where both are plain, that itself is a match, and it is for colour to tell one plain card from another.

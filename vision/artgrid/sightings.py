@@ -26,8 +26,7 @@ class Sighting:
     corners: Array
     detail: float
     """How well the card's detail agrees with the photo there, up to 1."""
-    cast: Array
-    """How much redder and bluer it is in the photo than in the set."""
+    seen: Look
 
     @property
     def centre(self) -> Array:
@@ -48,7 +47,7 @@ def sight(pixels: Image, art: ArtSet) -> list[Sighting]:
             corners = look.aligned(pixels, look.aligned(pixels, rough * (len(pixels) / len(small))))
             there = Look.at(pixels, corners)
             if (detail := float(look.detail @ there.detail)) > _LEAST_DETAIL:
-                found.append(Sighting(card, corners, detail, there.colour - look.colour))
+                found.append(Sighting(card, corners, detail, there))
     kept: list[Sighting] = []
     for sighting in sorted(found, key=lambda sighting: -sighting.detail):
         reach = min(side_lengths(sighting.corners)) / 2
