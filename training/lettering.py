@@ -17,7 +17,7 @@ def any_font(art: Art, chance: Chance) -> Font:
 
 
 def rank_glyph(symbol: str, art: Art, chance: Chance) -> Pixels:
-    """From a drawn deck, a skeleton or a font; then bent, thickened or thinned, and brought towards a card's narrow shape."""
+    """From a drawn deck, a skeleton or a font; then bent, made heavier or lighter, and narrowed as on a card."""
     drawn = [deck.glyphs[symbol] for deck in art.decks if symbol in deck.glyphs]
     if drawn and chance.happens(0.35 if len(drawn) > 4 else 0.15):
         glyph = chance.pick(drawn)

@@ -146,14 +146,11 @@ def records(game: Game[Table, Turn]) -> list[Record]:
 class Figures:
     """One player's game. A figure is None where there is nothing to go on."""
 
-    turns: int
     points_a_turn: float | None
     best_turn: int | None
     share_spotted: float | None
     """Of the points on the table, in the turns where the player did the spotting."""
     share_best_scraps: float | None
-    given_away: float | None
-    """The expected points that a scrap of theirs left beyond the best, on average."""
 
 
 def figures(game: Game[Table, Turn]) -> dict[PlayerId, Figures]:
@@ -167,12 +164,10 @@ def _figures(turns: Sequence[Record]) -> Figures:
     available = sum(record.available or 0 for record in spotting)
     reviews = [review for record in turns if (review := record.review)]
     return Figures(
-        turns=len(turns),
         points_a_turn=fmean(points) if points else None,
         best_turn=max(points, default=None),
         share_spotted=sum(record.points for record in spotting) / available if available else None,
         share_best_scraps=fmean(review.place == 1 for review in reviews) if reviews else None,
-        given_away=fmean(review.extra for review in reviews) if reviews else None,
     )
 
 

@@ -80,6 +80,16 @@ def test_the_photo_goes_with_its_turn(start):
     assert phone.client.get(photo).status_code == 404
 
 
+def test_cards_that_the_game_has_passed_by_are_kept_without_their_photo(start):
+    phone = start()
+    phone.photograph(FIRST)
+    phone.client.post(f"/api/v1/games/{phone.id}/entries", json={"points": 2})
+    assert "not scored yet" in words(phone.get())
+    page = phone.get("/threesomes/turn")
+    assert "8 points for Bo" in words(page)
+    assert "<image" not in page.text
+
+
 def test_the_same_cards_twice_are_questioned(start):
     phone = start()
     phone.play(FIRST)

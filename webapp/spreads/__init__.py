@@ -2,6 +2,6 @@
 
 from threesomes.webapp.spreads.pages import blueprint
 from threesomes.webapp.spreads.spread import Spread
-from threesomes.webapp.spreads.store import discard, from_cards, from_photo, load
+from threesomes.webapp.spreads.store import discard, discard_photo, from_cards, from_photo, load
 
-__all__ = ["Spread", "blueprint", "discard", "from_cards", "from_photo", "load"]
+__all__ = ["Spread", "blueprint", "discard", "discard_photo", "from_cards", "from_photo", "load"]

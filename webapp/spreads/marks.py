@@ -12,7 +12,7 @@ _FRAME: Final = (560, 350)
 _LABEL: Final = (68, 58)
 """A label, with room for the word "scrap" under it."""
 _TURNS: Final = (0, -40, 40, 180, -90, 90)
-"""Where to try a label beside a corner, in degrees from straight above it, which spreads a fan's labels out."""
+"""Where to try a label beside a corner, in degrees from the way that suits best."""
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,12 @@ def overlay(spread: Spread) -> Overlay | None:
     zoom = min(_FRAME[0] / view.width, _FRAME[1] / view.height)
     view = view.times(zoom)
     taken = [_ring(spot, zoom) for spot in spots if len(spot.at) == 1]
+    # Below its corner a label lies on its own card, but in a fan there is room only above.
+    heading = -90 if len(taken) > len(spots) / 2 else 90
     marks = []
     # Cards whose middles are known have first claim to them.
     for spot in sorted(spots, key=lambda spot: len(spot.at) == 1):
-        marks.append(_mark(spot, zoom, taken, view))
+        marks.append(_mark(spot, zoom, heading, taken, view))
         taken.append(marks[-1].label)
     return Overlay(whole.times(zoom), view, tuple(marks))
 
@@ -90,14 +92,14 @@ def _ring(spot: Spot, zoom: float) -> Box:
     return Box.around(spot.at[0][0] * zoom, spot.at[0][1] * zoom, across, across)
 
 
-def _mark(spot: Spot, zoom: float, taken: list[Box], view: Box) -> Mark:
+def _mark(spot: Spot, zoom: float, heading: int, taken: list[Box], view: Box) -> Mark:
     """A label in the card's middle, or else the nearest place to its corner that is in view and covers least."""
     width, height = _LABEL
     ring = _ring(spot, zoom)
     (x, y), radius = ring.centre, ring.width / 2
     xs, ys = zip(*spot.at, strict=True)
     middle = Box.around(fmean(xs) * zoom, fmean(ys) * zoom, width, height) if len(spot.at) > 1 else None
-    ways = [math.radians(spot.angle - 90 + turn) for turn in _TURNS]
+    ways = [math.radians(spot.angle + heading + turn) for turn in _TURNS]
     beside = [
         Box.around(x + math.cos(way) * (radius + far * width), y + math.sin(way) * (radius + far * height), *_LABEL)
         for far in (0.6, 1.6)

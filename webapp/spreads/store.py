@@ -59,6 +59,11 @@ def picture(spread_id: str, name: str) -> bytes | None:
         return pictures.read(name) if name in pictures.namelist() else None
 
 
+def discard_photo(spread: Spread) -> None:
+    discard(spread.id)
+    save(spread)
+
+
 def discard(spread_id: str) -> None:
     drafts.discard(_draft(spread_id))
 

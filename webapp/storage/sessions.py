@@ -1,10 +1,12 @@
 """Sessions: an evening's games, and the browsers that have joined them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Final
 
 from sqlalchemy import Executable, bindparam, delete, exists, func, select
+from sqlalchemy.exc import DBAPIError
 
 from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.games import NotFoundError, checked_id
@@ -67,7 +69,8 @@ class SessionStore:
             member = exists().where(members.c.browser == browser, members.c.session_id == session_id)
             if connection.scalar(select(member)):
                 return
-        with self._database.writing() as connection:
+        # A full disk must not hide the scores from a new phone: it joins on a later visit.
+        with suppress(DBAPIError), self._database.writing() as connection:
             joining = self._database.insert(members).values(browser=browser, session_id=session_id)
             connection.execute(joining.on_conflict_do_nothing())
 

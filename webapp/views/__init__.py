@@ -1,7 +1,7 @@
 """How a game plugs into the shared pages.
 
-The module `views.KIND` holds `VIEW`, and `templates/KIND/` holds `table.html` and `edit.html`, and optionally
-`row.html` (a move in the history), `over.html`, `options.html` and `art.html` (the home page's tile).
+The module `views.KIND` holds `VIEW`, and `templates/KIND/` holds `table.html`, `edit.html` and `rules.html`, and
+optionally `row.html` (a move in the history), `over.html`, `options.html` and `art.html` (the home page's tile).
 """
 
 from abc import ABC, abstractmethod

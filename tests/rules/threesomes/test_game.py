@@ -207,8 +207,7 @@ def test_each_player_s_figures():
     ana, bo, cy = figures(
         play({"cards": FIRST, "points": 6}, SECOND, {"points": 2, "player": "Ana"}, {"join": "Cy"})
     ).values()
-    assert (ana.turns, ana.points_a_turn, ana.best_turn, ana.share_spotted) == (2, 4, 6, 0.75)
-    assert (ana.share_best_scraps, ana.given_away) == (1, 0)
+    assert (ana.points_a_turn, ana.best_turn, ana.share_spotted, ana.share_best_scraps) == (4, 6, 0.75, 1)
     assert (bo.share_spotted, bo.share_best_scraps, cy.points_a_turn) == (None, None, None)
 
 

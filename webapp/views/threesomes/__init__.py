@@ -37,10 +37,11 @@ class ThreesomesView(GameView[Table, Turn]):
 
     def context(self, game: Game[Table, Turn]) -> Mapping[str, object]:
         pending = Pending.find(game)
-        if pending and pending.was_recorded_elsewhere:
-            pending.drop()
-            pending = None
-        return {"pending": pending, "advice": steps.last_advice(game), "recent": records(game)[-2:]}
+        return {
+            "pending": pending and pending.caught_up(),
+            "advice": steps.last_advice(game),
+            "recent": records(game)[-2:],
+        }
 
     def figures(self, game: Game[Table, Turn], player: PlayerId) -> list[Figure]:
         """Only the figures that somebody has."""

@@ -59,9 +59,16 @@ class Pending:
         player = progress.player if progress.player in game.position.seated else None
         return cls(game, spread, replace(progress, claims=claims, player=player))
 
-    @property
-    def was_recorded_elsewhere(self) -> bool:
-        return self.progress.version != self.game.version and set(self.spread.cards) == set(self.game.state.pack.table)
+    def caught_up(self) -> Self | None:
+        """Once the game has moved on, the photo goes; so do the cards, if another phone has scored them."""
+        if self.progress.version == self.game.version:
+            return self
+        if set(self.spread.cards) == set(self.game.state.pack.table):
+            self.drop()
+            return None
+        if self.spread.has_photo:
+            spreads.discard_photo(self.spread)
+        return self
 
     def keep(self, progress: Progress) -> Self:
         drafts.put(_draft(self.game), _FORMAT.dump_python(progress, mode="json"))
