@@ -137,10 +137,14 @@ def test_naming_a_card_that_is_elsewhere_in_the_photo_puts_that_one_in_doubt(cli
     assert link(page, "Change the five of clubs not sure")
 
 
+def test_a_page_names_a_card_in_words_alone(client):
+    assert "The ace of hearts is there twice." in words(client.post("/hand", data={"cards": "ah ah"}))
+
+
 def test_a_joker_beside_the_cards_is_left_out_and_a_doubtful_one_is_asked_about(read_as):
     beside = words(read_as(HAND + " JOKER"))
     assert "8 points" in beside
-    assert "left out" in beside
+    assert "Take it out of the pack" in beside
     assert "no jokers" in words(read_as("3H 4D 5C 5S 6H 8H JOKER", unsure="JOKER"))
 
 

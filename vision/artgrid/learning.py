@@ -4,6 +4,7 @@ No one cue holds on every table, so outlines are proposed by colour and by edges
 snapped to the straight edges near it, and the best supported are kept.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
@@ -47,6 +48,16 @@ class _Outline:
     @property
     def area(self) -> float:
         return cv2.contourArea(self.corners)
+
+    @property
+    def merit(self) -> float:
+        return self.support + 0.6 * math.log(self.area)
+
+    @property
+    def shape(self) -> float:
+        """The log of its width over its height."""
+        width, height = side_lengths(self.corners)
+        return math.log(width / height)
 
     def shared(self, other: "_Outline") -> float:
         return float(cv2.intersectConvexConvex(self.corners, other.corners)[0])
@@ -240,12 +251,16 @@ def _cut_off(corners: Array, image: Image) -> bool:
 def _best(outlines: Sequence[_Outline]) -> list[_Outline]:
     """Outlines that do not overlap: a whole picture rather than a part of it, but never several pictures as one."""
     good = [outline for outline in outlines if outline.support > _LEAST_SUPPORT and _plausible(outline.corners)]
-    kept: list[_Outline] = []
-    for outline in sorted(good, key=lambda outline: outline.support + 0.6 * np.log(outline.area), reverse=True):
+    single = []
+    for outline in sorted(good, key=lambda outline: -outline.merit):
         parts = [part for part in good if part.area < outline.area / 3 and outline.shared(part) > 0.9 * part.area]
         if len(_apart(parts)) < 3:
-            kept.append(outline)
-    kept = _apart(kept)
+            single.append(outline)
+    kept = _apart(single)
+    if len(kept) >= 3:
+        # A set's pictures have one shape, which an outline that ran on to its neighbour's edge has not.
+        shape = np.median([outline.shape for outline in kept])
+        kept = _apart(sorted(single, key=lambda outline: 1.5 * max(0.08, abs(outline.shape - shape)) - outline.merit))
     usual = np.median([outline.area for outline in kept]) if kept else 0
     return [outline for outline in kept if outline.area > 0.45 * usual]
 

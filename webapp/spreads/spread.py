@@ -60,7 +60,7 @@ class Spread:
         )
         advice = [ADVICE[problem] for problem in reading.problems]
         if len(spots) < len(reading.cards):
-            advice.append("Jokers play no part in this game, so those in the photo are left out.")
+            advice.append("There is a joker on the table. Take it out of the pack: this game has none, so it is not counted.")
         size = (reading.width, reading.height)
         return cls(spots=spots, count=count, jokers=jokers, out=out, advice=tuple(advice), photo_size=size)
 

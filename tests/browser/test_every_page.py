@@ -1,0 +1,53 @@
+"""Every page suits a narrow phone, and people who cannot see it well."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from flask import template_rendered
+
+from tests.browser.tour import walk
+
+NARROW = 320
+UNFOLD = "document.querySelectorAll('details.fold').forEach(fold => { fold.open = true; })"
+# Only colours differ from the light theme.
+AXE_RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
+
+
+def faults_of(phone):
+    phone.evaluate(UNFOLD)
+    if (width := phone.evaluate("document.documentElement.scrollWidth")) > NARROW:
+        yield f"it is {width} px wide"
+    for theme, rules in AXE_RULES.items():
+        phone.emulate_media(color_scheme=theme)
+        for violation in Axe().run(phone, options=rules | {"resultTypes": ["violations"]}).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                yield f"{theme}: {violation['id']} at {violation['nodes'][0]['html']}"
+
+
+def whole_pages():
+    """The templates that extend another, and that none extends."""
+    folder = Path(str(files("threesomes.templates")))
+    parents = {
+        path.relative_to(folder).as_posix(): re.findall(r'{% extends "(.*?)"', path.read_text(encoding="utf-8"))
+        for path in folder.rglob("*.html")
+    }
+    return {name for name, parent in parents.items() if parent}.difference(*parents.values())
+
+
+def test_no_page_scrolls_sideways_or_has_a_serious_violation_in_either_theme(new_phone):
+    phone, drawn = new_phone(width=NARROW, height=640), set()
+    with template_rendered.connected_to(lambda _app, template, **_: drawn.add(template.name)):
+        faults = [f"{name}: {fault}" for name in walk(phone) for fault in faults_of(phone)]
+    assert faults == []
+    assert whole_pages() - drawn == set(), "These pages are not on the tour"
+
+
+def test_the_check_sees_what_it_looks_for(new_phone):
+    phone = new_phone(width=NARROW, height=640)
+    phone.goto("/")
+    phone.locator("h1").evaluate("title => { title.style.cssText = 'color: #14513d; flex: 0 0 500px'; }")
+    phone.locator("main").evaluate("main => main.append(document.createElement('button'))")
+    faults = " ".join(faults_of(phone))
+    assert all(fault in faults for fault in ("px wide", "light: button-name", "dark: color-contrast"))
