@@ -172,7 +172,7 @@ def kerala(phone):
     hands = [(4, 30, 45, ["KH", "3S"]), (9, 20, 2, 40)]
     table.enter(*({"caller": "Ana", "hands": dict(zip(NAMES, held, strict=True))} for held in hands))
     yield "sums"
-    yield from _questions(table, "/kerala/call", "hand=AH2S")
+    yield from _questions(table, "/kerala/call", "hand=AH2S&me=1")
     yield from table.look_back(1)
     yield from table.end()
 
