@@ -15,9 +15,9 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--work", type=_FOLDER, default="training-run", help="Keeps scenes and checkpoints; run again to resume.")
 @click.option("--out", type=_FOLDER, default="models", help="Gets finder.onnx and reader.onnx.")
 @click.option("--seed", type=click.IntRange(min=0), default=0)
-@click.option("--scenes", type=_COUNT, default=16_000)
-@click.option("--finder-steps", type=_COUNT, default=18_000)
-@click.option("--reader-steps", type=_COUNT, default=13_000)
+@click.option("--scenes", type=_COUNT, default=36_000)
+@click.option("--finder-steps", type=_COUNT, default=52_000)
+@click.option("--reader-steps", type=_COUNT, default=36_000)
 @click.option("--art-limit", type=click.IntRange(min=1), help="Use only so many decks, font families and pictures.")
 def main(
     work: Path, out: Path, seed: int, scenes: int, finder_steps: int, reader_steps: int, art_limit: int | None

@@ -2,7 +2,9 @@
 
 import re
 import string
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -11,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from threesomes.training.decks import DECK_LETTERS, DeckArt, take_apart
 from threesomes.training.masks import standard
-from threesomes.training.sources import FONTS, PICTURES
+from threesomes.training.sources import CLUTTER, FONTS, PICTURES
 from threesomes.vision.photo import Pixels, as_pixels, shrink
 
 Font = dict[str, Pixels]
@@ -21,6 +23,7 @@ _UNFIT = re.compile(
     r"ital|ita$|obl|slant|thin|hair|light|extended|wide|math|symbolsps|d050000l|unsl|dunh|_k$|_i$|_r.?i$", re.IGNORECASE
 )
 _SUIT_FONTS = ("DejaVuSans", "FreeSerif", "FreeSans", "LiberationSerif-Regular", "Symbola_hint", "NimbusSans-Regular")
+_SMALLEST_CLUTTER = 200
 _SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
 
@@ -31,6 +34,8 @@ class Art:
     """Fonts by package, so that a family of forty weights is no likelier than one of two."""
     suit_fonts: list[Font]
     pictures: list[Pixels]
+    clutter: list[Pixels]
+    """Rooms, objects, diagrams and print, with no card among them."""
 
 
 def gather(limit: int | None = None) -> Art:
@@ -48,7 +53,15 @@ def gather(limit: int | None = None) -> Art:
             shrink(as_pixels(cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2)), 1000)
             for path in [*sorted(PICTURES.glob("nature/*.jpg")), PICTURES / "abstract" / "Elephants.jpg"][:limit]
         ],
+        clutter=list(islice(_clutter(), limit)),
     )
+
+
+def _clutter() -> Iterator[Pixels]:
+    for path in sorted(CLUTTER.glob("*.jpg")):
+        picture = cv2.imread(str(path))
+        if picture is not None and min(picture.shape[:2]) >= _SMALLEST_CLUTTER:
+            yield shrink(as_pixels(picture), 800)
 
 
 def _font(path: Path, signs: dict[str, str]) -> Font:

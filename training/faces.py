@@ -49,6 +49,8 @@ class Face:
     """The rank's box and the suit's, for each corner."""
     pips: list[Box] = field(default_factory=list)
     words: list[Box] = field(default_factory=list)
+    halved: bool = False
+    """Its indices lack their ranks or their suits, so nothing may be read from them."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -113,9 +115,13 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     if filling and chance.happens(0.7):
         left, above = (round(edge - height * chance.between(0.006, 0.016)) for edge in (margin, top))
         cv2.rectangle(face.pixels, (left, above), (size[0] - left, height - above), (50, 50, 50), max(1, height // 250))
+    lacking = chance.pick(["rank", "rank", "suit"]) if chance.happens(0.04) else None
+    face.halved = lacking is not None
     for rank_at, suit_at in corners:
-        face.print_twice(glyph, rank_at, ink)
-        face.print_twice(shape, suit_at, ink)
+        if lacking != "rank":
+            face.print_twice(glyph, rank_at, ink)
+        if lacking != "suit":
+            face.print_twice(shape, suit_at, ink)
         face.indices += [(rank_at, suit_at), (face.opposite(rank_at), face.opposite(suit_at))]
     if chance.happens(0.08):
         _print_maker(face, ink, art, chance)

@@ -21,7 +21,7 @@ from threesomes.vision.networks import open_network
 
 _SCOUTING = 0.2
 """The share of the steps that comes before the finder's mistakes are collected for the reader."""
-_MISTAKES_A_SCENE = 4
+_MISTAKES_A_SCENE = 5
 # glibc otherwise hands each step's tensors back to the system, and faulting them in again takes a third of the step.
 _WORKER_SETTINGS = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOLD_": str(2**30), "OMP_NUM_THREADS": "1"}
 
@@ -54,8 +54,7 @@ def train(plan: Plan, folder: Path, out: Path) -> None:
         list(pool.map(partial(_fit, space, _SCOUTING), steps, steps.values()))
         if not (folder / "scout" / "finder.onnx").exists():
             export("finder", folder, folder / "scout")
-        scouted = space.shards
-        list(tqdm(pool.map(partial(_mistakes, space), scouted), "mistakes", len(scouted), mininterval=5))
+        list(tqdm(pool.map(partial(_mistakes, space), space.shards), "mistakes", len(space.shards), mininterval=5))
         list(pool.map(partial(_fit, space, 1), steps, steps.values()))
     for name in steps:
         print("wrote", export(name, folder, out))
@@ -69,9 +68,7 @@ def _fit(space: Workspace, share: float, name: str, steps: int) -> None:
     scenes = space.scenes()
     if name == "reader" and share > _SCOUTING:
         mistakes = [found for shard in space.shards for found in _mistakes(space, shard)]
-        scenes[: len(mistakes)] = [
-            replace(scene, mistakes=found) for scene, found in zip(scenes, mistakes, strict=False)
-        ]
+        scenes = [replace(scene, mistakes=found) for scene, found in zip(scenes, mistakes, strict=True)]
     fit(name, scenes, space.folder, space.seed, steps, round(steps * share))
 
 
@@ -83,7 +80,7 @@ def _mistakes(space: Workspace, shard: int) -> list[tuple[Floats, ...]]:
         for number, scene in enumerate(space.shard(shard)):
             # As in the app, the finder mostly sees a smaller picture than the reader's crops are cut from.
             ratio = 0.5 if number % 3 else 1
-            poses, _ = peaks(finder(finder_input(Pyramid(scene.pixels()).scaled(ratio)))[0][0], 0.2)
+            poses, _ = peaks(finder(finder_input(Pyramid(scene.pixels()).scaled(ratio)))[0][0], 0.15)
             poses /= ratio
             found.append(tuple(islice(filter(scene.is_clear_of_indices, poses), _MISTAKES_A_SCENE)))
         return found

@@ -14,7 +14,7 @@ from threesomes.training.chance import Chance, Colour
 from threesomes.training.faces import Face, print_back, print_face, print_other
 from threesomes.training.layouts import Matrix, lay_out, seen_from, turned
 from threesomes.training.masks import Box
-from threesomes.vision.crops import change_between
+from threesomes.vision.crops import Pyramid, change_between
 from threesomes.vision.finding import Floats, sizes
 from threesomes.vision.photo import Pixels, as_pixels
 from threesomes.vision.symbols import SYMBOLS
@@ -27,6 +27,8 @@ LABEL = np.dtype(
 
 _LEGIBLE = 6.5
 """An index can be told from a smudge if its size is this many deviations of the blur."""
+_UNREADABLE = 0.1
+"""A visible share at which an index is taught as none."""
 _SYMBOL_DRAWS = [*SYMBOLS[:13] * 5, "J", "Q", "K", "10", *SYMBOLS[13:19] * 2, *["JOKER"] * 5]
 _SAMPLES = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.linspace(-0.42, 0.42, 5)])
 
@@ -62,7 +64,7 @@ def render(art: Art, seed: int, number: int) -> Scene:
     sleeve = chance.pick([chance.colour(), (20, 20, 20), (225, 225, 225)]) if chance.happens(0.08) else None
     curled = chance.happens(0.2)
     laid = []
-    for layer, (x, y, turn) in enumerate(lay_out(SIZE, card, chance), start=1):
+    for layer, (x, y, turn) in enumerate([] if chance.happens(0.1) else lay_out(SIZE, card, chance), start=1):
         # Printed larger than it will appear, so that its small print is smooth.
         height = round(card * (1.7 if card < 130 else 1.25 if card < 330 else 1))
         size = (round(height * shape), height)
@@ -90,9 +92,25 @@ def render(art: Art, seed: int, number: int) -> Scene:
             visible = min(_visible(box, matrix, topmost, layer) for box in boxes)
             if visible > 0:
                 pose = _pose(boxes[0][:2], boxes[1][:2], matrix).astype(np.float32)
+                visible = min(visible, _UNREADABLE) if face.halved else visible
                 labels.append((pose, symbol_number, suit_number, visible, sizes(pose) > _LEGIBLE * blur))
         decoys += [_decoy(face, matrix, chance) for _ in range(round(card / 40) * (1 if face.pips else 2))]
-    return Scene(camera.photograph(picture, chance), np.array(labels, LABEL), np.array(decoys, np.float32))
+    scene = Scene(
+        camera.photograph(picture, chance), np.array(labels, LABEL), np.array(decoys, np.float32).reshape(-1, 4)
+    )
+    _strike_washed_out(scene)
+    return scene
+
+
+def _strike_washed_out(scene: Scene) -> None:
+    """Exposure can take away a rank or a suit. A reader that is asked to name it even so learns to make things up."""
+    pyramid = Pyramid(scene.pixels())
+    for label in scene.labels:
+        if label["symbol"] != SYMBOLS.index("JOKER"):
+            crop = cv2.blur(pyramid.crop(label["pose"]), (3, 3))
+            contrast = min(np.ptp(crop[rows, 13:27], axis=(0, 1)).max() for rows in (slice(10, 28), slice(31, 47)))
+            if contrast < max(5, 0.07 * crop[10:47, 13:27].mean()):
+                label["visible"] = min(label["visible"], _UNREADABLE)
 
 
 def lay_card(

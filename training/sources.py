@@ -5,6 +5,7 @@ from pathlib import Path
 
 DECKS = Path("/usr/share/aisleriot/cards")
 PICTURES = Path("/usr/share/backgrounds/mate")
+CLUTTER = Path("/usr/share/doc/opencv-doc/opencv4/html")
 _TRUETYPE = Path("/usr/share/fonts/truetype")
 _OPENTYPE = Path("/usr/share/fonts/opentype")
 _TEX = Path("/usr/share/texmf/fonts/opentype/public")
@@ -34,7 +35,7 @@ FONTS = {
     "fonts-urw-base35": _OPENTYPE / "urw-base35",
     "fonts-vollkorn": _TRUETYPE / "vollkorn",
 }
-PACKAGES = {"gnome-cards-data": DECKS, "mate-backgrounds": PICTURES, **FONTS}
+PACKAGES = {"gnome-cards-data": DECKS, "mate-backgrounds": PICTURES, "opencv-doc": CLUTTER, **FONTS}
 
 
 def missing_packages() -> list[str]:

@@ -24,7 +24,11 @@ def clouds(size: int, across: int, down: int, chance: Chance) -> NDArray[np.floa
 
 
 def surface(size: int, art: Art, chance: Chance) -> Pixels:
-    table = chance.pick([_wood, _wood, _cloth, _cloth, _pale, _picture, _picture, _pattern])(size, art, chance)
+    table = chance.pick([_wood, _cloth, _cloth, _pale, _stone, _picture, _picture, _picture, _pattern])(
+        size, art, chance
+    )
+    if chance.happens(0.2):
+        _speckle(table, chance)
     if chance.happens(0.25):
         _write(table, art, chance)
     elif chance.happens(0.08):
@@ -61,9 +65,25 @@ def _pale(size: int, art: Art, chance: Chance) -> Pixels:
     return tinted(chance.near((chance.between(195, 245),) * 3, 6), veins)
 
 
+def _stone(size: int, art: Art, chance: Chance) -> Pixels:
+    """Granite, cork or carpet: coarse flecks of light and dark."""
+    flecks = chance.whole(40, 220)
+    noise = clouds(size, flecks, flecks, chance)
+    colour = chance.near(chance.pick([(110, 150, 190), (150, 150, 150), (50, 50, 55)]), 20)
+    return tinted(colour, (noise**3 * chance.scale(0.02, 0.15)).clip(-0.9, 3))
+
+
+def _speckle(table: Pixels, chance: Chance) -> None:
+    """Dust and crumbs. One speck above another looks much like a far index."""
+    colour = chance.near(chance.pick([(220, 220, 220), (25, 25, 25), (40, 40, 150)]), 15)
+    for x, y in chance.rng.integers(0, len(table), (round(chance.scale(10, 400)), 2)).tolist():
+        axes = (round(chance.scale(0.6, 4)), round(chance.scale(0.6, 5)))
+        cv2.ellipse(table, (x, y), axes, chance.between(0, 180), 0, 360, colour, cv2.FILLED, cv2.LINE_AA)
+
+
 def _picture(size: int, art: Art, chance: Chance) -> Pixels:
-    picture = chance.pick(art.pictures)
-    side = round(min(picture.shape[:2]) * chance.between(0.3, 1))
+    picture = chance.pick(art.clutter if chance.happens(0.8) else art.pictures)
+    side = round(min(picture.shape[:2]) * chance.between(0.45, 1))
     top, left = chance.whole(0, picture.shape[0] - side), chance.whole(0, picture.shape[1] - side)
     piece = resize(picture[top : top + side, left : left + side], size, size)
     return np.ascontiguousarray(piece[..., chance.rng.permutation(3)])
