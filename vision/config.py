@@ -19,7 +19,7 @@ class Config:
     temperature: float
     """Divides the reader's logits."""
     report: float
-    """The chance that a card is there at all from which it is reported."""
+    """The chance that a card is there, under that name, from which it is reported."""
     sure: float
     """The confidence from which the user is not asked."""
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from threesomes.vision.config import Config
 from threesomes.vision.crops import Pyramid, moved
-from threesomes.vision.finding import Floats, distinct, finder_input, peaks, sigmoid, sizes
+from threesomes.vision.finding import Floats, finder_input, peaks, sigmoid, sizes
 from threesomes.vision.networks import open_network
 
 _MOST_CANDIDATES = 240
@@ -64,8 +65,7 @@ class CornerReader:
             for place, pose in enumerate(poses[:_MOST_CANDIDATES])
             if all(np.hypot(*(pose[:2] - corner.pose[:2])) > 0.5 * corner.size for corner in settled)
         ]
-        corners = sorted(known + self._read(pyramid, poses[fresh], scores[fresh]), key=lambda corner: -corner.clarity)
-        return [corners[place] for place in distinct(np.array([c.pose for c in corners], np.float32).reshape(-1, 4))]
+        return without_shared_ink(known + self._read(pyramid, poses[fresh], scores[fresh]))
 
     def _read(self, pyramid: Pyramid, poses: Floats, scores: Floats) -> list[Corner]:
         """Read each crop once; read the unclear ones thrice more, about the pose that the reader would have liked."""
@@ -95,6 +95,19 @@ class CornerReader:
         symbols, suits = (softmax(logits / self._config.temperature) for logits in (symbol_logits, suit_logits))
         suited = symbols[:, :-1, None] * suits[:, None, :]
         return np.hstack([suited.reshape(len(symbols), -1), symbols[:, -1:]])
+
+
+def without_shared_ink(corners: list[Corner]) -> list[Corner]:
+    """The clearest first, and none that borrows a clearer one's rank or suit, as a rank with a pip beside it does."""
+    corners = sorted(corners, key=lambda corner: -corner.clarity)
+    poses = np.array([corner.pose for corner in corners], np.float32).reshape(-1, 4)
+    marks = poses[:, None, :2] + np.array([[-0.5], [0], [0.5]]) * poses[:, None, 2:]
+    free = np.ones(len(corners), bool)
+    for place, corner in enumerate(corners):
+        if free[place]:
+            gaps = np.linalg.norm(marks[place + 1 :, :, None] - marks[place], axis=-1)
+            free[place + 1 :] &= (gaps.min(axis=(1, 2)) > 0.3 * corner.size) & (gaps[:, 1, 1] > 0.45 * corner.size)
+    return list(compress(corners, free))
 
 
 def softmax(logits: Floats) -> Floats:

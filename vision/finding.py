@@ -16,6 +16,8 @@ USUAL_SIZE = 16.0
 """The finder gives an index's size as the log of its ratio to this."""
 _MULTIPLE = 16
 _MOST_CELLS = 1500
+_REACH = 0.55
+"""Peaks closer than this, in index sizes, are one index."""
 
 
 def sizes(poses: Floats) -> Floats:
@@ -49,13 +51,13 @@ def peaks(maps: Floats, threshold: float) -> tuple[Floats, Floats]:
     _, right, down, cos, sin, size = maps[:, rows, columns]
     length = USUAL_SIZE * np.exp(size.clip(-2, 2)) / np.maximum(np.hypot(cos, sin), 1e-6)
     poses = np.stack([(columns + 0.5 + right) * STRIDE, (rows + 0.5 + down) * STRIDE, cos * length, sin * length], 1)
-    keep = distinct(poses.astype(np.float32))
+    keep = _distinct(poses.astype(np.float32))
     return poses[keep].astype(np.float32), heat[rows, columns][keep]
 
 
-def distinct(poses: Floats, reach: float = 0.55) -> list[int]:
-    """Which poses to keep so that none lies within `reach` index sizes of an earlier one."""
-    radii = reach * sizes(poses)
+def _distinct(poses: Floats) -> list[int]:
+    """Which poses to keep so that none lies within `_REACH` of an earlier one."""
+    radii = _REACH * sizes(poses)
     free = np.ones(len(poses), bool)
     keep = []
     for place, pose in enumerate(poses):

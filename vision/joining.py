@@ -90,12 +90,15 @@ def join(corners: list[Corner]) -> list[Group]:
 
     taken: set[tuple[Corner, str]] = set()
     pairs = [pair for pair in links if agreement[pair] * _ODDS_LIKE_THE_PACK > 1]
-    for pair in sorted(pairs, key=lambda pair: (agreement[pair] < 30, -agreement[pair] * odds(links[pair]))):
+    # A misread corner must meet its own card before it meets its namesake across the table.
+    pairs.sort(key=lambda pair: (links[pair] is None, agreement[pair] < 30, -agreement[pair] * odds(links[pair])))
+    for pair in pairs:
         one, other = (group_of[corner] for corner in pair)
         link = links[pair]
         places = {(corner, link.kind) for corner in pair} if link else set()
         if one is not other:
-            if _agreement(one, other) * odds(None if places & taken else link) <= 1:
+            no_room = places & taken or len(one.corners) + len(other.corners) > 4
+            if _agreement(one, other) * odds(None if no_room else link) <= 1:
                 continue
             merged = Group(tuple(sorted(one.corners + other.corners, key=lambda corner: -corner.clarity)))
             group_of.update(dict.fromkeys(merged.corners, merged))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from threesomes.rules.cards import Card
+from threesomes.vision.company import presences
 from threesomes.vision.config import Config
 from threesomes.vision.finding import Floats
 from threesomes.vision.joining import Group
@@ -20,6 +21,8 @@ _FAINT = 0.12
 """The least presence of a card that is offered when there are fewer than expected."""
 _LEGIBLE = 0.3
 _ALTERNATIVES = 3
+_ROW_GAP = 4
+"""In index sizes: about half a card."""
 
 
 @dataclass(frozen=True)
@@ -29,31 +32,43 @@ class Hints:
 
 
 def name_cards(groups: list[Group], config: Config, hints: Hints, scale: float) -> list[SeenCard]:
-    """The likeliest distinct cards, from left to right, with positions multiplied by `scale`."""
+    """The likeliest distinct cards, in reading order, with positions multiplied by `scale`."""
     if not groups:
         return []
-    presence = np.array([group.presence for group in groups], np.float32)
+    presence = presences(groups)
     chances = translate(np.stack([group.prints for group in groups]), presence)
     allowed = np.array([hints.possible is None or name in hints.possible for name in NAMES])
     free = np.ones(len(NAMES), np.float32)
     cards: list[SeenCard] = []
     for place in np.argsort(-presence * chances.max(axis=1), kind="stable"):
-        group, read = groups[place], chances[place]
-        plain = read.max() * group.presence >= config.sure
+        group, there, read = groups[place], float(presence[place]), chances[place]
+        plain = read.max() * there >= config.sure
         weighed = read * free * (1 if plain else np.where(allowed, 1, _RULED_OUT))
         weighed /= weighed.sum()
         best = int(weighed.argmax())
         short = hints.expect is not None and len(cards) < hints.expect
-        likely = group.presence >= config.report and weighed[best] >= _LEGIBLE
-        if free[best] < 1 or not (group.presence >= _FAINT if short else likely):
+        likely = there * weighed[best] >= config.report or (there >= config.sure and weighed[best] >= _LEGIBLE)
+        if free[best] < 1 or not (there >= _FAINT if short else likely):
             continue
         if hints.expect is not None and not short and not plain:
             continue
         # A name that won only because its rival was taken or ruled out is never passed without asking.
-        confidence = group.presence * float(weighed[best] if read[best] > 0.8 else read[best])
+        confidence = there * float(weighed[best] if read[best] > 0.8 else read[best])
         cards.append(_seen(group, weighed * (free == 1), read, confidence, config, not allowed[best], scale))
         free[best] = _TAKEN
-    return sorted(cards, key=lambda card: sum(x for x, _ in card.at) / len(card.at))
+    return _in_reading_order(cards)
+
+
+def _in_reading_order(cards: list[SeenCard]) -> list[SeenCard]:
+    """Row by row. Where most cards show one corner, as in a fan, their middles are unknown and there is one row."""
+    middles = {card: np.mean(card.at, axis=0) for card in cards}
+    has_rows = 2 * sum(len(card.at) > 1 for card in cards) > len(cards)
+    rows: list[list[SeenCard]] = []
+    for card in sorted(cards, key=lambda card: middles[card][1]):
+        if not rows or (has_rows and middles[card][1] - middles[rows[-1][-1]][1] > _ROW_GAP * card.size):
+            rows.append([])
+        rows[-1].append(card)
+    return [card for row in rows for card in sorted(row, key=lambda card: middles[card][0])]
 
 
 def _seen(

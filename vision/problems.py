@@ -13,7 +13,7 @@ _DARK = 70
 _SMALL_PIXELS = 9
 _SMALL_SHARE = 1 / 130
 """An index is too small if it is under so many pixels, or under this share of the photo's long side."""
-_SOFT = 0.1
+_SOFT = 0.17
 _WHOLE_PHOTO_SIDE = 500
 
 

@@ -49,7 +49,7 @@ class SeenCard:
 
 @dataclass(frozen=True)
 class Reading:
-    """The cards in a photo, each once, from left to right."""
+    """The cards in a photo, each once, row by row from the top left."""
 
     width: int
     height: int

@@ -1,11 +1,13 @@
 """From corners to named cards, with the networks' answers made up."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from threesomes.rules.cards import BY_CODE, PACK, SUITS
 from threesomes.vision.config import load_config
-from threesomes.vision.corners import Corner
+from threesomes.vision.corners import Corner, without_shared_ink
 from threesomes.vision.joining import join
 from threesomes.vision.naming import Hints, name_cards
 from threesomes.vision.symbols import SYMBOLS
@@ -57,12 +59,44 @@ def test_corners_of_one_card_that_disagree_give_one_unsure_card():
     assert str(cards[2].alternatives[0]) == "6H"
 
 
+def test_a_misread_corner_does_not_drag_its_card_into_its_namesake():
+    three = [*card("3D"), corner("3D", 110), corner("3D", 0, 150, -20)]
+    five = card({"3D": 0.8, "5D": 0.2}, {"5D": 0.95, "3D": 0.05}, x=900)
+    assert said(decide(three + five)) == "3D 5D?"
+
+
 def test_the_corners_of_a_fan_stay_apart():
     assert said(decide([corner(name, 30 * place) for place, name in enumerate(["8H", "6H", "9H"])])) == "8H 6H 9H"
 
 
 def test_a_cut_index_alone_is_never_sure():
     assert said(decide([corner("3H", whole=0.2)])) == "3H?"
+
+
+def test_a_rank_with_the_pip_beside_it_is_no_second_index():
+    index, neighbour = corner("6H"), corner("8H", 14)
+    sideways = replace(corner("QD", index=0.9), pose=np.array([15, -10, 30, 0], np.float32))
+    assert without_shared_ink([sideways, index, neighbour]) == [index, neighbour]
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "reported"),
+    [
+        (corner("4D", 900, index=0.8), " 4D?"),
+        (corner("4D", 900, down=6, index=0.8), ""),
+        (corner("4D", 455, 75, index=0.8), ""),
+        (corner("JOKER", 900, index=0.8), ""),
+        (corner("4D", 470, 75), " 4D"),
+    ],
+    ids=["like the others", "too small", "in a card's picture", "a joker", "plainly on top of a card"],
+)
+def test_a_doubtful_card_must_fit_its_company(doubtful, reported):
+    assert said(decide([*row("2C", "KD"), doubtful])) == "2C KD" + reported
+
+
+def test_cards_come_row_by_row():
+    below = [corner("5S", 200, 300), corner("5S", 310, 450, -20)]
+    assert said(decide(below + row("2C", "KD"))) == "2C KD 5S"
 
 
 def test_no_card_appears_twice():

@@ -1,0 +1,47 @@
+"""Judge a doubtful card by the company it keeps: one pack has one size of index, and none in the middle of a card."""
+
+import cv2
+import numpy as np
+
+from threesomes.vision.corners import Corner
+from threesomes.vision.finding import Floats
+from threesomes.vision.joining import Group
+
+_PLAIN = 0.9
+_SIZE_SPREAD = 1.5
+"""How far beyond the sizes of the plain indices perspective may take another."""
+
+# How much likelier a card is to be there at all, for being so.
+_ODDS_ODD_SIZE = 0.05
+_ODDS_ON_A_CARD = 0.2
+_ODDS_JOKER = 0.1
+
+
+def presences(groups: list[Group]) -> Floats:
+    """For each group, the chance that it is a card, given the others."""
+    plain = {group: [corner for corner in group.corners if corner.clarity > _PLAIN] for group in groups}
+    outlines = {group: outline for group, corners in plain.items() if (outline := _outline(corners)) is not None}
+    chances = []
+    for group in groups:
+        corner, odds = group.corners[0], _ODDS_JOKER if group.prints[-1] > 0.5 else 1.0
+        if not plain[group]:
+            sizes = [other.size for corners in plain.values() for other in corners]
+            if len(sizes) > 1 and not min(sizes) / _SIZE_SPREAD < corner.size < max(sizes) * _SIZE_SPREAD:
+                odds *= _ODDS_ODD_SIZE
+            if any(cv2.pointPolygonTest(each, corner.pose[:2].tolist(), False) > 0 for each in outlines.values()):
+                odds *= _ODDS_ON_A_CARD
+        chances.append(group.presence * odds / (group.presence * odds + 1 - group.presence))
+    return np.array(chances, np.float32)
+
+
+def _outline(corners: list[Corner]) -> Floats | None:
+    """The rectangle between a card's clearest index and the one diagonally opposite, if that was seen."""
+    if not corners:
+        return None
+    start, step = corners[0].pose[:2], corners[0].pose[2:] / corners[0].size
+    facing = [corner.pose[:2] for corner in corners if corner.pose[2:] @ step < 0]
+    if not facing:
+        return None
+    end = max(facing, key=lambda centre: float(np.hypot(*(centre - start))))
+    down = step * ((end - start) @ step)
+    return np.array([start, start + down, end, end - down], np.float32)
