@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from threesomes.rules.threed.art import ART_CARDS, PLACES, SIZE, ArtCard, Grid
 from threesomes.vision.artgrid.images import UNIT_SQUARE, Array, Image, mapped, panels, resized, side_lengths
-from threesomes.vision.photo import encode_jpeg
+from threesomes.vision.photo import as_pixels, encode_jpeg
 
 _TABLES = ("wood", "felt", "cloth", "plain")
 
@@ -66,7 +66,7 @@ def grid_photo(
             laid.append(_Laid(_trick_card(rng), at[0], at[1], 90 * (1 - axis) + rng.normal(0, 5)))
     others = [art for art in ART_CARDS if art not in grid.cards]
     for index in rng.permutation(len(others))[: rng.integers(2, 7)]:
-        at, axis = rng.uniform(-1, 1, 2) * (half + 0.5), rng.integers(2)
+        at, axis = rng.uniform(-1, 1, 2) * (half + 0.5), int(rng.integers(2))
         at[axis] = rng.choice((-1, 1)) * (half[axis] + rng.uniform(0.75, 1.7))
         laid.append(_Laid(faces[others[index]], at[0], at[1], rng.choice((0, 0, 90, 180, 270)) + rng.normal(0, 8)))
 
@@ -123,7 +123,7 @@ def _table(rng: Generator) -> Image:
     else:
         colour = rng.uniform(35, 225) + rng.uniform(-8, 8, 3)
         shade = 0.015 * _noise(rng, 40, 40, size)
-    return np.clip((1 + shade)[..., None] * colour.astype(np.float32), 0, 255).astype(np.uint8)
+    return as_pixels(np.clip((1 + shade)[..., None] * colour.astype(np.float32), 0, 255))
 
 
 def _camera(frame: Array, turn: float, tilt: float, long_side: int) -> tuple[Array, tuple[int, int]]:
@@ -148,10 +148,10 @@ def _paste(scene: Image, face: Image, corners: Array) -> None:
         return
     height = round(1.3 * max(side_lengths(corners)))
     width, radius = round(height * _aspect(face)), height // 30
-    mask = np.zeros((height, width), np.uint8)
-    mask[radius:-radius, radius:-radius] = 255
-    mask = cv2.dilate(mask, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2))
-    warp = cv2.getPerspectiveTransform(np.float32(UNIT_SQUARE * (width, height)), np.float32(corners - low))
+    core = np.zeros((height, width), np.uint8)
+    core[radius:-radius, radius:-radius] = 255
+    mask = cv2.dilate(core, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2))
+    warp = cv2.getPerspectiveTransform(*np.array([UNIT_SQUARE * (width, height), corners - low], np.float32))
     size = tuple((high - low).tolist())
     card = cv2.warpPerspective(resized(face, width, height), warp, size, borderMode=cv2.BORDER_REPLICATE)
     cover = cv2.warpPerspective(mask, warp, size).astype(np.float32) / 255

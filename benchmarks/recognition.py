@@ -59,7 +59,7 @@ def main(folder: Path, threads: int) -> None:
         detector = open_network(Path(scratch) / "detector.onnx", threads)
     rows = []
     for data in files:
-        jobs = [
+        jobs: list[Callable[[], object]] = [
             partial(_read, recogniser, data),
             partial(cv2.imdecode, np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR),
             partial(detector, np.zeros((1, 640, 640, 3), np.uint8)),

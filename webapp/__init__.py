@@ -1,1 +1,6 @@
 """The web app: pages, JSON API, storage and command line."""
+
+import os
+
+# Requests already fill the cores, and NumPy's own threads would only spin. It reads this when it is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

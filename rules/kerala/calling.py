@@ -85,7 +85,7 @@ def _chance_of_failing(cards: Sequence[Card], value: int, opponents: Sequence[in
     """Average over how many turns may have been played, each weighed by how well it explains the table."""
     hands, limit = _hands(options["joker_value"]), options["call_limit"]
     pack = _pack(options["jokers"])
-    unseen = pack - [sum(card.rank == rank for card in cards) for rank in _RANKS]
+    unseen = pack - np.array([sum(card.rank == rank for card in cards) for rank in _RANKS], np.int64)
     anybody = _anybody(options["jokers"], options["joker_value"], limit)
     in_pack = _shares_in_pack(hands, anybody, pack, 1 + len(opponents))
     theirs = _turn_by_turn(hands, unseen, limit, in_pack)
@@ -140,7 +140,7 @@ def _shares_in_pack(hands: _Hands, anybody: Chances, pack: NDArray[np.int64], pl
     held, thrown = holding @ hands.counts, (holding @ hands.thrown).cumsum(axis=0)
     reshuffled = players * (HAND_SIZE + np.arange(_TURNS + 1)) >= pack.sum()
     elsewhere = np.where(reshuffled[:, None], (players - 2) * held, 2 * thrown)
-    return np.clip(1 - elsewhere / np.maximum(pack - 2 * held, 1), _LEAST_SHARE, 1)
+    return np.asarray(np.clip(1 - elsewhere / np.maximum(pack - 2 * held, 1), _LEAST_SHARE, 1))
 
 
 @lru_cache(maxsize=4)

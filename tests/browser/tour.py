@@ -1,4 +1,4 @@
-"""A walk through every page, in each of its main states. Each journey yields a name whenever there is one to look at."""
+"""A walk through every page, in its main states. Each journey yields a name whenever there is one to look at."""
 
 import re
 

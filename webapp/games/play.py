@@ -77,11 +77,6 @@ def record(game: _Game, entry: Mapping[str, object]) -> _Game:
     return game
 
 
-def amend(game: _Game, entry_id: int, entry: Mapping[str, object]) -> _Game:
-    """Like `record`, for an edit."""
-    return submit(game, lambda newest: newest.edit(entry_id, entry))
-
-
 def submit(game: _Game, make: Callable[[_Game], _Game]) -> _Game:
     """Store any change under the posted form's key and version."""
     try:
