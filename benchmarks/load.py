@@ -7,7 +7,6 @@ its default settings, and shares the machine with the phones.
 
 import argparse
 import http.client
-import io
 import random
 import re
 import sys
@@ -18,10 +17,7 @@ from collections import Counter, defaultdict
 from statistics import quantiles
 from urllib.parse import urlencode
 
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
-
-from tests.servers import Server
+from tests.servers import Server, Upload, photo_upload
 from threesomes.rules.cards import PACK
 from threesomes.rules.parsing import codes
 from threesomes.training.sample import render_hand
@@ -31,8 +27,6 @@ _POLL_SECONDS = 1.2
 _TURN_SECONDS = 20
 _FORM = "application/x-www-form-urlencoded"
 
-Upload = tuple[str, bytes]
-
 
 class _Night:
     """What all the phones share: the server, the photos, the clock and the results."""
@@ -40,7 +34,7 @@ class _Night:
     def __init__(self, server: Server, seconds: float) -> None:
         rng = random.Random(1)
         self.server = server
-        self.photos = [_upload(render_hand(rng.sample(PACK, 7))) for _ in range(5)]
+        self.photos = [photo_upload(render_hand(rng.sample(PACK, 7))) for _ in range(5)]
         self.seconds = seconds
         self.start = self.end = 0.0
         self.times: defaultdict[str, list[float]] = defaultdict(list)
@@ -80,20 +74,15 @@ class _Phone:
         return reply.status, reply.read().decode()
 
 
-def _upload(photo: bytes) -> Upload:
-    boundary, data = encode_multipart({"photo": FileStorage(io.BytesIO(photo), "photo.jpg")})
-    return f'multipart/form-data; boundary="{boundary}"', data
-
-
 def _form(**fields: str) -> Upload:
     return _FORM, urlencode(fields).encode()
 
 
 def _take_turn(night: _Night, phone: _Phone, table: str, rng: random.Random, by_photo: bool) -> None:
     cards = " ".join(codes(rng.sample(PACK, 7)))
-    if by_photo:
-        phone.ask("photos", f"{table}/threesomes/photo", (303,), rng.choice(night.photos))
-    else:
+    # Only in a flood may a photo be told "busy", and the player then enters the cards by hand.
+    fair = (303, 429) if night.flood else (303,)
+    if not by_photo or phone.ask("photos", f"{table}/threesomes/photo", fair, rng.choice(night.photos))[0] != 303:
         phone.ask("pages", f"{table}/threesomes/cards?all", (200,))
         phone.ask("entries", f"{table}/threesomes/cards?all", (303,), _form(cards=cards))
     phone.ask("pages", f"{table}/threesomes/turn", (200,))

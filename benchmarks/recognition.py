@@ -3,19 +3,22 @@
 It takes the photos of seven cards and 12 MP under DIR. Needs the `train` extra, and Linux for the memory figure.
 """
 
-import multiprocessing
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 import cv2
 import numpy as np
+import psutil
 
+from benchmarks import detector_baseline
+from tests.servers import Server, photo_upload
 from threesomes.vision.config import MODELS
 from threesomes.vision.evaluation import labelled_photos
 from threesomes.vision.networks import open_network
@@ -35,20 +38,24 @@ def _read(recogniser: Recogniser, data: bytes) -> None:
     recogniser.read(decode(data))
 
 
-def _peak_megabytes(paths: list[Path], threads: int) -> float:
-    """Of a process that holds the whole app, and reads each photo with a second look forced."""
-    import threesomes.webapp.app  # noqa: F401
+def _peak_megabytes(paths: list[Path]) -> float:
+    """Of a real worker that is sent every photo, three at a time, with a second look forced."""
+    with tempfile.TemporaryDirectory() as folder, Server(folder, workers=1) as server:
+        server.call("/openapi.json")
 
-    recogniser = Recogniser(threads)
-    for path in paths:
-        recogniser.read(decode(path.read_bytes()), expect=52)
-    status = Path("/proc/self/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0]) / 1000
+        def send(path: Path) -> int:
+            kind, body = photo_upload(path.read_bytes(), expect="52")
+            with closing(server.connect()) as connection:
+                connection.request("POST", "/api/v1/recognise", body, {"Content-Type": kind})
+                return connection.getresponse().status
+
+        with ThreadPoolExecutor(3) as pool:
+            assert set(pool.map(send, paths)) == {200}
+        (worker,) = psutil.Process(server.process.pid).children()
+        return int(Path(f"/proc/{worker.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1.024e-3
 
 
 def main(folder: Path, threads: int) -> None:
-    from benchmarks import detector_baseline
-
     cv2.setNumThreads(threads)
     photos = labelled_photos(folder)
     files = [photo.path.read_bytes() for photo in photos if len(photo.cards) == 7]
@@ -70,9 +77,8 @@ def main(folder: Path, threads: int) -> None:
     for column, name in ((1, "a full decode"), (2, f"a detector of {weights / 1e6:.1f} M weights at 640 px")):
         ratio = median(row[0] / row[column] for row in rows)
         print(f"{name}: {median(row[column] for row in rows):.0f} ms; bytes to cards takes {ratio:.2f} times that")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        peak = pool.submit(_peak_megabytes, [photo.path for photo in photos], threads).result()
-    print(f"peak memory over all {len(photos)} photos: {peak:.0f} MB")
+    peak = _peak_megabytes([photo.path for photo in photos])
+    print(f"a worker's peak memory over all {len(photos)} photos: {peak:.0f} MB")
     print(f"models: {sum(path.stat().st_size for path in MODELS.glob('*.onnx')) / 1e6:.1f} MB")
 
 

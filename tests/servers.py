@@ -1,6 +1,7 @@
 """Real servers on loopback, started as a user starts them, for tests and benchmarks."""
 
 import http.client
+import io
 import json
 import os
 import re
@@ -10,6 +11,17 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Self
+
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
+
+Upload = tuple[str, bytes]
+"""A request's content type and body."""
+
+
+def photo_upload(photo: bytes, **fields: str) -> Upload:
+    boundary, data = encode_multipart({"photo": FileStorage(io.BytesIO(photo), "photo.jpg"), **fields})
+    return f'multipart/form-data; boundary="{boundary}"', data
 
 
 class Server:

@@ -19,5 +19,7 @@ def open_network(path: Path, threads: int) -> Network:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Photos come in every shape, and a plan of memory would be kept for each.
     options.enable_mem_pattern = False
+    # Its arena would hold the largest photo's memory for good, out of reach of the decoder.
+    options.enable_cpu_mem_arena = False
     session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     return lambda pixels: session.run(None, {"pixels": pixels})

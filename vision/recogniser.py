@@ -17,6 +17,8 @@ from threesomes.vision.reading import Reading, SeenCard
 
 # Sizes of an index, in the pixels that the finder sees.
 _SMALL, _BEST, _LARGE = 10, 18, 36
+_MOST_ZOOM = 3
+"""Enlarging a small photo further shows nothing new."""
 
 
 class Recogniser:
@@ -41,7 +43,8 @@ class Recogniser:
 
     def _further_looks(self, corners: list[Corner], long_side: int, in_doubt: bool) -> list[float]:
         """The long sides at which to search again: none if the indices were of a good size and all is clear."""
-        first, closest = self._config.first_look, self._config.closest_look
+        first = self._config.first_look
+        closest = min(self._config.closest_look, max(first, _MOST_ZOOM * long_side))
         seen = [corner.size * first / long_side for corner in corners if corner.index > 0.8]
         if not seen:
             return [first / 2.5, closest]

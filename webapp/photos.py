@@ -1,5 +1,7 @@
 """The one door for photo work. It lets few in at a time, so that a flood of photos cannot slow the scorekeeping."""
 
+import ctypes
+import platform
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 LONGEST_WAIT: Final = 10.0
 """Seconds that a photo may wait for its turn."""
 
+_M_ARENA_MAX: Final = -8
+
 _loading: Final = threading.Lock()
 
 
@@ -38,6 +42,9 @@ class _Door:
 
 def install(app: Flask) -> None:
     app.extensions["photos"] = _Door(app.config["SETTINGS"])
+    if platform.libc_ver()[0] == "glibc":
+        # With a heap for each thread, every thread that has read a photo keeps a photo's worth of memory.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def uploaded(name: str = "photo") -> bytes:

@@ -60,9 +60,7 @@ class Spread:
         )
         advice = [ADVICE[problem] for problem in reading.problems]
         if len(spots) < len(reading.cards):
-            advice.append(
-                "There is a joker on the table, which is not counted. Take it out of the pack."
-            )
+            advice.append("There is a joker on the table, which is not counted. Take it out of the pack.")
         size = (reading.width, reading.height)
         return cls(spots=spots, count=count, jokers=jokers, out=out, advice=tuple(advice), photo_size=size)
 
