@@ -48,7 +48,6 @@ def fit(name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, unt
     """Train on one core up to step `until` of a schedule `steps` long, from the last checkpoint if there is one."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     course = COURSES[name]
     network = course.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 import cv2
+import torch
 from tqdm import tqdm
 
 from threesomes.training.export import export
@@ -65,6 +66,8 @@ def _render(space: Workspace, shard: int) -> None:
 
 
 def _fit(space: Workspace, share: float, name: str, steps: int) -> None:
+    # Tiny weights would otherwise slow the arithmetic. This holds for the whole process, so only a worker sets it.
+    torch.set_flush_denormal(True)
     scenes = space.scenes()
     if name == "reader" and share > _SCOUTING:
         mistakes = [found for shard in space.shards for found in _mistakes(space, shard)]
