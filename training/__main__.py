@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,9 +20,8 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--finder-steps", type=_COUNT, default=52_000)
 @click.option("--reader-steps", type=_COUNT, default=36_000)
 @click.option("--art-limit", type=click.IntRange(min=1), help="Use only so many decks, font families and pictures.")
-def main(
-    work: Path, out: Path, seed: int, scenes: int, finder_steps: int, reader_steps: int, art_limit: int | None
-) -> None:
+@click.option("--start-from", type=_FOLDER, help="The --work folder of a finished run, whose weights are refined.")
+def main(work: Path, out: Path, **plan: Any) -> None:
     """Render scenes, train the finder and the reader on a CPU, and export them."""
     if missing := missing_packages():
         raise click.ClickException(f"Art or fonts are missing. Install them: apt-get install {' '.join(missing)}")
@@ -30,7 +30,7 @@ def main(
     from threesomes.training.pipeline import Plan, PlanError, train
 
     try:
-        train(Plan(seed, scenes, finder_steps, reader_steps, art_limit), work, out)
+        train(Plan(**plan), work, out)
     except PlanError as error:
         raise click.ClickException(str(error)) from None
 

@@ -49,7 +49,7 @@ def blur(picture: Pixels, index_size: float, chance: Chance) -> tuple[Pixels, fl
 
 def photograph(picture: Pixels, chance: Chance) -> bytes:
     """Colour cast, exposure, noise, sharpening and JPEG."""
-    if chance.happens(0.02):
+    if chance.happens(0.04):
         picture = as_pixels(cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR))
     dim = chance.happens(0.2)
     warmth = chance.between(0, 0.45) if dim else chance.about(0.14) + 0.04

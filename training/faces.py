@@ -250,32 +250,42 @@ def print_pips(face: Face, rank: str, pip: Pixels, top_left: Box, ink: Colour) -
 
 
 def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
-    """A joker's "index" is the start of its corner mark: a star, the word in a column, or the word in a line."""
+    """A joker's "index" is a star in its corner, or the start of the word, in a column or in a line."""
     width, height = face.size
-    panel = face.pixels[height // 6 : -height // 6, width // 4 : -width // 4]
+    above, beside = round(height * chance.between(0.1, 0.2)), round(width * chance.between(0.14, 0.26))
+    panel = face.pixels[above:-above, beside:-beside]
     panel[:] = cv2.multiply(panel, resize(chance.pick(art.decks).jokers[0], *panel.shape[1::-1]), scale=1 / 255)
     font = lettering.any_font(art, chance)
-    text = "JOKER" if chance.happens(0.9) else "Joker"
-    tall = height * chance.between(0.045, 0.09)
-    x, y = height * chance.between(0.02, 0.045) + tall / 2, height * chance.between(0.03, 0.06) + tall / 2
-    style = chance.pick(["column"] * 6 + ["star", "star", "starred column", "line", "turned line"])
+    text = "JOKER" if chance.happens(0.88) else "Joker"
+    style = chance.pick(["column"] * 5 + ["star"] * 3 + ["starred column", "line", "line", "turned line"])
+    tall = height * chance.between(0.04, 0.12 if style in ("star", "line") else 0.09)
+    x, y = height * chance.between(0.012, 0.045) + tall / 2, height * chance.between(0.02, 0.06) + tall / 2
     first, second = (x, y, tall, tall), (x, y + 1.25 * tall, tall, tall)
+    marks: list[tuple[Pixels, Box]] = []
     if style.endswith("line"):
-        long = tall * chance.between(3.2, 4.5)
-        line = lettering.word(text, font)
+        line, long = lettering.word(text, font), min(tall * chance.between(1.9, 4.8), width * 0.8)
         if style == "line":
-            face.print_twice(line, (x + (long - tall) / 2, y, long, tall), ink)
+            marks.append((line, (x + (long - tall) / 2, y, long, tall)))
             second = (x + 1.25 * tall, y, tall, tall)
         else:
-            face.print_twice(as_pixels(np.rot90(line, -1).copy()), (x, y + (long - tall) / 2, tall, long), ink)
+            marks.append((as_pixels(np.rot90(line, -1).copy()), (x, y + (long - tall) / 2, tall, long)))
     else:
-        marks = [lettering.star(chance)] if style.startswith("star") else []
-        marks += [font[letter] for letter in text] if style.endswith("column") else []
-        pitch, squeeze = tall * chance.between(1.1, 1.35), chance.between(0.7, 1.15)
-        for place, mark in enumerate(marks):
-            face.print_twice(mark, (x, y + place * pitch, tall * min(1.1, aspect(mark) * squeeze), tall), ink)
+        signs = [lettering.star(chance)] if style.startswith("star") else []
+        signs += [font[letter] for letter in text] if style.endswith("column") else []
+        pitch, squeeze = tall * chance.between(1.05, 1.45), 1 if style == "star" else chance.between(0.6, 1.2)
+        for place, sign in enumerate(signs):
+            marks.append((sign, (x, y + place * pitch, tall * min(1.1, aspect(sign) * squeeze), tall)))
         second = (x, y + pitch, tall, tall)
-    face.indices += [(first, second), (face.opposite(first), face.opposite(second))]
+    if style.startswith("star"):
+        # A star points no way in particular, so its own middle is the only centre that can be agreed on.
+        first, second = (x, y - 0.55 * tall, 0.6 * tall, 0.1 * tall), (x, y + 0.55 * tall, 0.6 * tall, 0.1 * tall)
+    corners = [(first, second)]
+    if style != "line" and chance.happens(0.3):
+        marks += [(mask, face.mirrored(box)) for mask, box in marks]
+        corners.append((face.mirrored(first), face.mirrored(second)))
+    for mask, box in marks:
+        face.print_twice(mask, box, ink)
+    face.indices += [*corners, *((face.opposite(start), face.opposite(end)) for start, end in corners)]
 
 
 def _wear(face: Face, paper: Colour, chance: Chance) -> None:

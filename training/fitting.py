@@ -21,6 +21,8 @@ from threesomes.training.workspace import save
 
 _STINT = 200
 """Steps between checkpoints. Each stint has its own seed, so a resumed run equals one that never stopped."""
+_REFINING = 0.3
+"""The share of the learning rate for weights that have been trained before."""
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,20 @@ def trained(name: str, folder: Path) -> nn.Module:
     return network.eval()
 
 
-def fit(name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, until: int) -> None:
-    """Train on one core up to step `until` of a schedule `steps` long, from the last checkpoint if there is one."""
+def fit(
+    name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, until: int, start_from: Path | None = None
+) -> None:
+    """Train on one core up to step `until` of a schedule `steps` long, from the last checkpoint if there is one.
+
+    `start_from` is the folder of an earlier run, whose weights are then refined.
+    """
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
     course = COURSES[name]
-    network = course.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    rate = course.rate * (_REFINING if start_from else 1)
+    fresh = trained(name, start_from).train() if start_from else course.network()
+    network = fresh.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     average = copy.deepcopy(network)
     groups = [
         {"params": [weights for weights in network.parameters() if weights.ndim > 1], "weight_decay": 0.05},
@@ -70,7 +79,7 @@ def fit(name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, unt
         started, losses = time.monotonic(), []
         for batch in islice(course.batches(scenes, Chance(seed, 1, step)), min(_STINT, until - step)):
             for group in optimiser.param_groups:
-                group["lr"] = course.rate * _pace(step, steps)
+                group["lr"] = rate * _pace(step, steps)
             with torch.autocast("cpu", torch.bfloat16, enabled=halved):
                 loss = course.loss(network, batch)
             optimiser.zero_grad()

@@ -14,7 +14,7 @@ import torch
 from tqdm import tqdm
 
 from threesomes.training.export import export
-from threesomes.training.fitting import fit
+from threesomes.training.fitting import COURSES, fit
 from threesomes.training.workspace import Workspace, kept
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.finding import Floats, finder_input, peaks
@@ -28,7 +28,7 @@ _WORKER_SETTINGS = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOLD
 
 
 class PlanError(ValueError):
-    """The folder holds a run that was started with other settings."""
+    """The settings do not suit the folders that they name."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,17 @@ class Plan:
     finder_steps: int
     reader_steps: int
     art_limit: int | None = None
+    start_from: Path | None = None
 
 
 def train(plan: Plan, folder: Path, out: Path) -> None:
     """Run every stage that `folder` does not already hold, on two cores."""
+    if plan.start_from and not all((plan.start_from / f"{name}.pickle").exists() for name in COURSES):
+        raise PlanError(f"{plan.start_from} holds no trained networks. Give the --work folder of a finished run.")
     started_as = kept(folder / "plan.pickle", lambda: plan)
     if started_as != plan:
-        raise PlanError(f"{folder} holds a run of {json.dumps(asdict(started_as))}. Use those or another folder.")
+        settings = json.dumps(asdict(started_as), default=str)
+        raise PlanError(f"{folder} holds a run of {settings}. Use those or another folder.")
     space = Workspace(folder, plan.seed, plan.scenes, plan.art_limit)
     print("gathering art and fonts", flush=True)
     space.art()
@@ -52,11 +56,11 @@ def train(plan: Plan, folder: Path, out: Path) -> None:
     os.environ.update(_WORKER_SETTINGS)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         list(tqdm(pool.map(partial(_render, space), space.shards), "scenes", len(space.shards), mininterval=5))
-        list(pool.map(partial(_fit, space, _SCOUTING), steps, steps.values()))
+        list(pool.map(partial(_fit, space, plan.start_from, _SCOUTING), steps, steps.values()))
         if not (folder / "scout" / "finder.onnx").exists():
             export("finder", folder, folder / "scout")
         list(tqdm(pool.map(partial(_mistakes, space), space.shards), "mistakes", len(space.shards), mininterval=5))
-        list(pool.map(partial(_fit, space, 1), steps, steps.values()))
+        list(pool.map(partial(_fit, space, plan.start_from, 1), steps, steps.values()))
     for name in steps:
         print("wrote", export(name, folder, out))
 
@@ -65,14 +69,14 @@ def _render(space: Workspace, shard: int) -> None:
     space.shard(shard)
 
 
-def _fit(space: Workspace, share: float, name: str, steps: int) -> None:
+def _fit(space: Workspace, start_from: Path | None, share: float, name: str, steps: int) -> None:
     # Tiny weights would otherwise slow the arithmetic. This holds for the whole process, so only a worker sets it.
     torch.set_flush_denormal(True)
     scenes = space.scenes()
     if name == "reader" and share > _SCOUTING:
         mistakes = [found for shard in space.shards for found in _mistakes(space, shard)]
         scenes = [replace(scene, mistakes=found) for scene, found in zip(scenes, mistakes, strict=True)]
-    fit(name, scenes, space.folder, space.seed, steps, round(steps * share))
+    fit(name, scenes, space.folder, space.seed, steps, round(steps * share), start_from)
 
 
 def _mistakes(space: Workspace, shard: int) -> list[tuple[Floats, ...]]:

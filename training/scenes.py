@@ -29,7 +29,7 @@ _LEGIBLE = 6.5
 """An index can be told from a smudge if its size is this many deviations of the blur."""
 _UNREADABLE = 0.1
 """A visible share at which an index is taught as none."""
-_SYMBOL_DRAWS = [*SYMBOLS[:13] * 5, "J", "Q", "K", "10", *SYMBOLS[13:19] * 2, *["JOKER"] * 5]
+_SYMBOL_DRAWS = [*SYMBOLS[:13] * 5, "J", "Q", "K", "10", *SYMBOLS[13:19] * 2, *["JOKER"] * 13]
 _SAMPLES = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.linspace(-0.42, 0.42, 5)])
 
 

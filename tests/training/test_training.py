@@ -68,7 +68,7 @@ def test_a_toy_run_ends_in_onnx_files_and_will_not_resume_with_other_settings(tm
 
 @needs_art
 @needs_torch
-def test_a_resumed_run_equals_one_that_never_stopped(art, tmp_path, monkeypatch):
+def test_a_resumed_run_equals_one_that_never_stopped_and_another_can_start_from_it(art, tmp_path, monkeypatch):
     from threesomes.training import fitting
 
     monkeypatch.setattr(fitting, "_STINT", 2)
@@ -80,3 +80,15 @@ def test_a_resumed_run_equals_one_that_never_stopped(art, tmp_path, monkeypatch)
         weights[run] = pickle.loads((tmp_path / run / "finder.pickle").read_bytes())["average"]["head.1.weight"]
     assert weights["resumed"].equal(weights["straight"])
     assert not weights["short"].equal(weights["straight"])
+
+    fitting.fit("finder", scenes, tmp_path / "refined", seed=1, steps=1, until=1, start_from=tmp_path / "straight")
+    refined = fitting.trained("finder", tmp_path / "refined").state_dict()["head.1.weight"]
+    assert 0 < (refined - weights["straight"]).abs().max() < 1e-3
+
+
+@needs_art
+@needs_torch
+def test_a_run_to_start_from_must_be_there(tmp_path):
+    result = CliRunner().invoke(main, ["--work", str(tmp_path / "new"), "--start-from", str(tmp_path)])
+    assert result.exit_code == 1
+    assert "holds no trained networks" in result.output
