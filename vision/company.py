@@ -14,7 +14,7 @@ _SIZE_SPREAD = 1.5
 # How much likelier a card is to be there at all, for being so.
 _ODDS_ODD_SIZE = 0.05
 _ODDS_ON_A_CARD = 0.2
-_ODDS_JOKER = 0.1
+_ODDS_JOKER = 0.15
 
 
 def presences(groups: list[Group]) -> Floats:

@@ -17,6 +17,8 @@ _BATCH = 48
 _CLEAR = 0.99
 _NOTHING = 0.03
 _WELL_FOUND = 0.65
+_WELL_FOUND_JOKER = 0.5
+"""A word or a star has no one clear centre, so the finder scores it lower."""
 _RETRIES = np.array([[0, 0, 0, 0], [0.02, 0, 0.05, 0.08], [-0.02, 0, -0.05, -0.08]], np.float32)
 
 
@@ -41,7 +43,7 @@ class Corner:
     @cached_property
     def belief(self) -> float:
         """The chance that this is an index. Both networks must believe in it for it to count in full."""
-        return self.index * min(1, self.found / _WELL_FOUND) ** 2
+        return self.index * min(1, self.found / (_WELL_FOUND_JOKER if self.prints[-1] > 0.5 else _WELL_FOUND)) ** 2
 
     @cached_property
     def clarity(self) -> float:
