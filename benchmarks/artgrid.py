@@ -18,6 +18,7 @@ from numpy.random import Generator
 
 from benchmarks import artphotos, artpictures
 from threesomes.rules.threed.art import PICTURES, PLACES, Grid
+from threesomes.training.sources import DECKS
 from threesomes.vision.artgrid import faces, learning
 from threesomes.vision.artgrid.artset import ArtSet
 from threesomes.vision.artgrid.images import Image
@@ -111,7 +112,7 @@ def main() -> None:
     parser.add_argument("--sets", type=int, default=10, help="of each learnt kind; the other kinds get half as many")
     parser.add_argument("--seed", type=int, default=2026)
     arguments = parser.parse_args()
-    if not (artpictures.NATURE.is_dir() and artpictures.DECKS.is_dir() and shutil.which("rsvg-convert")):
+    if not (artpictures.NATURE.is_dir() and DECKS.is_dir() and shutil.which("rsvg-convert")):
         sys.exit("First: apt-get install mate-backgrounds gnome-cards-data librsvg2-bin")
     cv2.setNumThreads(1)
     total = _Tally()

@@ -2,17 +2,17 @@
 
 import subprocess
 from functools import cache
-from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from threesomes.training.sources import DECKS, PICTURES
 from threesomes.vision.artgrid.faces import CARD_MM, cropped
 from threesomes.vision.artgrid.images import Image, panels, resized
+from threesomes.vision.photo import decode_own
 
-NATURE = Path("/usr/share/backgrounds/mate/nature")
-DECKS = Path("/usr/share/aisleriot/cards")
+NATURE = PICTURES / "nature"
 
 _DECK_NAMES = ("anglo", "atlasnye", "bellot", "dondorf", "paris", "rheinland")
 _HEIGHT = 600
@@ -31,7 +31,7 @@ def _courts(deck: str) -> list[Image]:
     png = subprocess.run(
         ["rsvg-convert", "-b", "white", *size, DECKS / f"{deck}.svgz"], capture_output=True, check=True
     )
-    sheet = np.asarray(cv2.imdecode(np.frombuffer(png.stdout, np.uint8), cv2.IMREAD_COLOR))
+    sheet = decode_own(png.stdout)
     return [card.copy() for row in np.vsplit(sheet, 5)[:4] for card in np.hsplit(row, 13)[10:]]
 
 

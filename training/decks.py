@@ -10,7 +10,7 @@ import numpy as np
 from threesomes.rules.cards import RANKS
 from threesomes.training.masks import resize, standard
 from threesomes.training.sources import DECKS
-from threesomes.vision.photo import Pixels, as_pixels
+from threesomes.vision.photo import Pixels, as_pixels, decode_own
 
 Box = tuple[int, int, int, int]
 """Left, top, right, bottom."""
@@ -90,7 +90,7 @@ def take_apart(name: str) -> DeckArt:
 def _draw(name: str) -> Pixels:
     command = ["rsvg-convert", "-b", "white", "-w", str(13 * _CARD_WIDTH), str(DECKS / f"{name}.svgz")]
     png = subprocess.run(command, capture_output=True, check=True).stdout
-    return as_pixels(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
+    return decode_own(png)
 
 
 def _cell(sheet: Pixels, row: int, column: int) -> Pixels:

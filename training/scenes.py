@@ -16,7 +16,7 @@ from threesomes.training.layouts import Matrix, lay_out, seen_from, turned
 from threesomes.training.masks import Box
 from threesomes.vision.crops import Pyramid, change_between
 from threesomes.vision.finding import Floats, sizes
-from threesomes.vision.photo import Pixels, as_pixels
+from threesomes.vision.photo import Pixels, decode_own
 from threesomes.vision.symbols import SYMBOLS
 
 SIZE = 512
@@ -43,7 +43,7 @@ class Scene:
     """Poses that a half-trained finder did take for one."""
 
     def pixels(self) -> Pixels:
-        return as_pixels(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
+        return decode_own(self.jpeg)
 
     def is_clear_of_indices(self, pose: Floats) -> bool:
         """Whether a crop at this pose shows no index that could fairly be read."""

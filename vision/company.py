@@ -7,7 +7,6 @@ from threesomes.vision.corners import Corner
 from threesomes.vision.finding import Floats
 from threesomes.vision.joining import Group
 
-_PLAIN = 0.9
 _SIZE_SPREAD = 1.5
 """How far beyond the sizes of the plain indices perspective may take another."""
 
@@ -19,13 +18,13 @@ _ODDS_JOKER = 0.15
 
 def presences(groups: list[Group]) -> Floats:
     """For each group, the chance that it is a card, given the others."""
-    plain = {group: [corner for corner in group.corners if corner.clarity > _PLAIN] for group in groups}
+    plain = {group: [corner for corner in group.corners if corner.is_plain] for group in groups}
     outlines = {group: outline for group, corners in plain.items() if (outline := _outline(corners)) is not None}
+    sizes = [corner.size for corners in plain.values() for corner in corners]
     chances = []
     for group in groups:
         corner, odds = group.corners[0], _ODDS_JOKER if group.prints[-1] > 0.5 else 1.0
         if not plain[group]:
-            sizes = [other.size for corners in plain.values() for other in corners]
             if len(sizes) > 1 and not min(sizes) / _SIZE_SPREAD < corner.size < max(sizes) * _SIZE_SPREAD:
                 odds *= _ODDS_ODD_SIZE
             if any(cv2.pointPolygonTest(each, corner.pose[:2].tolist(), False) > 0 for each in outlines.values()):

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from threesomes.vision.photo import Pixels, as_pixels, encode_jpeg, shrink
+from threesomes.vision.photo import Pixels, as_pixels, decode_own, encode_jpeg, shrink
 
 LONG_SIDE = 1600
 """Every condition starts from a photo shrunk to at most this."""
 
 
 def _through_jpeg(pixels: Pixels, quality: int) -> Pixels:
-    return as_pixels(cv2.imdecode(np.frombuffer(encode_jpeg(pixels, quality), np.uint8), cv2.IMREAD_COLOR))
+    return decode_own(encode_jpeg(pixels, quality))
 
 
 def _turned(pixels: Pixels) -> Pixels:

@@ -15,6 +15,7 @@ from threesomes.vision.networks import open_network
 _MOST_CANDIDATES = 240
 _BATCH = 48
 _CLEAR = 0.99
+_PLAIN = 0.9
 _NOTHING = 0.03
 _WELL_FOUND = 0.65
 _WELL_FOUND_JOKER = 0.5
@@ -49,6 +50,11 @@ class Corner:
     def clarity(self) -> float:
         return self.belief * self.whole * float(self.prints.max())
 
+    @property
+    def is_plain(self) -> bool:
+        """Clear enough to need no second reading, and to judge other corners by."""
+        return self.clarity > _PLAIN
+
 
 class CornerReader:
     def __init__(self, folder: Path, config: Config, threads: int) -> None:
@@ -61,7 +67,7 @@ class CornerReader:
         poses, scores = peaks(self._finder(finder_input(pyramid.scaled(ratio)))[0][0], self._config.candidate)
         poses = (poses / ratio).astype(np.float32)
         poses[:, :2] += 0.5 / ratio - 0.5
-        settled = [corner for corner in known if corner.clarity > 0.9]
+        settled = [corner for corner in known if corner.is_plain]
         fresh = [
             place
             for place, pose in enumerate(poses[:_MOST_CANDIDATES])

@@ -75,6 +75,11 @@ def encode_jpeg(pixels: Pixels, quality: int) -> bytes:
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
+def decode_own(data: bytes) -> Pixels:
+    """A picture that we encoded ourselves, so it needs none of `decode`'s checks."""
+    return as_pixels(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR))
+
+
 def shrink(pixels: Pixels, long_side: int) -> Pixels:
     """The picture with its long side at most `long_side`."""
     height, width = pixels.shape[:2]

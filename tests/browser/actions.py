@@ -19,6 +19,10 @@ def tap(page, name):
     settle(page)
 
 
+def expect_totals(phone, *totals):
+    expect(phone.locator(".scores .total")).to_have_text([str(total) for total in totals])
+
+
 def pick(where, cards):
     """Tap these cards on the picker in a page, or in part of one."""
     for card in parse_cards(cards, jokers=2):

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import settle, tap
+from tests.browser.actions import expect_totals, settle, tap
 
 
 def start(phone, *names):
@@ -30,10 +30,6 @@ def type_points(phone, points):
 def score(phone, points):
     type_points(phone, points)
     tap(phone, "Add")
-
-
-def expect_totals(phone, *totals):
-    expect(phone.locator(".scores .total")).to_have_text([str(total) for total in totals])
 
 
 def test_a_second_phone_joins_by_link_follows_and_keeps_its_input_when_it_is_the_later(phone, new_phone):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import pick, send_photo, settle, tap
+from tests.browser.actions import expect_totals, pick, send_photo, settle, tap
 from tests.scenes import photo_of
 
 
@@ -13,10 +13,6 @@ def start(phone, kind, *names, **options):
     for name, value in options.items():
         phone.locator(f"input[name={name}]").fill(str(value))
     tap(phone, "Start")
-
-
-def expect_totals(phone, *totals):
-    expect(phone.locator(".scores .total")).to_have_text([str(total) for total in totals])
 
 
 def key_in(phone, caller, *hands):

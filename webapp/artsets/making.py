@@ -13,7 +13,7 @@ from threesomes.rules.values import whole_number
 from threesomes.rules.words import plural, quoted
 from threesomes.vision.artgrid import faces, learning
 from threesomes.vision.artgrid.images import Image
-from threesomes.vision.photo import PhotoError, decode
+from threesomes.vision.photo import PhotoError, decode, decode_own
 from threesomes.webapp import drafts, photos, unsent
 from threesomes.webapp.artsets import shelf
 from threesomes.webapp.artsets.pages import carry_way_back, lasting_image
@@ -115,7 +115,7 @@ def corners() -> ResponseReturnValue:
         return _to_bench("learnt")
     if request.method == "POST":
         try:
-            _report(Workbench("learnt").add([_marked(shelf.pixels_of(photo))]))
+            _report(Workbench("learnt").add([_marked(decode_own(photo))]))
         except RuleError as refusal:
             error = refusal
         else:

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Final, Literal, get_args
 
-import cv2
-import numpy as np
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from threesomes.rules.errors import IllegalError, UnreadableError
@@ -17,7 +15,7 @@ from threesomes.rules.values import clean_text, fields
 from threesomes.vision.artgrid import faces, gallery, learning, reading
 from threesomes.vision.artgrid.artset import ArtSet
 from threesomes.vision.artgrid.images import UNIT_SQUARE, Image
-from threesomes.vision.photo import Photo, PhotoError, decode, encode_jpeg
+from threesomes.vision.photo import Photo, PhotoError, decode, decode_own, encode_jpeg
 from threesomes.webapp import photos
 from threesomes.webapp.artsets.tables import art_pictures, art_sets
 from threesomes.webapp.identity import browser_id
@@ -89,13 +87,13 @@ def clean_name(name: object) -> str:
 def picture(set_id: str, number: int) -> Image:
     """Picture 0 to 8 of a set that exists."""
     if set_id == BUILT_IN:
-        return pixels_of(_built_in(number))
+        return decode_own(_built_in(number))
     query = select(art_pictures.c.jpeg).where(art_pictures.c.set_id == set_id, art_pictures.c.place == number)
     with database().reading() as connection:
         jpeg = connection.scalar(query)
     if jpeg is None:
         raise IllegalError("That art set has just been deleted. Choose another.")
-    return pixels_of(jpeg)
+    return decode_own(jpeg)
 
 
 def pictures(set_id: str) -> list[Image]:
@@ -167,10 +165,6 @@ def add_pictures(connection: Connection, set_id: str, jpegs: Sequence[bytes], fi
 def jpeg_of(picture: Image) -> bytes:
     """The stored form of a picture: its pixels, and nothing of the photo's metadata."""
     return encode_jpeg(picture, 88)
-
-
-def pixels_of(jpeg: bytes) -> Image:
-    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
 def _redrawn(pixels: Image, kind: Kind) -> bytes:

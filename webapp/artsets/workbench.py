@@ -14,6 +14,7 @@ from threesomes.rules.threed.art import PICTURES
 from threesomes.rules.words import plural
 from threesomes.vision.artgrid.images import Image
 from threesomes.vision.artgrid.learning import same_picture
+from threesomes.vision.photo import decode_own
 from threesomes.webapp.artsets import shelf
 from threesomes.webapp.artsets.tables import art_pictures, art_sets
 from threesomes.webapp.identity import browser_id
@@ -48,12 +49,12 @@ class Workbench:
     def picture(self, picture_id: str) -> Image | None:
         with database().reading() as connection:
             jpeg = self._jpegs(connection).get(picture_id)
-        return None if jpeg is None else shelf.pixels_of(jpeg)
+        return None if jpeg is None else decode_own(jpeg)
 
     def add(self, pictures: Sequence[Image]) -> Added:
         """Put those that are new after the ones here, up to nine."""
         with database().reading() as connection:
-            known = [shelf.pixels_of(jpeg) for jpeg in self._jpegs(connection).values()]
+            known = [decode_own(jpeg) for jpeg in self._jpegs(connection).values()]
         jpegs = []
         for picture in pictures:
             if not any(same_picture(picture, other) for other in known):
