@@ -6,7 +6,8 @@ import numpy as np
 
 from benchmarks import artphotos
 from threesomes.rules.threed.art import HOLE_CODE, PICTURES, Grid
-from threesomes.vision.artgrid import faces, gallery
+from threesomes.vision.artgrid import faces
+from threesomes.webapp.views.threed.artsets import gallery
 
 
 @cache

@@ -17,9 +17,9 @@ from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
-from threesomes.webapp.artsets import shelf
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage.games import new_id
+from threesomes.webapp.views.threed.artsets import shelf
 
 
 def art_set():

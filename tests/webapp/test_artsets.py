@@ -12,7 +12,7 @@ from threesomes.rules.threed.art import Grid
 from threesomes.vision.artgrid.faces import as_printed
 from threesomes.vision.photo import PhotoError, decode, encode_jpeg
 from threesomes.webapp.app import create_app
-from threesomes.webapp.artsets import shelf, workbench
+from threesomes.webapp.views.threed.artsets import shelf, workbench
 
 LEARN, PRINT = "/sets/new/learnt", "/sets/new/printed"
 GRID = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")

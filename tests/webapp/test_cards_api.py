@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.scenes import photo_of
-from threesomes.webapp import photos
+from threesomes.webapp.pictures import photos
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"
 

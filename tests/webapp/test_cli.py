@@ -11,7 +11,7 @@ import pytest
 
 from tests.scenes import photo_of
 from threesomes.webapp.cli import main, server
-from threesomes.webapp.network import lan_addresses
+from threesomes.webapp.plumbing.network import lan_addresses
 from threesomes.webapp.settings import Settings
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"

@@ -11,9 +11,9 @@ from tests.scenes import photo_of
 from tests.webapp.pages import link, words
 from threesomes.rules.parsing import parse_card, parse_cards
 from threesomes.vision.reading import ADVICE, Reading, SeenCard
-from threesomes.webapp import drafts, photos
-from threesomes.webapp.spreads import Spread
-from threesomes.webapp.spreads.marks import overlay
+from threesomes.webapp.pictures import Spread, photos
+from threesomes.webapp.pictures.marks import overlay
+from threesomes.webapp.storage import drafts
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tests.webapp.tables import fetch, hidden, start
-from threesomes.webapp import safety
 from threesomes.webapp.app import create_app
+from threesomes.webapp.plumbing import safety
 
 NEW_GAME = {"player": ["Ana", "Bo"]}
 

@@ -5,7 +5,7 @@ import pytest
 from tests.scenes import photo_of
 from tests.webapp.pages import hidden_fields, words
 from threesomes.rules.cards import BY_CODE
-from threesomes.webapp import photos
+from threesomes.webapp.pictures import photos
 
 FIRST = "3H 4D 5C 5S 6H 8H 9H"
 SECOND = "4D 5C 5S 8H KS KD 2C"

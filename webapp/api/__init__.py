@@ -1,12 +1,10 @@
-"""The JSON API, a module an area."""
+"""The JSON routes that all games share, their OpenAPI document, and the health check."""
 
-from typing import Final
+from flask import Flask
 
-from flask import Blueprint
-
-PREFIX: Final = "/api/v1"
+from threesomes.webapp.api import cards, games, health, openapi, sessions
 
 
-def api_blueprint(area: str) -> Blueprint:
-    """A blueprint for one area's routes under /api/v1. Its endpoints are named `api_<area>.<view>`."""
-    return Blueprint(f"api_{area}", __name__, url_prefix=PREFIX)
+def install(app: Flask) -> None:
+    for area in (cards, games, sessions, openapi, health):
+        app.register_blueprint(area.blueprint)

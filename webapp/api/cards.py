@@ -8,9 +8,9 @@ from threesomes.rules.cards import PACK
 from threesomes.rules.parsing import parse_cards
 from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.values import whole_number
-from threesomes.webapp import photos
-from threesomes.webapp.api import api_blueprint
-from threesomes.webapp.api.bodies import Body, read_body
+from threesomes.webapp.pictures import photos
+from threesomes.webapp.plumbing.bodies import Body, read_body
+from threesomes.webapp.plumbing.json_routes import api_blueprint
 
 blueprint = api_blueprint("cards")
 

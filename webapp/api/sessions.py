@@ -7,11 +7,11 @@ from typing import Any
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.webapp.api import api_blueprint
 from threesomes.webapp.api.games import summary_json
-from threesomes.webapp.games import archive, sheet
 from threesomes.webapp.games.clock import moment
 from threesomes.webapp.games.standings import games_of, standings
+from threesomes.webapp.plumbing.json_routes import api_blueprint
+from threesomes.webapp.sessions import archive, sheet
 from threesomes.webapp.storage import session_store
 from threesomes.webapp.storage.sessions import Session
 

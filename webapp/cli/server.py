@@ -14,7 +14,7 @@ import segno
 from flask import Flask
 
 from threesomes.webapp.app import create_app
-from threesomes.webapp.network import lan_addresses
+from threesomes.webapp.plumbing.network import lan_addresses
 from threesomes.webapp.settings import Settings, SettingsError
 from threesomes.webapp.storage.connection import Database
 

@@ -13,9 +13,9 @@ from threesomes.rules.errors import IllegalError, RuleError
 from threesomes.webapp.games.chart import chart_of
 from threesomes.webapp.games.play import page, submit
 from threesomes.webapp.games.players import adjustment
+from threesomes.webapp.games.view import view_of
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame
-from threesomes.webapp.views import view_of
 
 _ROWS_A_PAGE: Final = 100
 

@@ -15,11 +15,11 @@ from threesomes.rules.game import Rules
 from threesomes.rules.games import GAMES
 from threesomes.rules.options import Choice, Number, Option, Options, Switch
 from threesomes.webapp.games.play import to_table
-from threesomes.webapp.identity import browser_id
+from threesomes.webapp.games.view import view_of
+from threesomes.webapp.plumbing.identity import browser_id
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
 from threesomes.webapp.storage.sessions import Session
-from threesomes.webapp.views import view_of
 
 _SAME_EVENING_SECONDS: Final = 6 * 3600
 

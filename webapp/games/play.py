@@ -14,11 +14,11 @@ from werkzeug.wrappers import Response as Redirect
 from threesomes.rules.changes import Add, Change, Delete, Edit, Rename
 from threesomes.rules.engine import Game
 from threesomes.rules.game import Move, Rules, State
-from threesomes.webapp import unsent
+from threesomes.webapp.games.view import view_of
+from threesomes.webapp.plumbing import unsent
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, StaleError
 from threesomes.webapp.storage.sessions import Session
-from threesomes.webapp.views import view_of
 
 _KEY: Final = re.compile(r"[\w-]{1,40}", re.ASCII)
 

@@ -6,7 +6,6 @@ from flask import Blueprint, Response, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
-from threesomes.webapp import unsent
 from threesomes.webapp.games.chart import chart_of
 from threesomes.webapp.games.play import (
     describe_change,
@@ -19,10 +18,11 @@ from threesomes.webapp.games.play import (
     to_table,
 )
 from threesomes.webapp.games.standings import games_of, ranking, standings
-from threesomes.webapp.identity import browser_id
+from threesomes.webapp.games.view import view_of
+from threesomes.webapp.plumbing import unsent
+from threesomes.webapp.plumbing.identity import browser_id
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, StaleError
-from threesomes.webapp.views import view_of
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 

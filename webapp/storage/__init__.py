@@ -1,12 +1,15 @@
 """Everything that is kept lives in one database: SQLite in the data folder, or PostgreSQL."""
 
-from flask import Flask, Response, current_app
-from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError, TimeoutError
+from flask import Flask, current_app
 
-from threesomes.webapp.errors import refusal
 from threesomes.webapp.settings import Settings
-from threesomes.webapp.storage.connection import Database, is_disk_full, reason
-from threesomes.webapp.storage.games import GameStore, NotFoundError, StaleError
+from threesomes.webapp.storage.connection import Database
+from threesomes.webapp.storage.connection import is_disk_full as is_disk_full
+from threesomes.webapp.storage.connection import reason as reason
+from threesomes.webapp.storage.drafts import DraftStore
+from threesomes.webapp.storage.games import GameStore
+from threesomes.webapp.storage.games import NotFoundError as NotFoundError
+from threesomes.webapp.storage.games import StaleError as StaleError
 from threesomes.webapp.storage.sessions import SessionStore
 
 
@@ -16,10 +19,6 @@ def install(app: Flask) -> None:
     opened = Database.open(settings)
     app.secret_key = settings.secret_key or opened.secret()
     app.extensions.update(database=opened, game_store=GameStore(opened))
-    for trouble in (DBAPIError, TimeoutError):
-        app.register_error_handler(trouble, _unavailable)
-    app.register_error_handler(NotFoundError, lambda error: refusal(str(error), 404))
-    app.register_error_handler(StaleError, lambda error: refusal(str(error), 409))
 
 
 def database() -> Database:
@@ -36,13 +35,5 @@ def session_store() -> SessionStore:
     return SessionStore(database())
 
 
-def _unavailable(error: DBAPIError | TimeoutError) -> Response:
-    expected = isinstance(error, OperationalError | InterfaceError | TimeoutError)
-    current_app.logger.error("The database failed: %s", reason(error), exc_info=not expected)
-    if is_disk_full(error):
-        message = "The server's disk is full, so this was not saved. Earlier scores are safe. Free some space, then"
-    else:
-        message = "The server cannot reach its database just now. Everything shown as saved is kept. Wait a moment and"
-    response = refusal(f"{message} try again.", 503)
-    response.headers["Retry-After"] = "5"
-    return response
+def draft_store() -> DraftStore:
+    return DraftStore(database())

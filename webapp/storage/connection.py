@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_urlsafe
@@ -24,6 +24,9 @@ FILE_NAME: Final = "threesomes.sqlite3"
 _WAIT_SECONDS: Final = 15
 _MIGRATION_LOCK: Final = 0x3_5033
 _POSTGRES_DISK_FULL: Final = "53100"
+
+Attachment = Callable[[Connection], None]
+"""Stores something inside another's transaction, so that both are kept or neither."""
 
 
 class Database:

@@ -9,8 +9,9 @@ from flask.typing import ResponseReturnValue
 from threesomes.rules.errors import RuleError
 from threesomes.rules.parsing import codes
 from threesomes.vision.photo import PhotoError
-from threesomes.webapp import photos, spreads
+from threesomes.webapp import pictures
 from threesomes.webapp.games.play import page
+from threesomes.webapp.pictures import photos
 from threesomes.webapp.storage.games import AnyGame
 
 
@@ -29,7 +30,7 @@ def adviser_page(
     `fields` in `request.args`.
     """
     given = {name: value for name in ("tab", "hand", "spread", *fields) if (value := request.values.get(name))}
-    spread = spreads.load(given.get("spread", ""))
+    spread = pictures.load(given.get("spread", ""))
     hand = " ".join(codes(spread.cards)) if spread else given.get("hand", "")
     answer, error = None, None
     try:
@@ -60,8 +61,8 @@ def _photo_was_sent() -> bool:
 
 
 def _with_photo(given: Mapping[str, str], jokers: int) -> dict[str, str]:
-    spread = spreads.from_photo(photos.uploaded(), count=None, jokers=jokers)
-    spreads.discard(given.get("spread", ""))
+    spread = pictures.from_photo(photos.uploaded(), count=None, jokers=jokers)
+    pictures.discard(given.get("spread", ""))
     return {**given, "tab": "table", "hand": "", "spread": spread.id}
 
 

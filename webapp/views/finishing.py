@@ -12,12 +12,19 @@ from threesomes.rules.game import PlayerId, Position, State
 from threesomes.rules.options import Options
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import ordinal
-from threesomes.webapp.views import GameView
+from threesomes.webapp.games.view import GameView
+from threesomes.webapp.plumbing.shapes import (
+    NAME,
+    EntryShape,
+    array,
+    said,
+)
 
 
 class FinishingView(GameView[State, Finish]):
     stylesheets = ("travellers.css",)
     scripts = ("finishing.js",)
+    entry_shapes = (EntryShape("Threesies and President: a hand", {"order": said(array(NAME), "First out to last.")}),)
 
     @abstractmethod
     def labels(self, order: Sequence[PlayerId], options: Options) -> Mapping[PlayerId, str]:

@@ -10,9 +10,9 @@ from tests.artscenes import bare_pictures, grid_photo
 from threesomes.rules.threed.art import Grid
 from threesomes.rules.threed.tricks import SUITS
 from threesomes.vision.artgrid.artset import ArtSet
-from threesomes.vision.artgrid.printing import sheets
 from threesomes.vision.artgrid.reading import read_grid
 from threesomes.vision.photo import decode
+from threesomes.webapp.views.threed.artsets.printing import sheets
 
 PIXELS_A_MM = 4
 

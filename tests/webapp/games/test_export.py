@@ -12,7 +12,7 @@ from tests.rules.random_play import random_change, random_game
 from tests.webapp.tables import enter, fetch, start, words
 from threesomes.rules.games import GAMES
 from threesomes.webapp import storage
-from threesomes.webapp.games import archive
+from threesomes.webapp.sessions import archive
 from threesomes.webapp.storage.games import new_id
 
 

@@ -11,9 +11,11 @@ from sqlalchemy import event, func, select, text
 from sqlalchemy.pool import Pool
 
 from tests.webapp.tables import enter, fetch, start, words
-from threesomes.webapp import drafts, storage
+from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
+from threesomes.webapp.plumbing import drafts
 from threesomes.webapp.settings import Settings, SettingsError
+from threesomes.webapp.storage import drafts as stored_drafts
 from threesomes.webapp.storage import tables
 from threesomes.webapp.storage.connection import FILE_NAME
 
@@ -125,13 +127,13 @@ def test_old_photos_and_then_old_drafts_are_cleared_away(app, monkeypatch):
             return tuple(connection.execute(select(func.count(), func.count(tables.drafts.c.photo))).one())
 
     with app.test_request_context():
-        monkeypatch.setattr(drafts, "MAX_DRAFTS_A_BROWSER", 3)
-        monkeypatch.setattr(drafts, "MAX_PHOTOS", 2)
+        monkeypatch.setattr(stored_drafts, "MAX_DRAFTS_A_BROWSER", 3)
+        monkeypatch.setattr(stored_drafts, "MAX_PHOTOS", 2)
         for number in range(4):
             drafts.put(str(number), number, b"jpeg")
         now = time.time()
         assert [drafts.get(str(number)) for number in range(4)] == [None, 1, 2, 3]
-        assert [kept_after(seconds) for seconds in (0, drafts.PHOTO_SECONDS, drafts.DRAFT_SECONDS)] == [
+        assert [kept_after(seconds) for seconds in (0, stored_drafts.PHOTO_SECONDS, stored_drafts.DRAFT_SECONDS)] == [
             (3, 2),
             (3, 0),
             (0, 0),

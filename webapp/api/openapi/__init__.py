@@ -1,12 +1,61 @@
 """The OpenAPI document of /api/v1. A test holds it to the routes, and schemathesis to their replies."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Final
 
 from flask import request
 
-from threesomes.webapp.api import PREFIX, api_blueprint
-from threesomes.webapp.api.openapi.paths import PATHS
-from threesomes.webapp.api.openapi.schemas import SCHEMAS
+from threesomes.rules.games import GAMES
+from threesomes.webapp.api.openapi import cards, games, sessions
+from threesomes.webapp.games.view import view_of
+from threesomes.webapp.plumbing.json_routes import PREFIX, api_blueprint
+from threesomes.webapp.plumbing.operations import as_json
+from threesomes.webapp.plumbing.operations import gives
+from threesomes.webapp.plumbing.operations import in_path
+from threesomes.webapp.plumbing.operations import in_query
+from threesomes.webapp.plumbing.operations import links
+from threesomes.webapp.plumbing.operations import operation
+from threesomes.webapp.plumbing.operations import takes
+from threesomes.webapp.plumbing.shapes import BOOLEAN
+from threesomes.webapp.plumbing.shapes import (
+    CARD,
+    STRING,
+    Schema,
+    array,
+    either,
+    record,
+    said,
+)
+from threesomes.webapp.plumbing.shapes import CARDS
+from threesomes.webapp.plumbing.shapes import INTEGER
+from threesomes.webapp.plumbing.shapes import NAME
+from threesomes.webapp.plumbing.shapes import NUMBER
+from threesomes.webapp.plumbing.shapes import POINTS
+from threesomes.webapp.plumbing.shapes import SHARE
+from threesomes.webapp.plumbing.shapes import EntryShape
+from threesomes.webapp.plumbing.shapes import body
+from threesomes.webapp.plumbing.shapes import by_name
+from threesomes.webapp.plumbing.shapes import house_rules
+from threesomes.webapp.plumbing.shapes import or_null
+from threesomes.webapp.plumbing.shapes import ref
+from threesomes.webapp.plumbing.shapes import whole
+
+_PATHS: Final[Mapping[str, Schema]] = {
+    "/openapi.json": {
+        "get": operation(
+            "openapi",
+            "This document",
+            {"200": {"description": "OpenAPI 3.1.", "content": {"application/json": {"schema": {"type": "object"}}}}},
+        )
+    },
+}
+_SCHEMAS: Final[Mapping[str, Schema]] = {
+    "Error": record({"error": said(STRING, "A sentence that names the cause.")}),
+    "Id": {"type": "string", "pattern": "^[0-9a-f]{32}$"},
+    "Name": {"type": "string", "minLength": 1, "examples": ["Ana", "Bo"]},
+    "Card": {"type": "string", "description": "Rank then suit, or JOKER.", "examples": ["10H", "QS"]},
+    "Cards": said(either(array(CARD), STRING), "A list of cards, or one typed string."),
+}
 
 blueprint = api_blueprint("openapi")
 
@@ -22,6 +71,16 @@ def document() -> dict[str, Any]:
             "license": {"name": "MIT", "identifier": "MIT"},
         },
         "servers": [{"url": request.script_root + PREFIX}],
-        "paths": PATHS,
-        "components": {"schemas": SCHEMAS},
+        "paths": paths(),
+        "components": {"schemas": schemas()},
     }
+
+
+def paths() -> dict[str, Schema]:
+    own = {path: item for kind in GAMES for path, item in view_of(kind).api_paths.items()}
+    return {**_PATHS, **cards.PATHS, **games.PATHS, **sessions.PATHS, **own}
+
+
+def schemas() -> dict[str, Schema]:
+    own = {name: schema for kind in GAMES for name, schema in view_of(kind).api_schemas.items()}
+    return {**_SCHEMAS, **cards.SCHEMAS, **games.schemas(), **sessions.schemas(), **own}

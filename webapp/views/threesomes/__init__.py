@@ -12,7 +12,30 @@ from threesomes.rules.threesomes.game import Table, Turn
 from threesomes.rules.threesomes.scoring import find_threesomes
 from threesomes.rules.threesomes.turns import Record, figures, records
 from threesomes.rules.words import percent
-from threesomes.webapp.views import Figure, GameView
+from threesomes.webapp.games.view import Figure, GameView
+from threesomes.webapp.plumbing.shapes import BOOLEAN as BOOLEAN
+from threesomes.webapp.plumbing.shapes import CARD as CARD
+from threesomes.webapp.plumbing.shapes import (
+    CARDS,
+    NAME,
+    POINTS,
+    EntryShape,
+    array,
+    or_null,
+)
+from threesomes.webapp.plumbing.shapes import INTEGER as INTEGER
+from threesomes.webapp.plumbing.shapes import NUMBER as NUMBER
+from threesomes.webapp.plumbing.shapes import SHARE as SHARE
+from threesomes.webapp.plumbing.shapes import STRING as STRING
+from threesomes.webapp.plumbing.shapes import Schema as Schema
+from threesomes.webapp.plumbing.shapes import body as body
+from threesomes.webapp.plumbing.shapes import by_name as by_name
+from threesomes.webapp.plumbing.shapes import either as either
+from threesomes.webapp.plumbing.shapes import house_rules as house_rules
+from threesomes.webapp.plumbing.shapes import record as record
+from threesomes.webapp.plumbing.shapes import ref as ref
+from threesomes.webapp.plumbing.shapes import said as said
+from threesomes.webapp.plumbing.shapes import whole as whole
 from threesomes.webapp.views.threesomes import steps
 from threesomes.webapp.views.threesomes.forms import turn_entry
 from threesomes.webapp.views.threesomes.pending import Pending
@@ -20,6 +43,19 @@ from threesomes.webapp.views.threesomes.pending import Pending
 
 class ThreesomesView(GameView[Table, Turn]):
     blueprint = steps.blueprint
+    entry_shapes = (
+        EntryShape(
+            "Threesomes: a turn",
+            {"cards": CARDS},
+            {
+                "player": or_null(NAME),
+                "claims": or_null(array(CARDS)),
+                "points": or_null(POINTS),
+                "scrap": or_null(CARDS),
+            },
+        ),
+        EntryShape("Threesomes: points alone", {"points": POINTS}, {"player": or_null(NAME)}),
+    )
 
     def entry(self, position: Position[Table], form: MultiDict[str, str]) -> Mapping[str, object]:
         return turn_entry(form)

@@ -8,8 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 from threesomes.rules.engine import Game
 from threesomes.rules.game import PlayerId, StoredCard
 from threesomes.rules.threesomes.game import Table, Turn
-from threesomes.webapp import drafts, spreads
-from threesomes.webapp.spreads import Spread
+from threesomes.webapp import pictures
+from threesomes.webapp.pictures import Spread
+from threesomes.webapp.plumbing import drafts
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Pending:
         """Start on these cards. After a second photo, the claims made on the first still stand."""
         progress = Progress(spread.id, game.version)
         if earlier := cls.find(game):
-            spreads.discard(earlier.spread.id)
+            pictures.discard(earlier.spread.id)
             if earlier.progress.version == game.version and not earlier.progress.revealed:
                 progress = replace(earlier.progress, spread_id=spread.id)
         return cls(game, spread, progress).keep(progress)
@@ -51,7 +52,7 @@ class Pending:
             progress = _FORMAT.validate_python(drafts.get(_draft(game)))
         except ValidationError:
             return None
-        spread = spreads.load(progress.spread_id)
+        spread = pictures.load(progress.spread_id)
         if spread is None:
             return None
         # A card may have been corrected since it was claimed, and a player may have left.
@@ -67,7 +68,7 @@ class Pending:
             self.drop()
             return None
         if self.spread.has_photo:
-            spreads.discard_photo(self.spread)
+            pictures.discard_photo(self.spread)
         return self
 
     def keep(self, progress: Progress) -> Self:
@@ -76,7 +77,7 @@ class Pending:
 
     def drop(self) -> None:
         """Forget the turn, and its photo with it."""
-        spreads.discard(self.spread.id)
+        pictures.discard(self.spread.id)
         drafts.discard(_draft(self.game))
 
 

@@ -13,8 +13,10 @@ from threesomes.rules.threesomes.scoring import TABLE_SIZE, check_claim, judge_c
 from threesomes.rules.threesomes.turns import Preview, preview
 from threesomes.rules.words import plural
 from threesomes.vision.photo import PhotoError
-from threesomes.webapp import photos, spreads, unsent
+from threesomes.webapp import pictures
 from threesomes.webapp.games.play import latest_change, load, page, record, to_table
+from threesomes.webapp.pictures import photos
+from threesomes.webapp.plumbing import unsent
 from threesomes.webapp.views.threesomes.forms import dealt_by_hand, turn_entry
 from threesomes.webapp.views.threesomes.pending import Pending
 
@@ -35,7 +37,7 @@ def by_photo(game_id: str) -> ResponseReturnValue:
     if game.finished:
         return to_table(game)
     try:
-        spread = spreads.from_photo(photos.uploaded(), count=TABLE_SIZE, possible=game.state.pack.possible)
+        spread = pictures.from_photo(photos.uploaded(), count=TABLE_SIZE, possible=game.state.pack.possible)
     except PhotoError as error:
         return page(game, "threesomes/bad_photo.html", error=error)
     return _to_turn(Pending.begin(game, spread))
@@ -58,7 +60,7 @@ def by_hand(game_id: str) -> ResponseReturnValue:
             error = refusal
         else:
             unsent.forget(draft)
-            return _to_turn(Pending.begin(game, spreads.from_cards(cards, count=TABLE_SIZE)))
+            return _to_turn(Pending.begin(game, pictures.from_cards(cards, count=TABLE_SIZE)))
     elif not form:
         form.setlist("scrap", codes(pack.scrap))
         if (pending := Pending.find(game)) and pending.spread.fault:

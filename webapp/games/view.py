@@ -1,0 +1,80 @@
+"""How a game plugs into the shared pages.
+
+The package `views.KIND` holds `VIEW`, and `templates/KIND/` holds `table.html`, `edit.html` and `rules.html`, and
+optionally `row.html` (a move in the history), `over.html`, `options.html` and `art.html` (the home page's tile).
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
+
+from flask import Blueprint, Flask, current_app
+from werkzeug.datastructures import MultiDict
+
+from threesomes.rules.engine import Game, Row
+from threesomes.rules.game import Move, PlayerId, Position, State
+from threesomes.webapp.plumbing.shapes import EntryShape, Schema
+from threesomes.webapp.storage.connection import Attachment
+
+
+class Figure(NamedTuple):
+    """One line of a player's figures when the game is over."""
+
+    label: str
+    value: str
+
+
+class GameView(ABC, Generic[State, Move]):
+    blueprint: ClassVar[Blueprint | None] = None
+    """Further routes, served under /games/<game_id>/KIND."""
+    stylesheets: ClassVar[tuple[str, ...]] = ()
+    scripts: ClassVar[tuple[str, ...]] = ()
+    own_options: ClassVar[tuple[str, ...]] = ()
+    """The house rules whose fields `options.html` draws."""
+    entry_shapes: ClassVar[Sequence[EntryShape]] = ()
+    """The entries that the API takes for this game, for the OpenAPI document."""
+    attachment_shapes: ClassVar[Mapping[str, Schema]] = {}
+    """The fields that `export_attachments` adds to an exported file."""
+    api_paths: ClassVar[Mapping[str, Schema]] = {}
+    api_schemas: ClassVar[Mapping[str, Schema]] = {}
+    """The game's own API routes and their shapes, for the same document."""
+
+    def install(self, app: Flask) -> None:  # noqa: B027
+        """Add routes that lie outside any one game, such as an adviser's."""
+
+    @abstractmethod
+    def entry(self, position: Position[State], form: MultiDict[str, str]) -> Mapping[str, object]:
+        """A posted form, new or edited, as the entry that the API would take. Raises `RuleError`."""
+
+    @abstractmethod
+    def fields(self, game: Game[State, Move], row: Row[State, Move]) -> Mapping[str, str | list[str]]:
+        """What the edit form of a move starts with."""
+
+    def context(self, game: Game[State, Move]) -> Mapping[str, object]:
+        """Further variables for `table.html`."""
+        return {}
+
+    def figures(self, game: Game[State, Move], player: PlayerId) -> list[Figure]:
+        """The same labels for every player."""
+        return []
+
+    def export_attachments(self, games: Sequence[Game[State, Move]]) -> Mapping[str, list[Any]]:
+        """What these games need besides their logs, as further fields of an exported file."""
+        return {}
+
+    def read_attachments(self, file: Mapping[str, object]) -> list[Attachment]:
+        """Check those fields of a file. Nothing is stored until the caller runs what this gives."""
+        return []
+
+
+def register(app: Flask, kind: str, view: GameView[Any, Any]) -> None:
+    app.extensions.setdefault("game_views", {})[kind] = view
+    if view.blueprint is not None:
+        app.register_blueprint(view.blueprint, url_prefix=f"/games/<game_id>/{kind}")
+    view.install(app)
+
+
+def view_of(kind: str) -> GameView[Any, Any]:
+    """The view of a kind of game that is in the table of games."""
+    view: GameView[Any, Any] = current_app.extensions["game_views"][kind]
+    return view

@@ -1,0 +1,81 @@
+"""Drafts: JSON data under a name, with a photo if it has one, kept for one browser and for a short while."""
+
+import hashlib
+import json
+import time
+from typing import Any, Final
+
+from sqlalchemy import ColumnElement, and_, delete, exists, or_, select, update
+
+from threesomes.webapp.storage.connection import Database
+from threesomes.webapp.storage.tables import drafts
+
+DRAFT_SECONDS: Final = 24 * 3600
+PHOTO_SECONDS: Final = 2 * 3600
+MAX_DRAFTS_A_BROWSER: Final = 50
+MAX_PHOTOS: Final = 2_000
+
+
+class DraftStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(self, browser: str, name: str, data: object, photo: bytes | None = None) -> None:
+        """Without a `photo`, the draft keeps the one it had."""
+        now = time.time()
+        values: dict[str, object] = {"data": json.dumps(data), "saved_at": now}
+        if photo is not None:
+            values |= {"photo": photo, "photo_at": now}
+        upsert = self._database.insert(drafts).values(browser=browser, name=_digest(name), **values)
+        newest_first = select(drafts.c.name).where(drafts.c.browser == browser).order_by(drafts.c.saved_at.desc())
+        with self._database.writing() as connection:
+            connection.execute(upsert.on_conflict_do_update(index_elements=["browser", "name"], set_=values))
+            if surplus := connection.scalars(newest_first.offset(MAX_DRAFTS_A_BROWSER)).all():
+                connection.execute(delete(drafts).where(drafts.c.browser == browser, drafts.c.name.in_(surplus)))
+
+    def get(self, browser: str, name: str) -> Any:
+        """The data kept under a name, or None."""
+        fresh = drafts.c.saved_at > time.time() - DRAFT_SECONDS
+        with self._database.reading() as connection:
+            data = connection.scalar(select(drafts.c.data).where(_named(browser, name), fresh))
+        return None if data is None else json.loads(data)
+
+    def photo(self, browser: str, name: str) -> bytes | None:
+        with self._database.reading() as connection:
+            found: bytes | None = connection.scalar(select(drafts.c.photo).where(_with_photo(browser, name)))
+        return found
+
+    def has_photo(self, browser: str, name: str) -> bool:
+        """Asks without fetching it."""
+        with self._database.reading() as connection:
+            return bool(connection.scalar(select(exists().where(_with_photo(browser, name)))))
+
+    def discard(self, browser: str, name: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(drafts).where(_named(browser, name)))
+
+    def sweep(self) -> None:
+        """Delete every browser's old drafts and photos, and the oldest photos beyond `MAX_PHOTOS`."""
+        now = time.time()
+        by_age = select(drafts.c.photo_at).where(drafts.c.photo_at.is_not(None)).order_by(drafts.c.photo_at.desc())
+        with self._database.reading() as connection:
+            first_surplus = connection.scalar(by_age.offset(MAX_PHOTOS).limit(1))
+            old_photo = drafts.c.photo_at <= max(now - PHOTO_SECONDS, first_surplus or 0)
+            old_draft = drafts.c.saved_at <= now - DRAFT_SECONDS
+            if not connection.scalar(select(exists().where(or_(old_photo, old_draft)))):
+                return
+        with self._database.writing() as connection:
+            connection.execute(delete(drafts).where(old_draft))
+            connection.execute(update(drafts).where(old_photo).values(photo=None, photo_at=None))
+
+
+def _named(browser: str, name: str) -> ColumnElement[bool]:
+    return and_(drafts.c.browser == browser, drafts.c.name == _digest(name))
+
+
+def _with_photo(browser: str, name: str) -> ColumnElement[bool]:
+    return and_(_named(browser, name), drafts.c.photo_at > time.time() - PHOTO_SECONDS)
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()

@@ -1,1 +1,0 @@
-"""What Threed's pages share, and the slide adviser that needs no game."""

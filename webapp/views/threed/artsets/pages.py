@@ -1,0 +1,137 @@
+"""The list of sets, a set's own page, its cards as images, and its sheets to print."""
+
+import io
+from typing import Any, Final
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from threesomes.rules.errors import RuleError
+from threesomes.rules.threed.art import ART_CARDS, PICTURES, ArtCard
+from threesomes.vision.artgrid.images import Image, panels
+from threesomes.vision.artgrid.symbols import SYMBOLS
+from threesomes.vision.photo import encode_jpeg, shrink
+from threesomes.webapp.pictures import photos
+from threesomes.webapp.plumbing.navigation import local_url
+from threesomes.webapp.views.threed.artsets import printing, shelf
+from threesomes.webapp.views.threed.artsets.workbench import Workbench
+
+blueprint: Final = Blueprint("artsets", __name__, url_prefix="/sets")
+
+_CARD_SIDE: Final = 280
+
+blueprint.add_app_template_global(ArtCard.parse, "parse_art")
+blueprint.add_app_template_global(shelf.choices, "art_set_choices")
+
+
+@blueprint.app_template_global()
+def symbol_path(letter: str) -> str:
+    return SYMBOLS[letter].path
+
+
+@blueprint.app_template_global()
+def art_url(set_id: str | None, card: ArtCard | str) -> str | None:
+    """The address of a card's art, or None if there is no such set. A page asks the database once."""
+    known = g.setdefault("art_sets", {})
+    if set_id not in known:
+        known[set_id] = shelf.find(set_id)
+    return url_for("artsets.card", set_id=set_id, code=str(card)) if known[set_id] else None
+
+
+def way_back() -> str | None:
+    """The page that sent the player here to choose a set."""
+    return local_url(request.args.get("next"))
+
+
+def carry_way_back(endpoint: str, values: dict[str, Any]) -> None:
+    """Every link between these pages remembers the way back, but an image keeps one address."""
+    if (request.blueprint or "").startswith("artsets") and not endpoint.endswith((".card", ".picture", ".sheets")):
+        values.setdefault("next", way_back())
+
+
+blueprint.url_defaults(carry_way_back)
+
+
+def lasting_image(pixels: Image, long_side: int) -> Response:
+    """An image whose address changes whenever it does."""
+    jpeg = encode_jpeg(shrink(pixels, long_side), 80)
+    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=31536000, immutable"})
+
+
+@blueprint.get("")
+def index() -> str:
+    return render_template(
+        "artsets/index.html",
+        sets=shelf.choices(),
+        learning=len(Workbench("learnt").picture_ids()),
+        printing=len(Workbench("printed").picture_ids()),
+        back=way_back(),
+    )
+
+
+@blueprint.get("/print")
+def print_form() -> str:
+    return show(shelf.BUILT_IN)
+
+
+@blueprint.get("/<set_id>")
+def show(set_id: str, error: RuleError | None = None) -> str:
+    back = urlsplit(way_back() or url_for("threed.adviser"))
+    query = urlencode(dict(parse_qsl(back.query)) | {"set": set_id})
+    return render_template(
+        "artsets/set.html",
+        art_set=_found(set_id),
+        letters=PICTURES,
+        papers=printing.PAPERS,
+        longest_name=shelf.LONGEST_NAME,
+        use=back._replace(query=query).geturl(),
+        error=error,
+    )
+
+
+@blueprint.post("/<set_id>/name")
+def rename(set_id: str) -> ResponseReturnValue:
+    try:
+        shelf.rename(_own(set_id).id, request.form.get("name", ""))
+    except RuleError as error:
+        return show(set_id, error), 422
+    return redirect(url_for(".show", set_id=set_id), 303)
+
+
+@blueprint.post("/<set_id>/delete")
+def delete(set_id: str) -> ResponseReturnValue:
+    art_set = _own(set_id)
+    shelf.remove(set_id)
+    flash(f"“{art_set.name}” is deleted.")
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.get("/<set_id>/cards/<code>.jpg")
+def card(set_id: str, code: str) -> Response:
+    if code not in map(str, ART_CARDS):
+        abort(404)
+    art = ArtCard.parse(code)
+    picture = shelf.picture(_found(set_id).id, PICTURES.index(art.picture))
+    return lasting_image(panels(picture)[art.panel - 1], _CARD_SIDE)
+
+
+@blueprint.get("/<set_id>/cards.pdf")
+def sheets(set_id: str) -> Response:
+    art_set, paper = _found(set_id), request.args.get("paper", "A4")
+    if art_set.kind != "printed":
+        abort(404, "A learnt set cannot be printed. Print the built-in set, or one from pictures of your own.")
+    if paper not in printing.PAPERS:
+        abort(400, "Choose A4 or Letter paper.")
+    with photos.slot():
+        pdf = printing.sheets(shelf.pictures(set_id), paper)
+    return send_file(io.BytesIO(pdf), "application/pdf", as_attachment=True, download_name=f"threed-{paper}.pdf")
+
+
+def _found(set_id: str) -> shelf.SetChoice:
+    return shelf.find(set_id) or abort(404, "There is no such art set. It may have been deleted.")
+
+
+def _own(set_id: str) -> shelf.SetChoice:
+    art_set = _found(set_id)
+    return art_set if art_set.mine else abort(403, "Only the phone that made a set can rename or delete it.")

@@ -1,0 +1,51 @@
+"""The pages of Threesies: the finishing order, and What can I play?"""
+
+from collections.abc import Mapping, Sequence
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from threesomes.rules.engine import Game
+from threesomes.rules.finishing import Finish
+from threesomes.rules.game import PlayerId
+from threesomes.rules.options import Options
+from threesomes.rules.parsing import parse_cards
+from threesomes.rules.threesies.game import THREESIES, Tally
+from threesomes.rules.threesies.plays import demand, legal_plays, ordinary_ranks
+from threesomes.webapp.games.play import load
+from threesomes.webapp.games.view import Figure
+from threesomes.webapp.views.adviser import adviser_page
+from threesomes.webapp.views.finishing import FinishingView
+
+_blueprint = Blueprint("threesies", __name__)
+
+
+@_blueprint.route("/plays", methods=["GET", "POST"])
+def plays(game_id: str) -> ResponseReturnValue:
+    game = load(game_id, THREESIES)
+
+    def advise(typed: str) -> Mapping[str, object]:
+        pile = parse_cards(request.args.get("pile", ""), what="the pile")
+        hand = parse_cards(typed, what="your hand")
+        return {"pile": pile, "demand": demand(pile, game.options), "plays": legal_plays(pile, hand, game.options)}
+
+    return adviser_page(game, "threesies/plays.html", advise, fields=["pile"])
+
+
+class ThreesiesView(FinishingView[Tally]):
+    blueprint = _blueprint
+    ordinary_ranks = staticmethod(ordinary_ranks)
+
+    def labels(self, order: Sequence[PlayerId], options: Options) -> Mapping[PlayerId, str]:
+        return dict.fromkeys(order, "") | {order[0]: "first out", order[-1]: "last out"}
+
+    def figures(self, game: Game[Tally, Finish], player: PlayerId) -> list[Figure]:
+        orders = [row.after.state.order for row, _ in game.moves()]
+        return [
+            Figure("Hands", str(sum(player in order for order in orders))),
+            Figure("First out", str(sum(order[0] == player for order in orders))),
+            Figure("Last out", str(game.state.last_outs.get(player, 0))),
+        ]
+
+
+VIEW = ThreesiesView()
