@@ -1,4 +1,4 @@
-"""`python -m threesomes.training`: retrain both networks from nothing."""
+"""`python -m threesomes.training`: train both networks, from nothing or from earlier weights."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,8 +20,9 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--finder-steps", type=_COUNT, default=52_000)
 @click.option("--reader-steps", type=_COUNT, default=36_000)
 @click.option("--art-limit", type=click.IntRange(min=1), help="Use only so many decks, font families and pictures.")
-@click.option("--start-from", type=_FOLDER, help="The --work folder of a finished run, whose weights are refined.")
-def main(work: Path, out: Path, **plan: Any) -> None:
+@click.option("--start-from", type=_FOLDER, help="Refine the weights in this folder: models, or a finished run.")
+@click.option("--cores", type=click.IntRange(min=1), default=2, help="More than two speed up only the rendering.")
+def main(work: Path, out: Path, cores: int, **plan: Any) -> None:
     """Render scenes, train the finder and the reader on a CPU, and export them."""
     if missing := missing_packages():
         raise click.ClickException(f"Art or fonts are missing. Install them: apt-get install {' '.join(missing)}")
@@ -30,7 +31,7 @@ def main(work: Path, out: Path, **plan: Any) -> None:
     from threesomes.training.pipeline import Plan, PlanError, train
 
     try:
-        train(Plan(**plan), work, out)
+        train(Plan(**plan), work, out, cores)
     except PlanError as error:
         raise click.ClickException(str(error)) from None
 

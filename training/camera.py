@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from threesomes.training.chance import Chance
 from threesomes.training.surfaces import clouds
-from threesomes.vision.photo import Pixels, as_pixels, encode_jpeg
+from threesomes.vision.photo import Pixels, as_pixels, decode_own, encode_jpeg
 
 _COARSE = 128
 _PIXEL_BLUR = 0.75
@@ -45,6 +45,20 @@ def blur(picture: Pixels, index_size: float, chance: Chance) -> tuple[Pixels, fl
     if shake:
         picture = _shake(picture, shake, chance)
     return picture, math.hypot(_PIXEL_BLUR, defocus, shake / 4.5)
+
+
+def film(picture: Pixels, chance: Chance) -> tuple[Pixels, float]:
+    """What a video codec leaves: less detail, and colour that bleeds and fades. Also returns the blur that it adds."""
+    size = picture.shape[0]
+    coarse = round(size / chance.between(1, 1.5))
+    small = cv2.resize(picture, (coarse, coarse), interpolation=cv2.INTER_AREA)
+    light, red, blue = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb))
+    bleed = chance.between(0.6, 1.8)
+    channels = [light, cv2.GaussianBlur(red, (0, 0), bleed), cv2.GaussianBlur(blue, (0, 0), bleed)]
+    coded = decode_own(
+        encode_jpeg(as_pixels(cv2.cvtColor(cv2.merge(channels), cv2.COLOR_YCrCb2BGR)), chance.whole(35, 80))
+    )
+    return as_pixels(cv2.resize(coded, (size, size), interpolation=cv2.INTER_CUBIC)), 0.45 * size / coarse
 
 
 def photograph(picture: Pixels, chance: Chance) -> bytes:

@@ -12,7 +12,7 @@ from threesomes.vision.crops import CROP_HEIGHT, CROP_WIDTH
 def export(name: str, run: Path, out: Path) -> Path:
     shape, axes, outputs = {
         "finder": ((1, 64, 64, 3), {1: "height", 2: "width"}, ["maps"]),
-        "reader": ((2, CROP_HEIGHT, CROP_WIDTH, 3), {0: "crops"}, ["symbols", "suits", "flags", "changes"]),
+        "reader": ((2, CROP_HEIGHT, CROP_WIDTH, 3), {0: "crops"}, ["symbols", "suits", "flags", "changes", "mirrored"]),
     }[name]
     out.mkdir(parents=True, exist_ok=True)
     partial = out / f"{name}.partial"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from threesomes.training import lettering
+from threesomes.training import emblems, lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
 from threesomes.training.doodles import COURT_INKS, any_text, doodle, embroider
@@ -40,6 +40,9 @@ _FOUR_COLOURS: dict[str, list[Colour]] = {
     "D": [(190, 90, 20), (190, 90, 20), (20, 140, 235), (30, 175, 225)],
     "C": [(60, 135, 25), (60, 135, 25), (170, 80, 20)],
 }
+# The inks of packs that are printed on black.
+_WHITE, _SILVER, _GOLD, _ICE = (235, 235, 235), (175, 180, 180), (55, 160, 195), (225, 180, 70)
+_DARK_PAPER = 80
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Face:
     words: list[Box] = field(default_factory=list)
     halved: bool = False
     """Its indices lack their ranks or their suits, so nothing may be read from them."""
+    round: bool = False
+    """It is a joker whose emblem looks the same whichever way it is turned."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -125,6 +130,8 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
         face.indices += [(rank_at, suit_at), (face.opposite(rank_at), face.opposite(suit_at))]
     if chance.happens(0.08):
         _print_maker(face, ink, art, chance)
+    if max(paper) < _DARK_PAPER and chance.happens(0.4):
+        _glitter(face, chance)
     if chance.happens(0.15):
         _wear(face, paper, chance)
     return face
@@ -159,8 +166,9 @@ def print_other(size: tuple[int, int], art: Art, chance: Chance) -> Face:
 def _paper_and_ink(suit: str, chance: Chance) -> tuple[Colour, Colour]:
     red = suit in "HD"
     ink = chance.colour((10, 5, 165), (85, 65, 240)) if red else chance.near((chance.between(5, 55),) * 3, 6)
-    if chance.happens(0.025):
-        return chance.near((28, 28, 28), 8), ink if red else chance.pick([(235, 235, 235), (90, 190, 225)])
+    if chance.happens(0.08):
+        light = chance.pick([ink, ink, _GOLD, _GOLD, _SILVER] if red else [_WHITE, _WHITE, _SILVER, _GOLD, _ICE])
+        return chance.near((chance.between(8, 45),) * 3, 4), chance.near(light, 12)
     if chance.happens(0.1):
         ink = chance.near(chance.pick(_FOUR_COLOURS[suit]), 14)
     if chance.happens(0.15):
@@ -185,7 +193,7 @@ def _print_body(
         picture = resize(chance.pick(chance.pick(art.decks).courts[suit]), panel.shape[1], panel.shape[0])
         if chance.happens(0.25):
             picture = np.ascontiguousarray(picture[..., chance.rng.permutation(3)])
-        panel[:] = cv2.multiply(panel, cv2.flip(picture, 1) if chance.happens(0.4) else picture, scale=1 / 255)
+        _print_picture(panel, as_pixels(cv2.flip(picture, 1)) if chance.happens(0.4) else picture, ink)
         if chance.happens(0.4):
             embroider(panel, art, chance)
     else:
@@ -196,6 +204,15 @@ def _print_body(
     if chance.happens(0.6 if jumbo else 0.4 if court else 0.04):
         line = chance.pick([ink, (30, 30, 30), (150, 70, 30)])
         cv2.rectangle(face.pixels, (left, upper), (width - left, height - upper), line, max(1, height // 250))
+
+
+def _print_picture(panel: Pixels, picture: Pixels, ink: Colour) -> None:
+    """In its own colours on light paper, and in the one ink on dark."""
+    if panel[0, 0].max() > _DARK_PAPER:
+        panel[:] = cv2.multiply(panel, picture, scale=1 / 255)
+    else:
+        height, width = panel.shape[:2]
+        stamp(panel, as_pixels(255 - picture[..., 1]), (width / 2, height / 2, width, height), ink)
 
 
 def _print_number(
@@ -250,16 +267,16 @@ def print_pips(face: Face, rank: str, pip: Pixels, top_left: Box, ink: Colour) -
 
 
 def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
-    """A joker's "index" is a star in its corner, or the start of the word, in a column or in a line."""
+    """A joker's "index" is an emblem in its corner, or the start of the word, in a column or in a line."""
     width, height = face.size
     above, beside = round(height * chance.between(0.1, 0.2)), round(width * chance.between(0.14, 0.26))
     panel = face.pixels[above:-above, beside:-beside]
-    panel[:] = cv2.multiply(panel, resize(chance.pick(art.decks).jokers[0], *panel.shape[1::-1]), scale=1 / 255)
+    _print_picture(panel, resize(chance.pick(art.decks).jokers[0], *panel.shape[1::-1]), ink)
     font = lettering.any_font(art, chance)
     text = "JOKER" if chance.happens(0.88) else "Joker"
-    style = chance.pick(["column"] * 5 + ["star"] * 3 + ["starred column", "line", "line", "turned line"])
-    tall = height * chance.between(0.04, 0.12 if style in ("star", "line") else 0.09)
-    x, y = height * chance.between(0.012, 0.045) + tall / 2, height * chance.between(0.02, 0.06) + tall / 2
+    style = chance.pick(["column"] * 5 + ["emblem"] * 6 + ["emblem and column"] * 3 + ["line", "line", "turned line"])
+    tall = height * (chance.between(0.05, 0.12) if style in ("emblem", "line") else chance.between(0.035, 0.09))
+    x, y = height * chance.between(0.012, 0.055) + tall / 2, height * chance.between(0.02, 0.06) + tall / 2
     first, second = (x, y, tall, tall), (x, y + 1.25 * tall, tall, tall)
     marks: list[tuple[Pixels, Box]] = []
     if style.endswith("line"):
@@ -270,22 +287,36 @@ def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
         else:
             marks.append((as_pixels(np.rot90(line, -1).copy()), (x, y + (long - tall) / 2, tall, long)))
     else:
-        signs = [lettering.star(chance)] if style.startswith("star") else []
+        face.round = style == "emblem" and chance.happens(0.8)
+        signs = [_emblem(face.round, style == "emblem", art, chance)] if style.startswith("emblem") else []
         signs += [font[letter] for letter in text] if style.endswith("column") else []
-        pitch, squeeze = tall * chance.between(1.05, 1.45), 1 if style == "star" else chance.between(0.6, 1.2)
+        pitch, squeeze = tall * chance.between(1.05, 1.45), 1 if style == "emblem" else chance.between(0.6, 1.2)
         for place, sign in enumerate(signs):
             marks.append((sign, (x, y + place * pitch, tall * min(1.1, aspect(sign) * squeeze), tall)))
         second = (x, y + pitch, tall, tall)
-    if style.startswith("star"):
-        # A star points no way in particular, so its own middle is the only centre that can be agreed on.
+    if style == "emblem":
+        # An emblem points no way in particular, so its own middle is the only centre that can be agreed on.
         first, second = (x, y - 0.55 * tall, 0.6 * tall, 0.1 * tall), (x, y + 0.55 * tall, 0.6 * tall, 0.1 * tall)
     corners = [(first, second)]
-    if style != "line" and chance.happens(0.3):
+    if style != "line" and chance.happens(0.4):
         marks += [(mask, face.mirrored(box)) for mask, box in marks]
         corners.append((face.mirrored(first), face.mirrored(second)))
     for mask, box in marks:
         face.print_twice(mask, box, ink)
     face.indices += [*corners, *((face.opposite(start), face.opposite(end)) for start, end in corners)]
+
+
+def _emblem(is_round: bool, alone: bool, art: Art, chance: Chance) -> Pixels:
+    if is_round or (not alone and chance.happens(0.5)):
+        return emblems.round_emblem(chance)
+    return emblems.monogram(art, chance) if chance.happens(0.6 if alone else 0.3) else emblems.cap(chance)
+
+
+def _glitter(face: Face, chance: Chance) -> None:
+    """Black plastic shows every speck and scratch."""
+    width, height = face.size
+    specks = chance.rng.normal(-60, chance.between(30, 55), (height // 2 + 1, width // 2 + 1))
+    face.print(as_pixels(specks.clip(0, 200)), (width / 2, height / 2, width, height), _WHITE)
 
 
 def _wear(face: Face, paper: Colour, chance: Chance) -> None:

@@ -17,6 +17,7 @@ PATCH = 160
 BATCH = 16
 _CELLS = (np.arange(PATCH // STRIDE, dtype=np.float32) + 0.5) * STRIDE
 _SMALLEST, _LARGEST = 4.5, 56
+_MIRRORED = 0.08
 
 
 def batches(scenes: list[Scene], chance: Chance) -> Iterator[list[Tensor]]:
@@ -40,6 +41,8 @@ def _patches(scene: Scene, count: int, chance: Chance) -> Iterator[tuple[Pixels,
         degrees = chance.pick([90 * chance.whole(0, 3), chance.whole(0, 359)])
         matrix = np.asarray(cv2.getRotationMatrix2D(aim.tolist(), degrees, zoom), np.float64)
         matrix[:, 2] += PATCH / 2 - aim
+        if chance.happens(_MIRRORED):
+            matrix[0] = (0, 0, PATCH - 1) - matrix[0]
         patch = cv2.warpAffine(
             picture, matrix, (PATCH, PATCH), borderValue=chance.near((chance.whole(0, 200),) * 3, 20)
         )

@@ -17,12 +17,14 @@ from threesomes.training import finder_lessons, reader_lessons
 from threesomes.training.chance import Chance
 from threesomes.training.networks import Finder, Reader
 from threesomes.training.scenes import Scene
+from threesomes.training.weights import restore
 from threesomes.training.workspace import save
 
 _STINT = 200
 """Steps between checkpoints. Each stint has its own seed, so a resumed run equals one that never stopped."""
 _REFINING = 0.3
 """The share of the learning rate for weights that have been trained before."""
+_BATCHES_TO_RESTORE = 8
 
 
 @dataclass(frozen=True)
@@ -46,19 +48,29 @@ def trained(name: str, folder: Path) -> nn.Module:
     return network.eval()
 
 
+def _starting_point(name: str, folder: Path, scenes: list[Scene], seed: int) -> nn.Module:
+    """The weights of an earlier run's checkpoint, or else of an exported network."""
+    if (folder / f"{name}.pickle").exists():
+        return trained(name, folder)
+    network = COURSES[name].network()
+    batches = islice(COURSES[name].batches(scenes, Chance(seed, 2)), _BATCHES_TO_RESTORE)
+    restore(network, folder / f"{name}.onnx", torch.cat([inputs for inputs, _ in batches]))
+    return network
+
+
 def fit(
     name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, until: int, start_from: Path | None = None
 ) -> None:
     """Train on one core up to step `until` of a schedule `steps` long, from the last checkpoint if there is one.
 
-    `start_from` is the folder of an earlier run, whose weights are then refined.
+    `start_from` is the folder of an earlier run or of ONNX files, whose weights are then refined.
     """
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
     course = COURSES[name]
     rate = course.rate * (_REFINING if start_from else 1)
-    fresh = trained(name, start_from).train() if start_from else course.network()
+    fresh = _starting_point(name, start_from, scenes, seed).train() if start_from else course.network()
     network = fresh.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     average = copy.deepcopy(network)
     groups = [

@@ -15,7 +15,7 @@ Place = tuple[float, float, float]
 def lay_out(view: float, card: float, chance: Chance) -> list[Place]:
     """Places for cards of height `card` in a view of side `view`, from the bottom card to the top one."""
     count = min(13, max(3, round(1.25 * (view / card) ** 2)))
-    layout = chance.pick([_rows, _rows, _strewn, _strewn, _fans])
+    layout = chance.pick([_rows] * 4 + [_strewn] * 4 + [_fans, _fans, _tight_fan, _tight_fan, _columns])
     return layout(count, view, card, chance)
 
 
@@ -50,6 +50,32 @@ def _fans(count: int, view: float, card: float, chance: Chance) -> list[Place]:
             turn = (place - (held - 1) / 2) * step + chance.about(0.03)
             places.append((x + arm * math.sin(turn), y - arm * math.cos(turn), turn))
     return places
+
+
+def _tight_fan(count: int, view: float, card: float, chance: Chance) -> list[Place]:
+    """A bridge hand: each card shows its index and no more, and some not all of that."""
+    held, arm = chance.whole(7, 13), card * chance.between(0.25, 0.7)
+    usual = chance.between(0.085, 0.15) * card / (arm + 0.42 * card)
+    turns = np.cumsum([usual * chance.scale(0.7, 1.4) for _ in range(held)])
+    x, y = card / 4, arm + card / 3
+    return [
+        (x + arm * math.sin(turn), y - arm * math.cos(turn) + chance.about(card / 90), turn)
+        for turn in (turns - turns.mean()).tolist()
+    ]
+
+
+def _columns(count: int, view: float, card: float, chance: Chance) -> list[Place]:
+    """Patience: each card shows its top edge."""
+    columns, down = 1 if count < 6 else 2, card * chance.between(0.18, 0.36)
+    return [
+        (
+            (column - (columns - 1) / 2) * card * 0.85 + chance.about(card / 40),
+            (row - 2) * down + card / 4 + chance.about(card / 50),
+            chance.about(0.03),
+        )
+        for column in range(columns)
+        for row in range(5)
+    ]
 
 
 def turned(angle: float, x: float = 0, y: float = 0) -> Matrix:

@@ -21,7 +21,7 @@ def rank_glyph(symbol: str, art: Art, chance: Chance) -> Pixels:
     drawn = [deck.glyphs[symbol] for deck in art.decks if symbol in deck.glyphs]
     if drawn and chance.happens(0.35 if len(drawn) > 4 else 0.15):
         glyph = chance.pick(drawn)
-    elif chance.happens(0.3):
+    elif chance.happens(0.45 if symbol == "Q" else 0.3):
         glyph = stroke_glyph(symbol, chance.rng)
     else:
         font = any_font(art, chance)

@@ -1,4 +1,4 @@
-"""The two networks. Each takes a batch of BGR bytes, so that the app does no arithmetic of its own on pixels."""
+"""The two networks. Each takes a batch of BGR bytes: the finder a whitened picture, and the reader upright crops."""
 
 import torch
 from torch import Tensor, nn
@@ -7,6 +7,8 @@ from torch.nn import functional
 from threesomes.rules.cards import SUITS
 from threesomes.vision.crops import CROP_HEIGHT, CROP_WIDTH
 from threesomes.vision.symbols import SYMBOLS
+
+_ANSWERS = [len(SYMBOLS), len(SUITS), 2, 4, 1]
 
 
 def _layer(before: int, after: int, stride: int = 1, dilation: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -55,7 +57,7 @@ class Finder(nn.Module):
 
 
 class Reader(nn.Module):
-    """Logits of the symbol, of the suit, and of being an index and being whole; then a correction to the pose."""
+    """Logits of the symbol, the suit, and of being an index and whole; a better pose; the logit of being mirrored."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,7 +74,7 @@ class Reader(nn.Module):
             nn.BatchNorm1d(192),
             nn.ReLU(inplace=True),
         )
-        self.head = nn.Linear(192, len(SYMBOLS) + len(SUITS) + 2 + 4)
+        self.head = nn.Linear(192, sum(_ANSWERS))
 
     def forward(self, crops: Tensor) -> list[Tensor]:
         pixels = crops.permute(0, 3, 1, 2).float()
@@ -81,4 +83,4 @@ class Reader(nn.Module):
         light = middle.mean(dim=(2, 3), keepdim=True)
         contrast = ((middle - light) / (light + 8)).square().mean(dim=(1, 2, 3), keepdim=True).sqrt()
         even = ((pixels - light) / ((light + 8) * (contrast + 0.03))).clamp(-4, 4)
-        return list(torch.split(self.head(self.features(even)), [len(SYMBOLS), len(SUITS), 2, 4], dim=1))
+        return list(torch.split(self.head(self.features(even)), _ANSWERS, dim=1))

@@ -41,10 +41,10 @@ class Plan:
     start_from: Path | None = None
 
 
-def train(plan: Plan, folder: Path, out: Path) -> None:
-    """Run every stage that `folder` does not already hold, on two cores."""
-    if plan.start_from and not all((plan.start_from / f"{name}.pickle").exists() for name in COURSES):
-        raise PlanError(f"{plan.start_from} holds no trained networks. Give the --work folder of a finished run.")
+def train(plan: Plan, folder: Path, out: Path, cores: int = 2) -> None:
+    """Run every stage that `folder` does not already hold."""
+    if plan.start_from and not all(_holds(plan.start_from, name) for name in COURSES):
+        raise PlanError(f"{plan.start_from} holds no trained networks. Give models, or a finished run's --work folder.")
     started_as = kept(folder / "plan.pickle", lambda: plan)
     if started_as != plan:
         settings = json.dumps(asdict(started_as), default=str)
@@ -54,7 +54,7 @@ def train(plan: Plan, folder: Path, out: Path) -> None:
     space.art()
     steps = {"finder": plan.finder_steps, "reader": plan.reader_steps}
     os.environ.update(_WORKER_SETTINGS)
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
         list(tqdm(pool.map(partial(_render, space), space.shards), "scenes", len(space.shards), mininterval=5))
         list(pool.map(partial(_fit, space, plan.start_from, _SCOUTING), steps, steps.values()))
         if not (folder / "scout" / "finder.onnx").exists():
@@ -63,6 +63,10 @@ def train(plan: Plan, folder: Path, out: Path) -> None:
         list(pool.map(partial(_fit, space, plan.start_from, 1), steps, steps.values()))
     for name in steps:
         print("wrote", export(name, folder, out))
+
+
+def _holds(folder: Path, name: str) -> bool:
+    return any((folder / f"{name}.{kind}").exists() for kind in ("pickle", "onnx"))
 
 
 def _render(space: Workspace, shard: int) -> None:

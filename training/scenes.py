@@ -24,6 +24,8 @@ LABEL = np.dtype(
     [("pose", np.float32, 4), ("symbol", np.int8), ("suit", np.int8), ("visible", np.float32), ("legible", np.bool_)]
 )
 """A pose is the index's centre and the step from its rank to its suit. `visible` is the less visible one's share."""
+ROUND = -1
+"""The suit in the label of a joker whose emblem has no top or bottom."""
 
 _LEGIBLE = 6.5
 """An index can be told from a smudge if its size is this many deviations of the blur."""
@@ -48,15 +50,20 @@ class Scene:
     def is_clear_of_indices(self, pose: Floats) -> bool:
         """Whether a crop at this pose shows no index that could fairly be read."""
         off = np.abs(change_between(self.labels["pose"], pose))
-        # A joker's word is an index wherever along it one looks.
+        # A joker's word is an index wherever along it one looks, and its emblem whichever way it is turned.
         reach = np.where(self.labels["symbol"] == SYMBOLS.index("JOKER"), 5, 0.7)
-        return not np.any((off[:, 0] < 0.7) & (off[:, 1] < reach) & (off[:, 2] < 0.7) & (off[:, 3] < 0.55))
+        upright = (off[:, 2] < 0.7) | (self.labels["suit"] == ROUND)
+        return not np.any((off[:, 0] < 0.7) & (off[:, 1] < reach) & upright & (off[:, 3] < 0.55))
 
 
 def render(art: Art, seed: int, number: int) -> Scene:
     chance = Chance(seed, number)
     card = chance.scale(*chance.pick([(62, 130)] * 3 + [(130, 330)] * 9 + [(330, 900)]))
     tilt = math.radians(chance.between(25, 65) if chance.happens(0.4) else chance.between(0, 25))
+    filmed = chance.happens(0.15)
+    if filmed:
+        # A phone that is propped up on the table looks along it.
+        card, tilt = chance.scale(110, 280), math.radians(chance.between(40, 70))
     view = seen_from(SIZE, tilt, chance.between(0, 6.3), chance.between(0, 6.3))
     picture = surfaces.surface(SIZE, art, chance)
     topmost = np.zeros((SIZE, SIZE), np.uint8)
@@ -77,14 +84,16 @@ def render(art: Art, seed: int, number: int) -> Scene:
         if curled:
             place = place @ _curl(size, chance)
         lay_card(picture, topmost, layer, face, view @ place, sleeve, chance)
-        laid.append((layer, face, view @ place, SYMBOLS.index(symbol), SUITS.index(suit)))
+        laid.append((layer, face, view @ place, SYMBOLS.index(symbol), ROUND if face.round else SUITS.index(suit)))
     for _ in range(chance.pick([0] * 8 + [1, 4])):
         surfaces.lay_chip(picture, topmost, round(card * 0.22), art, chance)
     if chance.happens(0.12):
         surfaces.lay_fingers(picture, topmost, round(card * 0.2), chance)
     picture, glare = camera.light(picture, chance)
     topmost[glare > 0.85] = 0
-    picture, blur = camera.blur(picture, min(card, 330) * 0.1, chance)
+    picture, blur = camera.film(picture, chance) if filmed else (picture, 0.0)
+    picture, lens_blur = camera.blur(picture, min(card, 330) * (0.04 if filmed else 0.1), chance)
+    blur = math.hypot(blur, lens_blur)
 
     labels, decoys = [], []
     for layer, face, matrix, symbol_number, suit_number in laid:

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threesomes.rules.cards import SUITS
-from threesomes.training import lettering
+from threesomes.training import emblems, lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
 from threesomes.training.doodles import any_text, doodle, keys
@@ -98,7 +98,9 @@ def _pattern(size: int, art: Art, chance: Chance) -> Pixels:
     else:
         tile = filled(side, side, chance.pick([chance.colour(), (235, 238, 240)]))
         for _ in range(chance.whole(1, 5)):
-            motif = chance.pick([deck.pips[chance.pick(SUITS)], lettering.star(chance), np.full((4, 4), 255, np.uint8)])
+            motif = chance.pick(
+                [deck.pips[chance.pick(SUITS)], emblems.round_emblem(chance), np.full((4, 4), 255, np.uint8)]
+            )
             wide = side * chance.between(0.15, 0.5)
             stamp(tile, motif, (chance.between(0, side), chance.between(0, side), wide, wide), chance.colour())
     return np.ascontiguousarray(np.tile(tile, (size // side + 1, size // side + 1, 1))[:size, :size])
