@@ -1,6 +1,5 @@
 """Judge a doubtful card by the company it keeps: one pack has one size of index, and none in the middle of a card."""
 
-import cv2
 import numpy as np
 
 from threesomes.vision.corners import Corner
@@ -27,7 +26,7 @@ def presences(groups: list[Group]) -> Floats:
         if not plain[group]:
             if len(sizes) > 1 and not min(sizes) / _SIZE_SPREAD < corner.size < max(sizes) * _SIZE_SPREAD:
                 odds *= _ODDS_ODD_SIZE
-            if any(cv2.pointPolygonTest(each, corner.pose[:2].tolist(), False) > 0 for each in outlines.values()):
+            if any(_is_inside(corner.pose[:2], outline) for outline in outlines.values()):
                 odds *= _ODDS_ON_A_CARD
         chances.append(group.presence * odds / (group.presence * odds + 1 - group.presence))
     return np.array(chances, np.float32)
@@ -44,3 +43,10 @@ def _outline(corners: list[Corner]) -> Floats | None:
     end = max(facing, key=lambda centre: float(np.hypot(*(centre - start))))
     down = step * ((end - start) @ step)
     return np.array([start, start + down, end, end - down], np.float32)
+
+
+def _is_inside(point: Floats, outline: Floats) -> bool:
+    """A point inside a rectangle lies on the same side of all four edges."""
+    edges, to_point = np.roll(outline, -1, axis=0) - outline, point - outline
+    sides = edges[:, 0] * to_point[:, 1] - edges[:, 1] * to_point[:, 0]
+    return bool((sides > 0).all() or (sides < 0).all())

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 
 from threesomes.vision.config import Config
 from threesomes.vision.crops import Pyramid, moved
 from threesomes.vision.finding import Floats, finder_input, peaks, sigmoid, sizes
-from threesomes.vision.networks import open_network
+from threesomes.vision.networks import Ask, Steps
 
 _MOST_CANDIDATES = 240
 _BATCH = 48
@@ -56,53 +55,54 @@ class Corner:
         return self.clarity > _PLAIN
 
 
-class CornerReader:
-    def __init__(self, folder: Path, config: Config, threads: int) -> None:
-        self._finder = open_network(folder / "finder.onnx", threads)
-        self._reader = open_network(folder / "reader.onnx", threads)
-        self._config = config
+def look(pyramid: Pyramid, ratio: float, known: list[Corner], config: Config) -> Steps[list[Corner]]:
+    """Search the picture at `ratio` times its size, and add what is new or clearer to the corners known."""
+    (maps,) = yield Ask("finder", finder_input(pyramid.scaled(ratio)))
+    poses, scores = peaks(maps[0], config.candidate)
+    poses = (poses / ratio).astype(np.float32)
+    poses[:, :2] += 0.5 / ratio - 0.5
+    settled = [corner for corner in known if corner.is_plain]
+    fresh = [
+        place
+        for place, pose in enumerate(poses[:_MOST_CANDIDATES])
+        if all(np.hypot(*(pose[:2] - corner.pose[:2])) > 0.5 * corner.size for corner in settled)
+    ]
+    found = yield from _read(pyramid, poses[fresh], scores[fresh], config)
+    return without_shared_ink(known + found)
 
-    def look(self, pyramid: Pyramid, ratio: float, known: list[Corner]) -> list[Corner]:
-        """Search the picture at `ratio` times its size, and add what is new or clearer to the corners known."""
-        poses, scores = peaks(self._finder(finder_input(pyramid.scaled(ratio)))[0][0], self._config.candidate)
-        poses = (poses / ratio).astype(np.float32)
-        poses[:, :2] += 0.5 / ratio - 0.5
-        settled = [corner for corner in known if corner.is_plain]
-        fresh = [
-            place
-            for place, pose in enumerate(poses[:_MOST_CANDIDATES])
-            if all(np.hypot(*(pose[:2] - corner.pose[:2])) > 0.5 * corner.size for corner in settled)
-        ]
-        return without_shared_ink(known + self._read(pyramid, poses[fresh], scores[fresh]))
 
-    def _read(self, pyramid: Pyramid, poses: Floats, scores: Floats) -> list[Corner]:
-        """Read each crop once; read the unclear ones thrice more, about the pose that the reader would have liked."""
-        if not len(poses):
-            return []
-        symbols, suits, flags, changes = self._ask(pyramid, poses)
-        poses = moved(poses, changes.clip(-0.5, 0.5))
-        index = sigmoid(flags[:, 0])
-        unclear = (index > _NOTHING) & (index * self._prints(symbols, suits).max(axis=1) < _CLEAR)
-        if unclear.any():
-            again = self._ask(pyramid, moved(poses[unclear, None], _RETRIES).reshape(-1, 4))
-            for first, second in zip((symbols, suits, flags), again, strict=False):
-                first[unclear] = second.reshape(-1, len(_RETRIES), second.shape[1]).mean(axis=1)
-        rows = zip(poses, scores, sigmoid(flags), self._prints(symbols, suits), strict=True)
-        return [
-            Corner(pose, float(score), float(index), float(whole), prints)
-            for pose, score, (index, whole), prints in rows
-            if index > _NOTHING
-        ]
+def _read(pyramid: Pyramid, poses: Floats, scores: Floats, config: Config) -> Steps[list[Corner]]:
+    """Read each crop once; read the unclear ones thrice more, about the pose that the reader would have liked."""
+    if not len(poses):
+        return []
+    symbols, suits, flags, changes = yield from _ask(pyramid, poses)
+    poses = moved(poses, changes.clip(-0.5, 0.5))
+    index = sigmoid(flags[:, 0])
+    unclear = (index > _NOTHING) & (index * _prints(symbols, suits, config).max(axis=1) < _CLEAR)
+    if unclear.any():
+        again = yield from _ask(pyramid, moved(poses[unclear, None], _RETRIES).reshape(-1, 4))
+        for first, second in zip((symbols, suits, flags), again, strict=False):
+            first[unclear] = second.reshape(-1, len(_RETRIES), second.shape[1]).mean(axis=1)
+    rows = zip(poses, scores, sigmoid(flags), _prints(symbols, suits, config), strict=True)
+    return [
+        Corner(pose, float(score), float(index), float(whole), prints)
+        for pose, score, (index, whole), prints in rows
+        if index > _NOTHING
+    ]
 
-    def _ask(self, pyramid: Pyramid, poses: Floats) -> list[Floats]:
-        crops = np.stack([pyramid.crop(pose) for pose in poses])
-        answers = [self._reader(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH)]
-        return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
 
-    def _prints(self, symbol_logits: Floats, suit_logits: Floats) -> Floats:
-        symbols, suits = (softmax(logits / self._config.temperature) for logits in (symbol_logits, suit_logits))
-        suited = symbols[:, :-1, None] * suits[:, None, :]
-        return np.hstack([suited.reshape(len(symbols), -1), symbols[:, -1:]])
+def _ask(pyramid: Pyramid, poses: Floats) -> Steps[list[Floats]]:
+    crops = np.stack([pyramid.crop(pose) for pose in poses])
+    answers = []
+    for start in range(0, len(crops), _BATCH):
+        answers.append((yield Ask("reader", crops[start : start + _BATCH])))
+    return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
+
+
+def _prints(symbol_logits: Floats, suit_logits: Floats, config: Config) -> Floats:
+    symbols, suits = (softmax(logits / config.temperature) for logits in (symbol_logits, suit_logits))
+    suited = symbols[:, :-1, None] * suits[:, None, :]
+    return np.hstack([suited.reshape(len(symbols), -1), symbols[:, -1:]])
 
 
 def without_shared_ink(corners: list[Corner]) -> list[Corner]:

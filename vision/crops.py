@@ -2,11 +2,11 @@
 
 import math
 
-import cv2
 import numpy as np
 
 from threesomes.vision.finding import Floats
-from threesomes.vision.photo import Pixels, as_pixels
+from threesomes.vision.imaging import imaging
+from threesomes.vision.photo import Pixels
 
 CROP_HEIGHT, CROP_WIDTH = 56, 40
 CROP_SIZE = 20
@@ -22,15 +22,13 @@ class Pyramid:
 
     def level(self, number: int) -> Pixels:
         while len(self._levels) <= number:
-            last = self._levels[-1]
-            height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
-            self._levels.append(as_pixels(cv2.resize(last[: 2 * height, : 2 * width], (width, height))))
+            self._levels.append(imaging().halved(self._levels[-1]))
         return self._levels[number]
 
     def scaled(self, ratio: float) -> Pixels:
         source = self.level(number := _level_for(1 / ratio))
         rest = max(ratio * 2**number, 1 / min(source.shape[:2]))
-        return as_pixels(cv2.resize(source, None, fx=rest, fy=rest))
+        return imaging().scaled(source, rest)
 
     def crop(self, pose: Floats, stretch: float = 1, shear: float = 0) -> Pixels:
         x, y, right, down = (float(value) for value in pose)
@@ -38,14 +36,7 @@ class Pyramid:
         shrunk = 2**number
         axes = np.array([[down, right], [-right, down]]) @ [[stretch, 0], [shear, 1]] / (CROP_SIZE * shrunk)
         origin = (np.array([x, y]) + 0.5) / shrunk - 0.5 - axes @ _CENTRE
-        crop = cv2.warpAffine(
-            self.level(number),
-            np.column_stack([axes, origin]),
-            (CROP_WIDTH, CROP_HEIGHT),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderValue=(0, 0, 0),
-        )
-        return as_pixels(crop)
+        return imaging().warp_affine(self.level(number), np.column_stack([axes, origin]), (CROP_WIDTH, CROP_HEIGHT))
 
 
 def _level_for(reduction: float) -> int:

@@ -3,11 +3,11 @@
 A *pose* is four numbers in pixels: an index's centre, and the step from its rank's centre to its suit's.
 """
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from threesomes.vision.photo import Pixels, as_pixels
+from threesomes.vision.imaging import imaging
+from threesomes.vision.photo import Pixels
 
 Floats = NDArray[np.float32]
 
@@ -32,14 +32,13 @@ def whiten(pixels: Pixels) -> Pixels:
     """Scale each channel so that the brightest things, which are mostly cards, come out white."""
     brightest = np.percentile(pixels[::8, ::8].reshape(-1, 3), 99.5, axis=0)
     gain = 240 / np.maximum(brightest, max(24, brightest.max() * 0.4))
-    return as_pixels(cv2.transform(pixels, np.diag(gain)))
+    return imaging().brightened(pixels, gain)
 
 
 def finder_input(pixels: Pixels) -> Pixels:
     """A batch of one, whitened and padded to whole cells."""
     height, width = pixels.shape[:2]
-    padded = cv2.copyMakeBorder(whiten(pixels), 0, -height % _MULTIPLE, 0, -width % _MULTIPLE, cv2.BORDER_REPLICATE)
-    return as_pixels(padded)[None]
+    return imaging().padded(whiten(pixels), right=-width % _MULTIPLE, below=-height % _MULTIPLE)[None]
 
 
 def peaks(maps: Floats, threshold: float) -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from threesomes.vision.config import Config
 from threesomes.vision.finding import Floats
 from threesomes.vision.joining import Group
 from threesomes.vision.languages import NAMES, translate
-from threesomes.vision.reading import SeenCard
+from threesomes.vision.reading import Letters, SeenCard
 
 _TAKEN = 0.03
 """The weight of a name that a clearer card has. If it wins even so, this is another corner of that card."""
@@ -29,6 +29,8 @@ _ROW_GAP = 4
 class Hints:
     expect: int | None = None
     possible: Collection[Card] | None = None
+    packs: int = 1
+    letters: Letters | None = None
 
 
 def name_cards(groups: list[Group], config: Config, hints: Hints, scale: float) -> list[SeenCard]:

@@ -1,18 +1,13 @@
-"""Photo bytes to upright pixels, or a refusal that says what to do."""
+"""A photo as upright pixels. Importing this loads no decoder: `decoding` comes in with the first file."""
 
-import io
-import struct
+import math
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
-from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 
-from threesomes.vision import heic
+from threesomes.vision.imaging import Pixels as Pixels
+from threesomes.vision.imaging import imaging
 from threesomes.vision.reading import SeenCard
-
-Pixels = NDArray[np.uint8]
 
 MAX_BYTES = 80_000_000
 MAX_JPEG_PIXELS = 205_000_000
@@ -20,16 +15,11 @@ MAX_OTHER_PIXELS = 52_000_000
 """For formats that cannot shrink while they decode: PNG, WebP, HEIC and progressive JPEG."""
 MIN_SIDE = 16
 
-_JPEG_START = b"\xff\xd8\xff"
-_REDUCED = {
-    1: cv2.IMREAD_COLOR,
-    2: cv2.IMREAD_REDUCED_COLOR_2,
-    4: cv2.IMREAD_REDUCED_COLOR_4,
-    8: cv2.IMREAD_REDUCED_COLOR_8,
-}
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error, cv2.error)
-_DAMAGED = "That photo is damaged or cut off. Take it again, or enter the cards by hand."
-_TOO_LARGE = "That photo has over {} megapixels. Send a smaller one, or enter the cards by hand."
+SHOWN_SIDE, SHOWN_QUALITY = 1200, 82
+CROP_QUALITY = 85
+
+_CROP_WIDTH, _CROP_HEIGHT = 120, 160
+_INDEX_SIZES_IN_A_CROP = 3.6
 
 
 class PhotoError(ValueError):
@@ -49,35 +39,26 @@ class Photo:
         """Pixels of the full photo for each of `pixels`."""
         return max(self.width, self.height) / max(int(self.pixels.shape[0]), int(self.pixels.shape[1]))
 
-    def jpeg(self, long_side: int = 1200) -> bytes:
+    def jpeg(self, long_side: int = SHOWN_SIDE) -> bytes:
         """A copy to show, without the original's metadata."""
-        return encode_jpeg(shrink(self.pixels, long_side), 82)
+        return encode_jpeg(shrink(self.pixels, long_side), SHOWN_QUALITY)
 
     def index_crop(self, seen: SeenCard) -> bytes:
         """The card's clearest corner, turned upright, as a small JPEG."""
-        width, height = 120, 160
-        x, y = (value / self.scale for value in seen.at[0])
-        zoom = height / (3.6 * max(seen.size / self.scale, 1.0))
-        matrix = np.asarray(cv2.getRotationMatrix2D((x, y), seen.angle, zoom), np.float64)
-        matrix[:, 2] += (width / 2 - x, height / 2 - y)
-        crop = cv2.warpAffine(
-            self.pixels, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-        )
-        return encode_jpeg(as_pixels(crop), 85)
+        return encode_jpeg(self.index_pixels(seen), CROP_QUALITY)
+
+    def index_pixels(self, seen: SeenCard) -> Pixels:
+        """The card's clearest corner, turned upright."""
+        step = _INDEX_SIZES_IN_A_CROP * max(seen.size / self.scale, 1.0) / _CROP_HEIGHT
+        cos, sin = step * math.cos(math.radians(seen.angle)), step * math.sin(math.radians(seen.angle))
+        axes = np.array([[cos, -sin], [sin, cos]])
+        origin = np.array(seen.at[0]) / self.scale - axes @ (_CROP_WIDTH / 2, _CROP_HEIGHT / 2)
+        return imaging().warp_affine(self.pixels, np.column_stack([axes, origin]), (_CROP_WIDTH, _CROP_HEIGHT))
 
 
 def as_pixels(array: object) -> Pixels:
     """Give an OpenCV result its type, without a copy."""
     return np.asarray(array, dtype=np.uint8)
-
-
-def encode_jpeg(pixels: Pixels, quality: int) -> bytes:
-    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
-
-
-def decode_own(data: bytes) -> Pixels:
-    """A picture that we encoded ourselves, so it needs none of `decode`'s checks."""
-    return as_pixels(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR))
 
 
 def shrink(pixels: Pixels, long_side: int) -> Pixels:
@@ -87,80 +68,24 @@ def shrink(pixels: Pixels, long_side: int) -> Pixels:
     if ratio >= 1:
         return pixels
     size = (max(1, round(width * ratio)), max(1, round(height * ratio)))
-    return as_pixels(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
+    return imaging().shrunk(pixels, size)
 
 
 def decode(data: bytes, long_side: int = 2000) -> Photo:
-    """Open a JPEG, PNG, WebP or HEIC by its bytes, reduced as far as keeps the long side at `long_side` or more."""
-    if not data:
-        raise PhotoError("That file is empty. Take the photo again, or enter the cards by hand.")
-    if len(data) > MAX_BYTES:
-        raise PhotoError(f"That file is over {MAX_BYTES // 10**6} MB. Send a smaller one, or enter the cards by hand.")
-    try:
-        if heic.is_heic(data):
-            data = heic.to_jpeg(data, MAX_OTHER_PIXELS)
-        if data.startswith(_JPEG_START):
-            # Image.open would refuse the largest photos, which are cheap to decode at an eighth.
-            image: Image.Image = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
-        else:
-            image = Image.open(io.BytesIO(data), formats=("PNG", "WEBP"))
-        _check_size(image)
-        reduction = max(1, max(image.size) // long_side)
-        pixels = _jpeg_pixels(data, reduction) if image.format == "JPEG" else _other_pixels(image, reduction)
-    except PhotoError:
-        raise
-    except (Image.DecompressionBombError, heic.TooLargeError):
-        raise PhotoError(_TOO_LARGE.format(MAX_OTHER_PIXELS // 10**6)) from None
-    except UnidentifiedImageError:
-        raise PhotoError(
-            "That file is not a JPEG, PNG, WebP or HEIC photo. Choose a photo, or enter the cards by hand."
-        ) from None
-    except _DAMAGE:
-        raise PhotoError(_DAMAGED) from None
-    orientation = _orientation(image)
-    width, height = image.size[::-1] if orientation > 4 else image.size
-    return Photo(_upright(pixels, orientation), width, height)
+    """Open a picture by its bytes, reduced as far as keeps the long side at `long_side` or more."""
+    from threesomes.vision import decoding
+
+    return decoding.decode(data, long_side)
 
 
-def _check_size(image: Image.Image) -> None:
-    shrinks_while_decoding = image.format == "JPEG" and not image.info.get("progressive")
-    limit = MAX_JPEG_PIXELS if shrinks_while_decoding else MAX_OTHER_PIXELS
-    if image.width * image.height > limit:
-        raise PhotoError(_TOO_LARGE.format(limit // 10**6))
-    if min(image.size) < MIN_SIDE:
-        raise PhotoError("That picture is too small to show a card. Take a photo, or enter the cards by hand.")
+def decode_own(data: bytes) -> Pixels:
+    """A picture that we encoded ourselves, so it needs none of `decode`'s checks."""
+    from threesomes.vision import decoding
+
+    return decoding.decode_own(data)
 
 
-def _jpeg_pixels(data: bytes, reduction: int) -> Pixels:
-    flag = _REDUCED[max(step for step in _REDUCED if step <= reduction)]
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flag | cv2.IMREAD_IGNORE_ORIENTATION)
-    if pixels is None:
-        raise PhotoError(_DAMAGED)
-    return as_pixels(pixels)
+def encode_jpeg(pixels: Pixels, quality: int) -> bytes:
+    from threesomes.vision import decoding
 
-
-def _other_pixels(image: Image.Image, reduction: int) -> Pixels:
-    if image.mode.startswith("I"):
-        # Pillow clips 16-bit greys to 8 bits instead of scaling them.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    mode = "RGBA" if image.has_transparency_data else "RGB"
-    image = (image if image.mode == mode else image.convert(mode)).reduce(reduction)
-    if mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    return as_pixels(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR))
-
-
-def _orientation(image: Image.Image) -> int:
-    """The EXIF orientation, 1 to 8. Damaged metadata is no reason to refuse a photo."""
-    try:
-        value = image.getexif().get(ExifTags.Base.Orientation)
-    except _DAMAGE:
-        return 1
-    return value if isinstance(value, int) and 1 <= value <= 8 else 1
-
-
-def _upright(pixels: Pixels, orientation: int) -> Pixels:
-    if orientation > 4:
-        pixels = as_pixels(cv2.transpose(pixels))
-    flip = (None, 1, -1, 0)[(orientation - 1) % 4]
-    return pixels if flip is None else as_pixels(cv2.flip(pixels, flip))
+    return decoding.encode_jpeg(pixels, quality)

@@ -1,6 +1,5 @@
 """Say why a photo was hard to read."""
 
-import cv2
 import numpy as np
 
 from threesomes.vision.corners import Corner
@@ -15,6 +14,10 @@ _SMALL_SHARE = 1 / 130
 """An index is too small if it is under so many pixels, or under this share of the photo's long side."""
 _SOFT = 0.17
 _WHOLE_PHOTO_SIDE = 500
+_LUMA = np.array([0.114, 0.587, 0.299], np.float32)
+"""How bright blue, green and red look."""
+_SMOOTHING = 0.166
+"""The share of each neighbour in the slight blur that keeps noise from passing as sharpness."""
 
 
 def problems(pyramid: Pyramid, corners: list[Corner]) -> tuple[Problem, ...]:
@@ -22,7 +25,7 @@ def problems(pyramid: Pyramid, corners: list[Corner]) -> tuple[Problem, ...]:
     long_side = max(pyramid.level(0).shape[:2])
     small = pyramid.scaled(min(1, _WHOLE_PHOTO_SIDE / long_side))
     corners = [corner for corner in corners if corner.index > 0.5]
-    if np.percentile(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), 99) < _DARK:
+    if np.percentile(small[::2, ::2] @ _LUMA, 99) < _DARK:
         return ("dark",)
     if corners and np.median([corner.size for corner in corners]) < max(_SMALL_PIXELS, long_side * _SMALL_SHARE):
         return ("distant",)
@@ -32,7 +35,9 @@ def problems(pyramid: Pyramid, corners: list[Corner]) -> tuple[Problem, ...]:
 
 def _sharpness(pixels: Pixels) -> float:
     """The steepest step between neighbours as a share of the contrast, in the direction where that is least."""
-    grey = np.asarray(cv2.GaussianBlur(pixels[..., 1].astype(np.float32), (3, 3), 0.6))
+    grey = np.pad(pixels[..., 1].astype(np.float32), 1, mode="edge")
+    for _ in ("rows", "columns"):
+        grey = (_SMOOTHING * (grey[:-2] + grey[2:]) + (1 - 2 * _SMOOTHING) * grey[1:-1]).T
     contrast = float(np.ptp(np.percentile(grey, [1, 99])))
     if contrast < 25 or min(grey.shape) < 2:
         return 1.0

@@ -1,12 +1,14 @@
 """What the recogniser says about a photo."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from threesomes.rules.cards import Card
+from threesomes.rules.cards import BY_CODE, Card
 
 Point = tuple[int, int]
 Problem = Literal["dark", "blurred", "distant"]
+Letters = Literal["english", "french", "german", "dutch"]
 
 ADVICE: dict[Problem, str] = {
     "dark": "The photo is too dark to read well. Add light or use the flash.",
@@ -35,16 +37,31 @@ class SeenCard:
     """The name that the corners gave before other cards and the caller's hints were weighed."""
     conflict: bool = False
     """The card is plainly there although the caller ruled it out."""
+    group: int = 0
+    """The same for cards that lie together as one hand."""
+    twice: bool = False
+    """The card plainly lies there once more than the packs allow."""
 
     def to_json(self) -> dict[str, Any]:
         return {
             "card": str(self.card),
-            "confidence": round(self.confidence, 4),
+            "confidence": self.confidence,
             "sure": self.sure,
             "alternatives": [str(card) for card in self.alternatives],
             "at": [list(point) for point in self.at],
             "conflict": self.conflict,
+            "group": self.group,
+            "twice": self.twice,
+            "size": self.size,
+            "angle": self.angle,
+            "raw": str(self.raw),
         }
+
+    @classmethod
+    def from_json(cls, given: Mapping[str, Any]) -> Self:
+        cards = {name: BY_CODE[given[name]] for name in ("card", "raw")}
+        alternatives = tuple(BY_CODE[code] for code in given["alternatives"])
+        return cls(**{**given, **cards, "alternatives": alternatives, "at": tuple(map(tuple, given["at"]))})
 
 
 @dataclass(frozen=True)
@@ -56,6 +73,10 @@ class Reading:
     cards: tuple[SeenCard, ...]
     problems: tuple[Problem, ...] = ()
     """Why the photo was hard to read, if it was; `ADVICE` has a sentence for each."""
+    mirrored: bool = False
+    """The picture was a mirror image. Positions stay those of the photo as it was given."""
+    letters: Letters | None = None
+    """The pack's index letters, if the cards showed them."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -63,4 +84,12 @@ class Reading:
             "height": self.height,
             "cards": [seen.to_json() for seen in self.cards],
             "problems": [{"problem": problem, "advice": ADVICE[problem]} for problem in self.problems],
+            "mirrored": self.mirrored,
+            "letters": self.letters,
         }
+
+    @classmethod
+    def from_json(cls, given: Mapping[str, Any]) -> Self:
+        """The reading that `to_json` wrote, whole."""
+        cards = tuple(map(SeenCard.from_json, given["cards"]))
+        return cls(**{**given, "cards": cards, "problems": tuple(one["problem"] for one in given["problems"])})

@@ -7,13 +7,14 @@ import numpy as np
 
 from threesomes.rules.cards import Card
 from threesomes.vision.config import MODELS, load_config
-from threesomes.vision.corners import Corner, CornerReader
+from threesomes.vision.corners import Corner, look
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.joining import join
 from threesomes.vision.naming import Hints, name_cards
+from threesomes.vision.networks import Networks, Steps
 from threesomes.vision.photo import Photo
 from threesomes.vision.problems import problems
-from threesomes.vision.reading import Reading, SeenCard
+from threesomes.vision.reading import Letters, Reading, SeenCard
 
 # Sizes of an index, in the pixels that the finder sees.
 _SMALL, _BEST, _LARGE = 10, 18, 36
@@ -22,21 +23,44 @@ _MOST_ZOOM = 3
 
 
 class Recogniser:
-    """Holds the loaded networks. Make it after any fork; threads may share it."""
+    """Holds the networks, which load with the first photo. Read none before a fork; threads may share it."""
 
     def __init__(self, threads: int = 1, models: Path = MODELS) -> None:
         self._config = load_config(models)
-        self._corners = CornerReader(models, self._config, threads)
+        self.networks = Networks(models, threads)
 
-    def read(self, photo: Photo, *, expect: int | None = None, possible: Collection[Card] | None = None) -> Reading:
-        """The cards in a photo. `expect` (how many) and `possible` (which) settle unsure readings, and no others."""
-        pyramid, hints = Pyramid(photo.pixels), Hints(expect, possible)
+    def read(
+        self,
+        photo: Photo,
+        *,
+        expect: int | None = None,
+        possible: Collection[Card] | None = None,
+        packs: int = 1,
+        letters: Letters | None = None,
+    ) -> Reading:
+        """The cards in a photo. `expect` (how many) and `possible` (which) settle unsure readings, and no others.
+
+        A card is listed at most `packs` times. `letters` are the pack's index letters, where they are known.
+        """
+        return self.networks.run(self.steps(photo, expect=expect, possible=possible, packs=packs, letters=letters))
+
+    def steps(
+        self,
+        photo: Photo,
+        *,
+        expect: int | None = None,
+        possible: Collection[Card] | None = None,
+        packs: int = 1,
+        letters: Letters | None = None,
+    ) -> Steps[Reading]:
+        """`read`, for a caller that runs the networks itself."""
+        pyramid, hints = Pyramid(photo.pixels), Hints(expect, possible, packs, letters)
         long_side = max(photo.pixels.shape[:2])
-        corners = self._corners.look(pyramid, self._config.first_look / long_side, [])
+        corners = yield from look(pyramid, self._config.first_look / long_side, [], self._config)
         cards = name_cards(join(corners), self._config, hints, photo.scale)
         if sides := self._further_looks(corners, long_side, _in_doubt(cards, expect)):
             for side in sides:
-                corners = self._corners.look(pyramid, side / long_side, corners)
+                corners = yield from look(pyramid, side / long_side, corners, self._config)
             cards = name_cards(join(corners), self._config, hints, photo.scale)
         faults = problems(pyramid, corners) if _in_doubt(cards, expect) else ()
         return Reading(photo.width, photo.height, tuple(cards), faults)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
-from threesomes.vision import photo
+from threesomes.vision import decoding
 from threesomes.vision.photo import PhotoError, decode
 
 
@@ -58,7 +58,7 @@ def test_a_heic_that_crashes_its_decoder_is_refused(request):
 
 
 def test_a_heic_past_the_limit_is_refused(request, monkeypatch):
-    monkeypatch.setattr(photo, "MAX_OTHER_PIXELS", 96 * 64 - 1)
+    monkeypatch.setattr(decoding, "MAX_OTHER_PIXELS", 96 * 64 - 1)
     with pytest.raises(PhotoError, match="megapixels"):
         decode((request.path.parent / "turned.heic").read_bytes())
 
@@ -118,7 +118,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_the_way_on(data, cause):
 
 
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(photo, "MAX_BYTES", 100)
+    monkeypatch.setattr(decoding, "MAX_BYTES", 100)
     with pytest.raises(PhotoError, match="MB"):
         decode(saved(picture(), "JPEG"))
 
