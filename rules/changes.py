@@ -1,14 +1,26 @@
-"""A game's append-only log: the kinds of change, what they leave standing, and their stored form."""
+"""A game's append-only log: the kinds of change, what they leave standing, and their stored form.
 
-from collections.abc import Iterable, Mapping, Sequence
+A change that could be played in more than one way says which `edition` of the rules it was made under, so that a log
+always replays to the result that its players saw. Edition 1 is release 1.0. Since edition 2:
+
+- a game whose time is up goes on until `Rules.may_stop`;
+- a game that ends with nothing played has no winner;
+- after a correction, a game `in_sequence` stops at the first move that no longer fits;
+- a deleted join gives up its name.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, Final
 
 from pydantic import TypeAdapter
 
 from threesomes.rules.entries import COMMON_TYPES, Join
 from threesomes.rules.game import PlayerId, Rules
+
+EDITION: Final = 2
+FIRST_EDITION: Final = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,17 +30,24 @@ class Add:
     id: int
     entry: Any
     at: float
+    before: int | None = None
+    """The entry that it was inserted in front of, if it did not go at the end."""
+    edition: int = FIRST_EDITION
 
 
 @dataclass(frozen=True, slots=True)
 class Edit:
     id: int
     entry: Any
+    edition: int = FIRST_EDITION
 
 
 @dataclass(frozen=True, slots=True)
 class Delete:
     id: int
+    onward: bool = False
+    """Every later entry goes too."""
+    edition: int = FIRST_EDITION
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,66 +61,117 @@ class Undo:
     """Takes back the last change that is still in force."""
 
 
-Change = Add | Edit | Delete | Rename | Undo
+@dataclass(frozen=True, slots=True)
+class Redo:
+    """Puts back the change that was last undone. Any other change since then leaves nothing to redo."""
 
 
-def in_force(standing: Sequence[Change], changes: Iterable[Change]) -> tuple[Change, ...]:
-    """The changes that have not been undone, once `changes` follow those `standing`."""
-    stack = list(standing)
+Change = Add | Edit | Delete | Rename | Undo | Redo
+
+
+def follow(standing: list[Change], undone: list[Change], changes: Iterable[Change]) -> Iterator[tuple[Change, bool]]:
+    """Move changes on to and between the two stacks. Yields each that comes into force (True) or is undone (False)."""
     for change in changes:
         if isinstance(change, Undo):
-            del stack[-1:]
+            if standing:
+                undone.append(standing.pop())
+                yield undone[-1], False
+        elif isinstance(change, Redo):
+            if undone:
+                standing.append(undone.pop())
+                yield standing[-1], True
         else:
-            stack.append(change)
-    return tuple(stack)
+            standing.append(change)
+            undone.clear()
+            yield change, True
 
 
 def live(players: Sequence[str], standing: Iterable[Change]) -> tuple[dict[PlayerId, str], list[Add]]:
     """Everybody's name and the live entries, as the changes in force leave them."""
     names = dict(enumerate(players))
     entries: dict[int, Add] = {}
+    order: list[int] = []
     for change in standing:
-        if isinstance(change, Add):
-            entries[change.id] = change
-            if isinstance(change.entry, Join):
-                names.setdefault(change.entry.player, change.entry.name)
-        elif isinstance(change, Edit):
-            entries[change.id] = replace(entries[change.id], entry=change.entry)
-        elif isinstance(change, Delete):
-            del entries[change.id]
-        elif isinstance(change, Rename):
-            names[change.player] = change.name
-    return names, list(entries.values())
+        match change:
+            case Add(entry=entry):
+                if isinstance(entry, Join) and (entry.player not in names or _is_named_anew(change, players, entries)):
+                    names[entry.player] = entry.name
+                entries[change.id] = change
+                order.insert(len(order) if change.before is None else order.index(change.before), change.id)
+            case Edit():
+                entries[change.id] = replace(entries[change.id], entry=change.entry)
+            case Delete():
+                place = order.index(change.id)
+                gone = slice(place, None if change.onward else place + 1)
+                for entry_id in order[gone]:
+                    del entries[entry_id]
+                del order[gone]
+            case Rename():
+                names[change.player] = change.name
+    return names, [entries[entry_id] for entry_id in order]
+
+
+def present(players: Sequence[str], entries: Iterable[object]) -> list[PlayerId]:
+    """Those who began the game or have joined it. Somebody whose join was deleted is not among them."""
+    return [*range(len(players)), *(entry.player for entry in entries if isinstance(entry, Join))]
+
+
+def is_correction(change: Change) -> bool:
+    """Whether a change reaches back into the record, and was made since corrections have been followed up."""
+    if isinstance(change, Add):
+        return change.before is not None
+    return isinstance(change, Edit | Delete) and change.edition > FIRST_EDITION
 
 
 def dump(rules: Rules[Any, Any], change: Change) -> dict[str, Any]:
     """A change as it is stored. Later releases must go on loading this form."""
     match change:
         case Add(entry_id, entry, at):
-            return {"op": "add", "id": entry_id, "at": at, **_dump_entry(rules, entry)}
+            return {"op": "add", "id": entry_id, "at": at, **_dump_entry(rules, entry), **marks(change)}
         case Edit(entry_id, entry):
-            return {"op": "edit", "id": entry_id, **_dump_entry(rules, entry)}
+            return {"op": "edit", "id": entry_id, **_dump_entry(rules, entry), **marks(change)}
         case Delete(entry_id):
-            return {"op": "delete", "id": entry_id}
+            return {"op": "delete", "id": entry_id, **marks(change)}
         case Rename(player, name):
             return {"op": "rename", "player": player, "name": name}
         case Undo():
             return {"op": "undo"}
+        case Redo():
+            return {"op": "redo"}
+
+
+def marks(change: Add | Edit | Delete) -> dict[str, Any]:
+    """The fields that 1.0 did not have, where they say something."""
+    found: dict[str, Any] = {} if change.edition == FIRST_EDITION else {"edition": change.edition}
+    if isinstance(change, Add) and change.before is not None:
+        found["before"] = change.before
+    if isinstance(change, Delete) and change.onward:
+        found["onward"] = True
+    return found
 
 
 def load(rules: Rules[Any, Any], stored: Mapping[str, Any]) -> Change:
+    edition = stored.get("edition", FIRST_EDITION)
     match stored["op"]:
         case "add":
-            return Add(stored["id"], _load_entry(rules, stored), stored["at"])
+            return Add(stored["id"], _load_entry(rules, stored), stored["at"], stored.get("before"), edition)
         case "edit":
-            return Edit(stored["id"], _load_entry(rules, stored))
+            return Edit(stored["id"], _load_entry(rules, stored), edition)
         case "delete":
-            return Delete(stored["id"])
+            return Delete(stored["id"], stored.get("onward", False), edition)
         case "rename":
             return Rename(stored["player"], stored["name"])
         case "undo":
             return Undo()
+        case "redo":
+            return Redo()
     raise ValueError(f"A later release wrote this game: there is no change called {stored['op']!r}.")
+
+
+def _is_named_anew(join: Add, players: Sequence[str], entries: Mapping[int, Add]) -> bool:
+    """Whether the player's only joins so far have been deleted, and their spelling with them."""
+    others = (added.entry for added in entries.values())
+    return join.edition > FIRST_EDITION and join.entry.player not in present(players, others)
 
 
 def _dump_entry(rules: Rules[Any, Any], entry: object) -> dict[str, Any]:

@@ -1,15 +1,43 @@
 """A game is its setup plus a log of changes. Totals, turns and winners are replayed from those, never stored."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from bisect import insort
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Final, Generic, Self
 
-from threesomes.rules.changes import Add, Change, Delete, Edit, Rename, Undo, in_force, live
-from threesomes.rules.entries import Common, End, Join, describe_common, play_common, read_common, write_common
-from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
-from threesomes.rules.game import Move, Outcome, PlayerId, Position, Rules, State, name_key, read_name
-from threesomes.rules.options import TIME_LIMIT, Options
+from threesomes.rules.changes import (
+    EDITION,
+    FIRST_EDITION,
+    Add,
+    Change,
+    Delete,
+    Edit,
+    Redo,
+    Rename,
+    Undo,
+    follow,
+    is_correction,
+    live,
+    present,
+)
+from threesomes.rules.entries import (
+    Common,
+    End,
+    Join,
+    Pause,
+    Resume,
+    describe_common,
+    play_common,
+    read_common,
+    write_common,
+)
+from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.game import Clock, Move, PlayerId, Position, Rules, State, called, name_key, read_name
+from threesomes.rules.options import Options
+from threesomes.rules.rows import Row, play_row
 from threesomes.rules.words import quoted
+
+__all__ = ["MAX_CHANGES", "MAX_ENTRIES", "MAX_NAMES", "Game", "Row", "Setup"]
 
 MAX_ENTRIES: Final = 5_000
 MAX_CHANGES: Final = 10_000
@@ -26,34 +54,12 @@ class Setup:
     started_at: float
 
 
-@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
-class Row(Generic[State, Move]):
-    """A live entry, and what it did in the replay. Later versions of a game share the rows that they leave alone."""
-
-    id: int
-    entry: Move | Common
-    at: float
-    before: Position[State]
-    after: Position[State]
-    number: int
-    """How many moves there are up to and including this row."""
-    points: Mapping[PlayerId, int] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
-    missing: tuple[PlayerId, ...] = ()
-    void: str | None = None
-    """Why it no longer counts, if it does not."""
-    winners: tuple[PlayerId, ...] | None = None
-    """Set once the game is over."""
-
-    @property
-    def move(self) -> Move | None:
-        """The entry, if it is one of the game's own moves."""
-        return None if isinstance(self.entry, Common) else self.entry
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class Game(Generic[State, Move]):
-    """A game at one version. Each way of changing it checks strictly and gives a new game, one change longer."""
+    """A game at one version. Each way of changing it checks strictly and gives a new game, one change longer.
+
+    `edition` is for making an old log again: see `changes`.
+    """
 
     id: str
     rules: Rules[State, Move]
@@ -63,6 +69,10 @@ class Game(Generic[State, Move]):
     standing: tuple[Change, ...] = ()
     """The changes that have not been undone."""
     rows: tuple[Row[State, Move], ...] = ()
+    undone: tuple[Change, ...] = ()
+    """The changes that can be redone, the next one last."""
+    corrected: bool = False
+    """Whether an edit, a deletion or an insertion is in force."""
 
     @classmethod
     def new(
@@ -74,9 +84,11 @@ class Game(Generic[State, Move]):
         starter: object = None,
         at: float = 0.0,
         id: str = "",
+        edition: int = EDITION,
     ) -> Self:
         """Start a game. Without a `starter`'s name the first player starts."""
-        game = cls.begin(rules, Setup(_read_players(rules, players), rules.read_options(options), 0, at), id)
+        names = _read_players(rules, players, str.casefold if edition == FIRST_EDITION else name_key)
+        game = cls.begin(rules, Setup(names, rules.read_options(options), 0, at), id)
         if starter is None:
             return game
         return cls.begin(rules, replace(game.setup, starter=game.position.find(starter)), id)
@@ -92,7 +104,12 @@ class Game(Generic[State, Move]):
 
     @property
     def options(self) -> Options:
-        return self.setup.options
+        """The house rules that hold now. Those that the game began with are in `setup`."""
+        return self.position.options
+
+    @property
+    def title(self) -> str:
+        return self.rules.title_under(self.options)
 
     @property
     def names(self) -> Mapping[PlayerId, str]:
@@ -116,9 +133,44 @@ class Game(Generic[State, Move]):
 
     @property
     def deadline(self) -> float | None:
-        """When time is up. The first move entered after that is the last."""
-        minutes: int | None = self.options.get(TIME_LIMIT.name)
-        return None if minutes is None else self.setup.started_at + 60 * minutes
+        """When time is up, unless the clock is paused. The first turn that is finished after that is the last."""
+        clock = self.position.clock
+        seconds = self.position.seconds_left(clock.zero)
+        return None if seconds is None or self.paused else clock.zero + seconds
+
+    @property
+    def paused(self) -> bool:
+        return self.position.clock.paused_at is not None
+
+    @property
+    def played(self) -> bool:
+        """False while nothing has been played or scored. Such a game counts for nobody."""
+        return bool(self.rows) and self.rows[-1].played
+
+    @property
+    def undercut(self) -> Row[State, Move] | None:
+        """The first row that a correction has left not fitting, or lacking somebody's part."""
+        return next((row for row in self.rows if row.misfit or row.missing), None) if self.corrected else None
+
+    @property
+    def halted_at(self) -> Row[State, Move] | None:
+        """The move at which the replay has stopped, in a game whose moves are in sequence."""
+        return next(row for row in self.rows if row.halted) if self.rows and self.rows[-1].halted else None
+
+    def ranking(self) -> list[PlayerId]:
+        """Everybody from first place to last. Those who were knocked out rank by how long they lasted."""
+        position, rules = self.position, self.rules
+
+        def lasted(player: PlayerId) -> int:
+            if not rules.is_out(position, player):
+                return len(self.rows)
+            places = reversed(range(len(self.rows)))
+            return next((at for at in places if _is_in(rules, self.rows[at].before, player)), 0)
+
+        def merit(player: PlayerId) -> tuple[int, ...]:
+            return player in self.winners, player in position.seated, lasted(player), *rules.merit(position, player)
+
+        return sorted(position.totals, key=merit, reverse=True)
 
     def moves(self) -> list[tuple[Row[State, Move], Move]]:
         """The game's own moves that count, each with its row."""
@@ -137,42 +189,61 @@ class Game(Generic[State, Move]):
     def describe(self, entry: Move | Common) -> str:
         """An entry in one plain line."""
         if isinstance(entry, Common):
-            return describe_common(entry, self.names)
+            return describe_common(entry, self.names, self.rules)
         return self.rules.describe(entry, self.names)
 
-    def add(self, entry: object, at: float = 0.0) -> Self:
+    def add(self, entry: object, at: float = 0.0, *, edition: int = EDITION) -> Self:
+        """Add an entry at the end. Where the replay has halted, a move mends the record at that place instead."""
         if self.finished:
             raise IllegalError(f"This game is over. Undo or edit a {self.rules.unit} to reopen it, or start another.")
-        if len(self.rows) >= MAX_ENTRIES:
-            raise IllegalError(f"A game holds at most {MAX_ENTRIES:,} entries. Start another.")
-        read = self._read(self.position, entry)
-        if isinstance(read, Join) and read.player >= MAX_NAMES:
-            raise IllegalError(f"At most {MAX_NAMES} people can pass through one game. Start another.")
-        return self._change(Add(self.version + 1, read, at))
+        read = self._read(self.position, entry, edition)
+        if not isinstance(read, Common) and edition > FIRST_EDITION:
+            if (misfit := self.halted_at) is not None:
+                return self._mend(misfit, entry, at)
+            if self.position.time_is_up(at) and self.rules.takes_turn(read):
+                at = min([at, *self._times_taken_back()])
+        return self._add(Add(self.version + 1, read, at, edition=edition))
 
-    def edit(self, entry_id: int, entry: object) -> Self:
+    def insert(self, before_id: int, entry: object, at: float = 0.0) -> Self:
+        """Put an entry that was missed in front of another, checked against the position at that point."""
+        row = self.row(before_id)
+        if row.void and row.winners is not None:
+            raise IllegalError("The game was over by then. Choose an earlier place.")
+        read = self._read(row.before, entry, EDITION)
+        if isinstance(read, Pause | Resume):
+            raise IllegalError("The clock can only be paused or started now, not earlier in the game.")
+        return self._add(Add(self.version + 1, read, at, before_id, EDITION))
+
+    def edit(self, entry_id: int, entry: object, *, edition: int = EDITION) -> Self:
         """Replace an entry, checked against the position in which it was played."""
         row = self.row(entry_id)
-        read = self._read(row.before, entry)
+        read = self._read(row.before, entry, edition)
         if isinstance(read, Join) or isinstance(row.entry, Join):
             raise IllegalError("A join cannot be edited. Rename the player, or delete the join.")
-        return self._change(Edit(entry_id, read))
+        return self._change(Edit(entry_id, read, edition))
 
-    def delete(self, entry_id: int) -> Self:
-        return self._change(Delete(self.row(entry_id).id))
+    def delete(self, entry_id: int, *, onward: bool = False, edition: int = EDITION) -> Self:
+        """Delete an entry and, with `onward`, all that follow it."""
+        return self._change(Delete(self.row(entry_id).id, onward, edition))
 
     def undo(self) -> Self:
         if not self.standing:
             raise IllegalError("There is nothing to undo.")
         return self._change(Undo())
 
-    def rename(self, player: object, name: object) -> Self:
+    def redo(self) -> Self:
+        if not self.undone:
+            raise IllegalError("There is nothing to redo.")
+        return self._change(Redo())
+
+    def rename(self, player: object, name: object, *, edition: int = EDITION) -> Self:
         """Give the player now called `player` a new name, throughout the game."""
-        by_name = {name_key(known): known_id for known_id, known in self.names.items()}
-        renamed, new_name = by_name.get(name_key(read_name(player))), read_name(name)
+        exact, players = edition == FIRST_EDITION, self._present()
+        renamed = called(read_name(player), self.names, [*players, *self.names] if exact else players, exact=exact)
+        new_name = read_name(name)
         if renamed is None:
             raise IllegalError(f"Nobody called {quoted(player)} is in this game.")
-        if by_name.get(name_key(new_name), renamed) != renamed:
+        if called(new_name, self.names, set(players) - {renamed}, exact=exact) is not None:
             raise IllegalError(f"This game already has a player called {new_name}. Choose another name.")
         return self._change(Rename(renamed, new_name))
 
@@ -181,66 +252,110 @@ class Game(Generic[State, Move]):
         changes = tuple(changes)
         if not changes:
             return self
-        standing = in_force(self.standing, changes)
-        if all(isinstance(change, Add) and not isinstance(change.entry, Join) for change in changes):
-            names, rows = self.names, list(self.rows)
-            to_play = [change for change in changes if isinstance(change, Add)]
-        else:
+        standing, undone = list(self.standing), list(self.undone)
+        effects = list(follow(standing, undone, changes))
+        names, corrected, rows = self.names, self.corrected, list(self.rows)
+        to_play = [change for change, applied in effects if applied and isinstance(change, Add)]
+        at_the_end = all(_only_appends(change) for change, _ in effects)
+        if at_the_end and not to_play:
+            del rows[len(rows) - len(effects) :]
+        elif not at_the_end or len(to_play) < len(effects):
             names, entries = live(self.setup.players, standing)
-            rows = _unchanged(self.rows, entries) if names == self.names else []
+            corrected = any(map(is_correction, standing))
+            same_way = names == self.names and (corrected == self.corrected or not self.rules.in_sequence)
+            rows = _unchanged(self.rows, entries) if same_way else []
             to_play = entries[len(rows) :]
         position = rows[-1].after if rows else _opening(self.rules, self.setup, names)
+        halts = corrected and self.rules.in_sequence
         for added in to_play:
-            rows.append(self._play(position, rows[-1] if rows else None, added))
+            rows.append(play_row(self.rules, position, rows[-1] if rows else None, added, halts=halts))
             position = rows[-1].after
-        return replace(self, position=position, changes=self.changes + changes, standing=standing, rows=tuple(rows))
+        return replace(
+            self,
+            position=position,
+            changes=self.changes + changes,
+            standing=tuple(standing),
+            undone=tuple(undone),
+            rows=tuple(rows),
+            corrected=corrected,
+        )
+
+    def _add(self, added: Add) -> Self:
+        if isinstance(added.entry, End) and added.before is None:
+            return self.replay([added])  # However full a game is, it can be ended.
+        if len(self.rows) >= MAX_ENTRIES:
+            raise IllegalError(f"A game holds at most {MAX_ENTRIES:,} entries. End it, and start another.")
+        if isinstance(added.entry, Join) and added.entry.player >= MAX_NAMES:
+            raise IllegalError(f"At most {MAX_NAMES} people can pass through one game. Start another.")
+        return self._change(added)
 
     def _change(self, change: Change) -> Self:
         if self.version >= MAX_CHANGES:
-            raise IllegalError(f"A game holds at most {MAX_CHANGES:,} changes. Start another.")
+            raise IllegalError(f"A game holds at most {MAX_CHANGES:,} changes. End it, and start another.")
         return self.replay([change])
 
-    def _read(self, position: Position[State], entry: object) -> Move | Common:
+    def _mend(self, misfit: Row[State, Move], entry: object, at: float) -> Self:
+        """A move goes in front of the misfit, unless it is of the same sort and the misfit would still not count."""
+        inserted = self.insert(misfit.id, entry, at)
+        same_sort = type(inserted.row(inserted.version).entry) is type(misfit.entry)
+        return self.edit(misfit.id, entry) if same_sort and inserted.row(misfit.id).void else inserted
+
+    def _times_taken_back(self) -> list[float]:
+        """When the turns were first entered that have been undone or deleted, and not yet entered again.
+
+        A turn that is entered again keeps that time, or it would end a game whose time has run out since.
+        """
+        entered: dict[int, float] = {}
+        times: list[float] = []
+        for change, applied in follow([], [], self.changes):
+            if isinstance(change, Add) and not isinstance(change.entry, Common) and self.rules.takes_turn(change.entry):
+                entered[change.id] = change.at
+            if isinstance(change, Add | Delete) and change.id in entered:
+                if applied == isinstance(change, Add):
+                    del times[:1]
+                else:
+                    insort(times, entered[change.id])
+        return times
+
+    def _present(self) -> list[PlayerId]:
+        return present(self.setup.players, (row.entry for row in self.rows))
+
+    def _read(self, position: Position[State], entry: object, edition: int) -> Move | Common:
         """Check an entry, and that it would count: whatever replay would grey out is refused."""
         if not isinstance(entry, Mapping):
             raise UnreadableError("An entry must be an object of names and values.")
-        if (common := read_common(position, entry)) is not None:
-            play_common(self.rules, position, common)
-            return common
-        move = self.rules.read(position, entry)
-        self.rules.play(position, move)
-        return move
+        if (common := read_common(position, entry, self.rules)) is None:
+            move = self.rules.read(position, entry)
+            self.rules.play(position, move)
+            return move
+        if isinstance(common, Join):
+            common = Join(self._joiner(common.name, exact=edition == FIRST_EDITION), common.name)
+        play_common(self.rules, position, common)
+        return common
 
-    def _play(self, before: Position[State], last: Row[State, Move] | None, added: Add) -> Row[State, Move]:
-        entry, is_move = added.entry, not isinstance(added.entry, Common)
-        row: Row[State, Move] = Row(added.id, entry, added.at, before, before, (last.number if last else 0) + is_move)
-        if last and last.winners is not None:
-            return replace(row, void="The game was over by then.", winners=last.winners)
-        try:
-            after, outcome = self._outcome(before, entry)
-        except RuleError as error:
-            return replace(row, void=str(error))
-        winners = self.rules.winners(after)
-        time_is_up = is_move and self.deadline is not None and added.at >= self.deadline
-        if winners is None and (time_is_up or isinstance(entry, End)):
-            winners = self.rules.leaders(after)
-        points = {player: change for player, change in outcome.points.items() if player in after.totals}
-        return replace(row, after=after, points=points, notes=outcome.notes, missing=outcome.missing, winners=winners)
+    def _joiner(self, name: str, *, exact: bool) -> PlayerId:
+        """Somebody who has been in the game, or else one whose join was deleted, or else a newcomer."""
+        for players in (self._present(), self.names):
+            if (player := called(name, self.names, players, exact=exact)) is not None:
+                return player
+        return max(self.names) + 1
 
-    def _outcome(self, before: Position[State], entry: Move | Common) -> tuple[Position[State], Outcome[State]]:
-        if isinstance(entry, Common):
-            after = play_common(self.rules, before, entry)
-            changed = {player: total - before.totals.get(player, 0) for player, total in after.totals.items()}
-            return after, Outcome(before.state, {player: change for player, change in changed.items() if change})
-        outcome = self.rules.play(before, entry)
-        totals = {player: total + outcome.points.get(player, 0) for player, total in before.totals.items()}
-        return replace(before, totals=totals, state=outcome.state), outcome
+
+def _only_appends(change: Change) -> bool:
+    """Whether a change adds a last row and leaves all else as it was."""
+    return isinstance(change, Add) and change.before is None and not isinstance(change.entry, Join)
+
+
+def _is_in(rules: Rules[State, Any], position: Position[State], player: PlayerId) -> bool:
+    return player in position.seated and not rules.is_out(position, player)
 
 
 def _opening(rules: Rules[State, Any], setup: Setup, names: Mapping[PlayerId, str]) -> Position[State]:
     seated = tuple(range(len(setup.players)))
     state = rules.start(setup.options, seated, setup.starter)
-    return Position(setup.options, names, seated, dict.fromkeys(seated, 0), setup.starter, state)
+    return Position(
+        setup.options, names, seated, dict.fromkeys(seated, 0), setup.starter, state, Clock(setup.started_at)
+    )
 
 
 def _unchanged(rows: Sequence[Row[State, Move]], entries: Sequence[Add]) -> list[Row[State, Move]]:
@@ -253,15 +368,15 @@ def _unchanged(rows: Sequence[Row[State, Move]], entries: Sequence[Add]) -> list
     return kept
 
 
-def _read_players(rules: Rules[Any, Any], players: object) -> tuple[str, ...]:
+def _read_players(rules: Rules[Any, Any], players: object, key: Callable[[str], str]) -> tuple[str, ...]:
     if not isinstance(players, list | tuple):
         raise UnreadableError("The players must be a list of names, in playing order.")
     if not rules.min_players <= len(players) <= rules.max_players:
         allowed = f"{rules.min_players} to {rules.max_players}"
         raise IllegalError(f"{rules.title} is for {allowed} players, not {len(players)}.")
     names = tuple(read_name(player) for player in players)
-    keys = [name_key(name) for name in names]
+    keys = [key(name) for name in names]
     for name in names:
-        if keys.count(name_key(name)) > 1:
+        if keys.count(key(name)) > 1:
             raise IllegalError(f"Two players are called {name}. Add an initial to one of them.")
     return names

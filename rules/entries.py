@@ -1,13 +1,14 @@
-"""The entries that every game has besides its own moves: adjust, join, leave and end."""
+"""The entries that every game has besides its own moves: the score, the players, the rules and the clock."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from threesomes.rules.errors import IllegalError, UnreadableError
-from threesomes.rules.game import PlayerId, Position, Rules, State, name_key, read_name
+from threesomes.rules.game import Clock, PlayerId, Position, Rules, State, called, read_name
+from threesomes.rules.options import TIME_LIMIT, Option
 from threesomes.rules.values import clean_text, fields, whole_number
-from threesomes.rules.words import plural
+from threesomes.rules.words import listed, plural, quoted
 
 MAX_ADJUSTMENT: Final = 10_000
 MAX_REASON_LENGTH: Final = 80
@@ -38,12 +39,53 @@ class End:
     pass
 
 
-Common = Adjust | Join | Leave | End
-COMMON_TYPES: Final[Mapping[str, type[Common]]] = {"adjust": Adjust, "join": Join, "leave": Leave, "end": End}
+@dataclass(frozen=True, slots=True)
+class Seats:
+    """The playing order from here on."""
+
+    order: tuple[PlayerId, ...]
 
 
-def read_common(position: Position[Any], entry: Mapping[str, object]) -> Common | None:
-    """The common entry that this is, or None if it is a move of the game's own."""
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    """New values for some options, from here on."""
+
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    pass
+
+
+Common = Adjust | Join | Leave | End | Seats | HouseRules | Pause | Resume
+COMMON_TYPES: Final[Mapping[str, type[Common]]] = {
+    "adjust": Adjust,
+    "join": Join,
+    "leave": Leave,
+    "end": End,
+    "seats": Seats,
+    "options": HouseRules,
+    "pause": Pause,
+    "resume": Resume,
+}
+
+_SIGNALS: Final[Mapping[str, tuple[Common, str]]] = {
+    "end": (End(), "end the game now"),
+    "pause": (Pause(), "pause the clock"),
+    "resume": (Resume(), "start the clock again"),
+}
+
+
+def read_common(
+    position: Position[Any], entry: Mapping[str, object], rules: Rules[Any, Any] | None = None
+) -> Common | None:
+    """The common entry that this is, or None if it is a move of the game's own. House rules need the `rules`."""
     kind = next((kind for kind in COMMON_TYPES if kind in entry), None)
     if kind is None:
         return None
@@ -60,13 +102,18 @@ def read_common(position: Position[Any], entry: Mapping[str, object]) -> Common 
             return Adjust(position.find(given.get("player")), points, reason)
         case "join":
             name = read_name(value)
-            known = (player for player, other in position.names.items() if name_key(other) == name_key(name))
-            return Join(next(known, max(position.names) + 1), name)
+            known = called(name, position.names, position.names)
+            return Join(max(position.names) + 1 if known is None else known, name)
         case "leave":
             return Leave(position.find(value))
+        case "seats":
+            return _read_seats(position, value)
+        case "options":
+            return _read_house_rules(rules.options if rules else (), position, value)
+    signal, purpose = _SIGNALS[kind]
     if value is not True:
-        raise UnreadableError('To end the game now, send {"end": true}.')
-    return End()
+        raise UnreadableError(f'To {purpose}, send {{"{kind}": true}}.')
+    return signal
 
 
 def write_common(entry: Common, names: Mapping[PlayerId, str]) -> dict[str, Any]:
@@ -79,9 +126,17 @@ def write_common(entry: Common, names: Mapping[PlayerId, str]) -> dict[str, Any]
             return {"leave": names[player]}
         case End():
             return {"end": True}
+        case Seats(order):
+            return {"seats": [names[player] for player in order]}
+        case HouseRules(options):
+            return {"options": dict(options)}
+        case Pause():
+            return {"pause": True}
+        case Resume():
+            return {"resume": True}
 
 
-def describe_common(entry: Common, names: Mapping[PlayerId, str]) -> str:
+def describe_common(entry: Common, names: Mapping[PlayerId, str], rules: Rules[Any, Any] | None = None) -> str:
     match entry:
         case Adjust(player, points, reason):
             change = f"{plural(abs(points), 'point')} {'added for' if points > 0 else 'taken from'} {names[player]}"
@@ -92,12 +147,31 @@ def describe_common(entry: Common, names: Mapping[PlayerId, str]) -> str:
             return f"{names[player]} left"
         case End():
             return "The game was ended early"
+        case Seats(order):
+            return f"The order of play became {', '.join(names[player] for player in order)}"
+        case HouseRules(options):
+            changed = [option for option in (rules.options if rules else ()) if option.name in options]
+            return "From here on: " + "; ".join(f"{one.label}, {one.said(options[one.name])}" for one in changed)
+        case Pause():
+            return "The clock was paused"
+        case Resume():
+            return "The clock was started again"
 
 
-def play_common(rules: Rules[State, Any], position: Position[State], entry: Common) -> Position[State]:
-    """The position after a common entry. Raises `IllegalError` if it cannot count here."""
-    if isinstance(entry, End):
-        return position
+def play_common(rules: Rules[State, Any], position: Position[State], entry: Common, at: float = 0.0) -> Position[State]:
+    """The position after a common entry made at this time. Raises `RuleError` if it cannot count here."""
+    match entry:
+        case End():
+            return position
+        case HouseRules(options):
+            changed = replace(position, options=rules.read_options({**position.options, **options}))
+            return replace(changed, state=rules.adapt(changed))
+        case Pause():
+            return _pause(position, at)
+        case Resume():
+            return _resume(position, at)
+        case Seats(order):
+            return _reseat(rules, position, order)
     if rules.fixed_seats and not isinstance(entry, Adjust):
         raise IllegalError(f"Nobody can join or leave a game of {rules.title}. End it and start another.")
     if isinstance(entry, Join):
@@ -120,3 +194,56 @@ def _seat(rules: Rules[State, Any], position: Position[State], entry: Join) -> P
     totals.setdefault(entry.player, rules.joining_total(position))
     seated = tuple(player for player in totals if player in position.seated or player == entry.player)
     return replace(position, seated=seated, totals=totals)
+
+
+def _read_seats(position: Position[Any], value: object) -> Seats:
+    if not isinstance(value, list | tuple):
+        raise UnreadableError('Give the "seats" as a list of names, in playing order.')
+    if len(value) != len(position.seated) or set(order := tuple(map(position.find, value))) != set(position.seated):
+        raise IllegalError(f"Give {listed(position.names[player] for player in position.seated)} one seat each.")
+    if order == position.seated:
+        raise IllegalError("That is the order of play already.")
+    return Seats(order)
+
+
+def _reseat(rules: Rules[State, Any], position: Position[State], order: Sequence[PlayerId]) -> Position[State]:
+    """Those named share out their seats anew. Anybody else keeps theirs, even if they have left it."""
+    if rules.fixed_seats:
+        raise IllegalError(f"Nobody can change seats in a game of {rules.title}. End it and start another.")
+    movers = (player for player in order if player in position.totals)
+    seats = [next(movers) if player in order else player for player in position.totals]
+    seated = tuple(player for player in seats if player in position.seated)
+    return replace(position, seated=seated, totals={player: position.totals[player] for player in seats})
+
+
+def _read_house_rules(declared: Sequence[Option], position: Position[Any], value: object) -> HouseRules:
+    """Only the values that differ are kept."""
+    if not isinstance(value, Mapping):
+        raise UnreadableError('The options must be an object of names and values, such as {"target": 40}.')
+    by_name, changed = {option.name: option for option in declared}, {}
+    for name, given in value.items():
+        if (option := by_name.get(name)) is None:
+            may_change = listed(option.name for option in declared if option.changeable)
+            raise UnreadableError(f"There is no option {quoted(name)}. Those that may change are {may_change}.")
+        if (read := option.checked(given)) != position.options[name]:
+            if not option.changeable:
+                raise IllegalError(f"“{option.label}” cannot change during a game. End it and start another.")
+            # As JSON holds it, so that the entry is the same once it has been stored.
+            changed[name] = list(read) if isinstance(read, tuple) else read
+    if not changed:
+        raise IllegalError("Those are the house rules already.")
+    return HouseRules(changed)
+
+
+def _pause(position: Position[State], at: float) -> Position[State]:
+    if position.options.get(TIME_LIMIT.name) is None:
+        raise IllegalError("This game has no time limit, so there is no clock to pause.")
+    if position.clock.paused_at is not None:
+        raise IllegalError("The clock is paused already.")
+    return replace(position, clock=Clock(position.clock.zero, at))
+
+
+def _resume(position: Position[State], at: float) -> Position[State]:
+    if (paused_at := position.clock.paused_at) is None:
+        raise IllegalError("The clock is not paused.")
+    return replace(position, clock=Clock(position.clock.zero + max(0.0, at - paused_at)))

@@ -1,8 +1,27 @@
 """Errors whose message is a sentence for the player: it names the cause and, where it can, what to do."""
 
+from collections.abc import Mapping
+from typing import Self
+
 
 class RuleError(ValueError):
-    """Input that a game cannot accept."""
+    """Input that a game cannot accept. `codes` gives what a script would write for words in the message."""
+
+    def __init__(self, *message: object, codes: Mapping[str, object] | None = None) -> None:
+        super().__init__(*message)
+        self.codes = dict(codes or {})
+
+    @property
+    def with_codes(self) -> str:
+        """The message for the API and the command line: "The ten of hearts (10H) is there twice." """
+        message = str(self)
+        for words, code in self.codes.items():
+            message = message.replace(words, f"{words} ({code})", 1)
+        return message
+
+    def after(self, opening: str) -> Self:
+        """The same error, with words in front that say where it is."""
+        return type(self)(f"{opening}{self}", codes=self.codes)
 
 
 class UnreadableError(RuleError):

@@ -1,20 +1,24 @@
 """The one interface that every game implements. `engine` does all that games have in common."""
 
+import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Final, Generic, TypeVar
 
 from pydantic import PlainSerializer, PlainValidator
 
 from threesomes.rules.cards import BY_CODE, Card
 from threesomes.rules.errors import IllegalError
-from threesomes.rules.options import Option, Options, read_options
-from threesomes.rules.values import clean_text
+from threesomes.rules.options import TIME_LIMIT, Option, Options, read_options
+from threesomes.rules.values import DASHES, clean_text
 from threesomes.rules.words import listed, quoted
 
 MAX_PLAYERS: Final = 20
 MAX_NAME_LENGTH: Final = 40
+
+_LOOK_ALIKES: Final = DASHES | dict.fromkeys(map(ord, "‘’‛ʼʻ`´′"), "'") | dict.fromkeys((0xFE0E, 0xFE0F))
 
 PlayerId = int
 StoredCard = Annotated[Card, PlainValidator(BY_CODE.__getitem__), PlainSerializer(str)]
@@ -28,9 +32,35 @@ def read_name(value: object) -> str:
     return clean_text(value, "A player's name", MAX_NAME_LENGTH)
 
 
+@lru_cache(maxsize=1_000)
 def name_key(name: str) -> str:
-    """Names that differ only in case are one person."""
-    return name.casefold()
+    """Names that differ only in case, in invisible marks or in the shape of an apostrophe or dash are one person."""
+    text = unicodedata.normalize("NFKC", name.translate(_LOOK_ALIKES))
+    return "".join(char for char in text if unicodedata.category(char) != "Cf").casefold()
+
+
+def called(
+    name: str, names: Mapping[PlayerId, str], among: Iterable[PlayerId], *, exact: bool = False
+) -> PlayerId | None:
+    """Who has this name. The same spelling comes first, since a game from 1.0 may hold both O'Neil and O’Neil."""
+    players = list(among)
+    for key in (str.casefold,) if exact else (str.casefold, name_key):
+        for player in players:
+            if key(names[player]) == key(name):
+                return player
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """The time that has been played. Times are in seconds since 1970."""
+
+    zero: float = 0.0
+    """When the game began, moved on by every pause that is over."""
+    paused_at: float | None = None
+
+    def elapsed(self, now: float) -> float:
+        return (now if self.paused_at is None else min(now, self.paused_at)) - self.zero
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +68,7 @@ class Position(Generic[State]):
     """A game between two entries: what the engine keeps for every game, and the game's own `state`."""
 
     options: Options
+    """The house rules that hold at this point."""
     names: Mapping[PlayerId, str]
     """Today's name for every id that any entry may hold."""
     seated: tuple[PlayerId, ...]
@@ -46,17 +77,25 @@ class Position(Generic[State]):
     """Everyone who has sat down so far, those who left included, in playing order."""
     starter: PlayerId
     state: State
+    clock: Clock = Clock()
 
     def find(self, name: object) -> PlayerId:
         """The seated player of this name."""
-        wanted = name_key(read_name(name))
-        for player in self.totals:
-            if name_key(self.names[player]) == wanted:
-                if player not in self.seated:
-                    raise IllegalError(f"{self.names[player]} has left the game.")
-                return player
-        playing = listed([self.names[player] for player in self.seated])
-        raise IllegalError(f"Nobody called {quoted(name)} is playing. The players are {playing}.")
+        player = called(read_name(name), self.names, self.totals)
+        if player is None:
+            playing = listed([self.names[player] for player in self.seated])
+            raise IllegalError(f"Nobody called {quoted(name)} is playing. The players are {playing}.")
+        if player not in self.seated:
+            raise IllegalError(f"{self.names[player]} has left the game.")
+        return player
+
+    def seconds_left(self, now: float) -> float | None:
+        """None without a time limit; 0 or less once time is up."""
+        minutes: int | None = self.options.get(TIME_LIMIT.name)
+        return None if minutes is None else 60 * minutes - self.clock.elapsed(now)
+
+    def time_is_up(self, now: float) -> bool:
+        return (left := self.seconds_left(now)) is not None and left <= 0
 
     def after(self, player: PlayerId) -> PlayerId:
         """The next seated player clockwise from one who may have left."""
@@ -91,7 +130,9 @@ class Rules(ABC, Generic[State, Move]):
     low_wins: ClassVar[bool] = False
     """A low total is a good one."""
     fixed_seats: ClassVar[bool] = False
-    """Nobody may join or leave."""
+    """Nobody may join, leave or change seats."""
+    in_sequence: ClassVar[bool] = False
+    """Each move builds on the one before, so after a correction the replay stops at the first that no longer fits."""
     has_starter: ClassVar[bool] = True
     """It matters to the score who starts, so the New game form asks."""
     options: ClassVar[tuple[Option, ...]]
@@ -137,6 +178,40 @@ class Rules(ABC, Generic[State, Move]):
         """Who wins if the game is ended now, or time is up."""
         best = (min if self.low_wins else max)(position.totals[player] for player in position.seated)
         return tuple(player for player in position.seated if position.totals[player] == best)
+
+    def merit(self, position: Position[State], player: PlayerId) -> tuple[int, ...]:
+        """What ranks players, highest first, after winning, staying at the table and staying in."""
+        return (-position.totals[player] if self.low_wins else position.totals[player],)
+
+    def takes_turn(self, move: Move) -> bool:
+        """False for a move that only notes something, such as a reshuffle. It gets no number, and is never the last."""
+        return True
+
+    def is_play(self, move: Move) -> bool:
+        """False for setting up. A game that ends with nothing played has no winner."""
+        return self.takes_turn(move)
+
+    def may_stop(self, position: Position[State]) -> bool:
+        """Whether a game whose time is up may end here, or the turn has more to come."""
+        return True
+
+    def adapt(self, position: Position[State]) -> State:
+        """The state once the house rules have changed to `position.options`. Raises `RuleError` if they cannot now."""
+        return position.state
+
+    def title_under(self, options: Options) -> str:
+        """What the players call the game: a preset may have a name of its own."""
+        preset = next((option for option in self.options if option.name == "preset"), None)
+        return preset.said(options["preset"]) if preset and options["preset"] in self.presets else self.title
+
+    def aim(self, position: Position[State]) -> str | None:
+        """What ends the game, in a few words for the table."""
+        target = position.options.get("target")
+        return None if target is None else f"First to {target:,}"
+
+    def dealer(self, position: Position[State]) -> PlayerId | None:
+        """Who deals the next hand, in a game that is dealt hand by hand."""
+        return None
 
     def to_play(self, position: Position[State]) -> PlayerId | None:
         """Whose turn it is, in a game that is entered turn by turn."""

@@ -1,13 +1,12 @@
 """House rules as named parameters. The New game form, validation and the rules pages are all driven from these."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Final
 
-from threesomes.rules.errors import IllegalError, UnreadableError
-from threesomes.rules.values import clean_text, whole_number
+from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
+from threesomes.rules.values import clean_text, split_numbers, whole_number
 from threesomes.rules.words import listed, quoted
 
 Options = Mapping[str, Any]
@@ -16,7 +15,7 @@ Options = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Option(ABC):
-    """One house rule. `prominent` ones stand unfolded on the New game form."""
+    """One house rule. `prominent` ones stand unfolded on the New game form. `changeable` ones may change in play."""
 
     name: str
     default: Any
@@ -24,15 +23,23 @@ class Option(ABC):
     help: str
     _: KW_ONLY
     prominent: bool = False
+    changeable: bool = False
 
     @property
     def _named(self) -> str:
-        """Both names, since an error may answer a form or a script."""
-        return f"“{self.label}” ({self.name})"
+        return f"“{self.label}”"
 
     @abstractmethod
     def read(self, value: object) -> Any:
         """Check a value that came as JSON or as a form's text."""
+
+    def checked(self, value: object) -> Any:
+        """As `read`, but an error can tell a script the option's name."""
+        try:
+            return self.read(value)
+        except RuleError as error:
+            error.codes[self._named] = self.name
+            raise
 
     def text(self, value: Any) -> str:
         """The value as a form field holds it."""
@@ -110,7 +117,7 @@ class Numbers(Option):
 
     def read(self, value: object) -> tuple[int, ...]:
         label = self._named
-        items = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
+        items = split_numbers(value, _LONGEST_LIST + 1) if isinstance(value, str) else value
         if not isinstance(items, list | tuple) or len(items) > _LONGEST_LIST:
             raise UnreadableError(f"{label} must be a list of at most {_LONGEST_LIST} numbers.")
         if self.count is not None and len(items) != self.count:
@@ -132,7 +139,9 @@ TIME_LIMIT: Final = Number(
     high=24 * 60,
     optional=True,
     suggested=20,
+    changeable=True,
 )
+PACKS: Final = Choice("packs", 1, "Packs", "With two, the same card can turn up twice.", choices={1: "One", 2: "Two"})
 
 
 def read_options(
@@ -153,7 +162,7 @@ def read_options(
     for name in given:
         if name not in by_name:
             raise UnreadableError(f"There is no option {quoted(name)}. The options are {listed(list(by_name))}.")
-    chosen = {name: by_name[name].read(value) for name, value in given.items()}
+    chosen = {name: by_name[name].checked(value) for name, value in given.items()}
     values = {option.name: option.default for option in declared}
     if presets:
         values |= presets.get(chosen.get("preset", values["preset"]), {})

@@ -1,13 +1,18 @@
-"""Cards as people type them: "3h - 4d", "10♥ Q♠", "th,qs", "askd", "ten of hearts"."""
+"""Cards as people type them: "3h - 4d", "10♥ Q♠", "th,qs", "askd", "♥10", "the ten of hearts and a two of clubs"."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from threesomes.rules.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
+from threesomes.rules.values import plain
 from threesomes.rules.words import listed, plural, quoted
+
+# Far above two packs spelt out in words. They are checked before any parsing.
+_MOST_CARDS = 200
+_LONGEST_TEXT = 4_000
+_SHORTEST_CARD = 2
 
 _RANK_SPELLINGS = (
     {rank.lower(): rank for rank in RANKS} | {name: rank for rank, name in RANK_NAMES.items()} | {"t": "10", "🔟": "10"}
@@ -23,10 +28,14 @@ def _any_of(spellings: Iterable[str]) -> str:
     return "|".join(sorted(spellings, key=len, reverse=True))
 
 
-_CARD = re.compile(
-    rf"(?P<joker>joker|jk|🃏)|(?P<rank>{_any_of(_RANK_SPELLINGS)})\s*(?:of\s*)?(?P<suit>{_any_of(_SUIT_SPELLINGS)})",
-    re.IGNORECASE | re.ASCII,
-)
+_RANK = f"(?P<rank>{_any_of(_RANK_SPELLINGS)})"
+_SUIT = f"(?P<suit>{_any_of(_SUIT_SPELLINGS)})"
+_JOKER = "(?P<joker>joker|jk|🃏)"
+_RANK_FIRST = re.compile(rf"{_JOKER}|{_RANK}\s*(?:of\s*)?{_SUIT}", re.IGNORECASE | re.ASCII)
+_SUIT_FIRST = re.compile(rf"{_JOKER}|{_SUIT}\s*{_RANK}", re.IGNORECASE | re.ASCII)
+# After one card written suit first, bridge players list more ranks of that suit: "♥K 10 4".
+_SAME_SUIT = re.compile(_RANK, re.IGNORECASE | re.ASCII)
+_SMALL_WORD = re.compile(r"(?:and|the|an|a|plus|with)(?= )", re.IGNORECASE | re.ASCII)
 # Whatever could not be part of a card separates two cards.
 _WORD = re.compile(r"(?:[^\W_]|[♠-♧❤\U0001f000-\U0001faff])+")
 # Keyboards add these to make a suit or a digit an emoji.
@@ -34,38 +43,44 @@ _EMOJI_MARKS = dict.fromkeys((0xFE0E, 0xFE0F, 0x20E3))
 _HOW_TO_WRITE = "Write the rank, then the suit, like 10H or QS."
 
 
-def parse_cards(value: object, *, count: int | None = None, jokers: int = 0, what: str = "") -> tuple[Card, ...]:
-    """The different cards in a typed string, or in a list of cards or their codes, in the order given.
+def parse_cards(
+    value: object, *, count: int | None = None, jokers: int = 0, what: str = "", packs: int = 1
+) -> tuple[Card, ...]:
+    """The cards in a typed string, or in a list of cards or their codes, in the order given.
 
-    `count` is how many there must be, and `jokers` how many jokers the pack holds. Where input has several sets of
-    cards, `what` says which this is ("the scrap"), and errors open with it.
+    `count` is how many there must be, and `jokers` how many jokers are in play. No other card may be there more
+    often than there are `packs`. Where input has several sets of cards, `what` says which this is ("the scrap"), and
+    errors open with it.
     """
     try:
-        return _parse(value, count, jokers)
+        return _parse(value, count, jokers, packs)
     except RuleError as error:
         if not what:
             raise
-        raise type(error)(f"Check {what}. {error}") from error
+        raise error.after(f"Check {what}. ") from error
 
 
 def parse_card(value: object) -> Card:
     """One card, which may be the joker."""
     if isinstance(value, Card):
         return value
-    cards = list(_scan(value)) if isinstance(value, str) else []
+    cards = _scan(value) if isinstance(value, str) else ()
     if len(cards) != 1:
         raise UnreadableError(f"{quoted(value)} is not a card. {_HOW_TO_WRITE}")
     return cards[0]
 
 
-def check_apart(places: Mapping[str, Sequence[Card]], *, jokers: int = 0) -> None:
-    """Check that one pack can supply the cards in all these places, which are named as in "Ana’s hand"."""
+def check_apart(places: Mapping[str, Sequence[Card]], *, jokers: int = 0, packs: int = 1) -> None:
+    """Check that the packs can supply the cards in all these places, which are named as in "Ana’s hand"."""
     for card, times in Counter(card for cards in places.values() for card in cards).items():
         where = listed(place for place, cards in places.items() if card in cards)
         if card.is_joker and times > jokers:
             raise IllegalError(f"The pack has {plural(jokers, 'joker')}, but there are {times} in {where}.")
-        if not card.is_joker and times > 1:
-            raise IllegalError(f"The {card.name} ({card}) is in {where}. Take it out of one.")
+        if not card.is_joker and times > packs:
+            how_often = "" if packs == 1 else f" {times} times"
+            raise IllegalError(
+                f"The {card.name} is in {where}{how_often}. Take it out of one.", codes={card.name: card}
+            )
 
 
 def codes(cards: Iterable[Card]) -> list[str]:
@@ -88,40 +103,76 @@ def named(cards: Iterable[Card]) -> str:
     return listed([f"the {card.name}" for card in cards])
 
 
-def _parse(value: object, count: int | None, jokers: int) -> tuple[Card, ...]:
+def _parse(value: object, count: int | None, jokers: int, packs: int) -> tuple[Card, ...]:
     if isinstance(value, str):
-        cards = tuple(_scan(value))
+        cards = _scan(value)
     elif isinstance(value, list | tuple):
+        if len(value) > _MOST_CARDS:
+            raise IllegalError(f"That is {len(value):,} cards, which is more than any game has.")
         cards = tuple(parse_card(item) for item in value)
     else:
         raise UnreadableError('Give the cards as a list like ["10H", "QS"], or as text like "10H QS".')
-    _check_repeats(cards, jokers)
+    _check_repeats(cards, jokers, packs)
     if count is not None and len(cards) != count:
         mend = f"Add {count - len(cards)} more" if len(cards) < count else f"Take {len(cards) - count} away"
         raise IllegalError(f"That is {plural(len(cards), 'card')}, and it should be {count}. {mend}.")
     return cards
 
 
-def _scan(typed: str) -> Iterator[Card]:
-    text = " ".join(_WORD.findall(unicodedata.normalize("NFKC", typed.translate(_EMOJI_MARKS))))
-    at = 0
+def _scan(typed: str) -> tuple[Card, ...]:
+    """All the cards are rank first, or else all are suit first: a mixture could be read in two ways."""
+    if len(typed) > _LONGEST_TEXT:
+        raise UnreadableError(f"That is too long to be cards: the limit is {_LONGEST_TEXT:,} characters.")
+    text = " ".join(_WORD.findall(plain(typed.translate(_EMOJI_MARKS))))
+    furthest = (0, _RANK_FIRST)
+    for spelling in (_RANK_FIRST, _SUIT_FIRST):
+        cards, end = _read_as(spelling, text)
+        if end == len(text):
+            return cards
+        if end > furthest[0]:
+            furthest = (end, spelling)
+    raise UnreadableError(f"{quoted(_fault(text, *furthest))} is not a card. {_HOW_TO_WRITE}")
+
+
+def _read_as(spelling: re.Pattern[str], text: str) -> tuple[tuple[Card, ...], int]:
+    """The cards that the text starts with, and where they end."""
+    cards: list[Card] = []
+    at, sign = 0, ""
     while at < len(text):
-        match = _CARD.match(text, at)
-        if match is None:
-            word = text[text.rfind(" ", 0, at) + 1 :].partition(" ")[0]
-            raise UnreadableError(f"{quoted(word)} is not a card. {_HOW_TO_WRITE}")
-        if match["joker"]:
-            yield JOKER
+        if match := spelling.match(text, at):
+            suit = "" if match["joker"] else _SUIT_SPELLINGS[match["suit"].lower()]
+            cards.append(Card(_RANK_SPELLINGS[match["rank"].lower()], suit) if suit else JOKER)
+            sign = suit if spelling is _SUIT_FIRST and not text[at].isalpha() else ""
+        elif (match := _SMALL_WORD.match(text, at)) and _starts_word(text, at) and not (sign and match[0] in "aA"):
+            pass
+        elif sign and (match := _SAME_SUIT.match(text, at)):
+            cards.append(Card(_RANK_SPELLINGS[match["rank"].lower()], sign))
         else:
-            yield Card(_RANK_SPELLINGS[match["rank"].lower()], _SUIT_SPELLINGS[match["suit"].lower()])
+            break
         at = match.end() + text.startswith(" ", match.end())
+    return tuple(cards), at
 
 
-def _check_repeats(cards: tuple[Card, ...], jokers: int) -> None:
+def _starts_word(text: str, at: int) -> bool:
+    return at == 0 or text[at - 1] == " "
+
+
+def _fault(text: str, at: int, spelling: re.Pattern[str]) -> str:
+    """The word that could not be read or, in cards that are run together, the part of it."""
+    start, end = text.rfind(" ", 0, at) + 1, (text + " ").index(" ", at)
+    if not any(char.isdigit() for char in text[at:end]):
+        return text[start:end]
+    next_card = spelling.search(text, at + _SHORTEST_CARD, end)
+    return text[at : next_card.start() if next_card else end]
+
+
+def _check_repeats(cards: tuple[Card, ...], jokers: int, packs: int) -> None:
     for card, times in Counter(cards).items():
         if card.is_joker and times > jokers:
             held = f"only {plural(jokers, 'joker')}" if jokers else "no jokers"
             raise IllegalError(f"This game has {held}. Change the joker for another card, or take it away.")
-        if not card.is_joker and times > 1:
+        if not card.is_joker and times > packs:
             how_often = "twice" if times == 2 else f"{times} times"
-            raise IllegalError(f"The {card.name} ({card}) is there {how_often}. Change one, or take it away.")
+            raise IllegalError(
+                f"The {card.name} is there {how_often}. Change one, or take it away.", codes={card.name: card}
+            )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from itertools import islice
 from typing import Final
 
 from threesomes.rules.errors import IllegalError, UnreadableError
@@ -11,11 +12,31 @@ from threesomes.rules.words import listed, quoted
 # These turn the text around them backwards. The joiners that Indic scripts, Persian and emoji need are kept.
 _DIRECTION_OVERRIDES: Final = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
+DASHES: Final = dict.fromkeys(map(ord, "−‐‑‒–—―﹣－"), "-")
+"""For `str.translate`: what keyboards and word processors make of a hyphen or a minus."""
+
+_LONGEST_NUMBER: Final = 100
+# Typed text may shrink as it is tidied, but never to a tenth. Normalising takes quadratic time, so this comes first.
+_MOST_SHRINKING: Final = 10
+_NUMBER: Final = re.compile(r"[-+]? ?(\d{1,18}|\d{1,3}(?P<mark>[,.' ’٬])\d{3}((?P=mark)\d{3}){0,4})")
+
+
+def plain(typed: str) -> str:
+    """Short text without invisible marks, and with wide letters, dashes and any script's digits as ASCII has them."""
+    text = unicodedata.normalize("NFKC", typed).translate(DASHES)
+    return "".join(str(unicodedata.decimal(char, char)) for char in text if unicodedata.category(char) != "Cf")
+
+
+def split_numbers(typed: str, most: int) -> list[str]:
+    """The first few items of a typed list, such as "50, 100"."""
+    items = islice(re.finditer(r"[^\s,;，；、،؛]+", typed), most)
+    return [item[0] for item in items]
+
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:
     """A whole number from `low` to `high`, sent as a number or typed. `what` opens the error's sentence."""
-    if isinstance(value, str) and re.fullmatch(r"[-+−]?\d{1,18}", value.strip()):
-        value = int(value.strip().replace("−", "-"))
+    if isinstance(value, str) and len(value) <= _LONGEST_NUMBER and _NUMBER.fullmatch(text := plain(value).strip()):
+        value = int(re.sub(r"[^-\d]", "", text))
     elif isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int):
@@ -30,6 +51,9 @@ def clean_text(value: object, what: str, longest: int) -> str:
     """One line of text in any script, composed, without control characters or spare spaces."""
     if not isinstance(value, str):
         raise UnreadableError(f"{what} must be text.")
+    too_long = IllegalError(f"{what} can have at most {longest} characters: shorten {quoted(value)}.")
+    if len(value) > _MOST_SHRINKING * longest:
+        raise too_long
     kept = (
         char
         for char in " ".join(value.split())
@@ -39,7 +63,7 @@ def clean_text(value: object, what: str, longest: int) -> str:
     if all(unicodedata.category(char) in ("Cf", "Zs") for char in text):
         raise UnreadableError(f"{what} cannot be empty.")
     if len(text) > longest:
-        raise IllegalError(f"{what} can have at most {longest} characters: shorten {quoted(text)}.")
+        raise too_long
     return text
 
 

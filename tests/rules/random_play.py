@@ -28,10 +28,10 @@ def random_move(rng, game):
 
 def random_change(rng, game):
     """The game one change later. A correction that the rules refuse is passed over for another change."""
-    if not game.finished and rng.random() < 0.65:
+    if not game.finished and rng.random() < 0.55:
         return random_move(rng, game)
     try:
-        return rng.choice([_undo, _undo, _edit, _edit, _delete, _rename, _common, _common])(rng, game)
+        return rng.choice(_CORRECTIONS)(rng, game)
     except RuleError:
         return random_change(rng, game)
 
@@ -40,16 +40,29 @@ def _undo(rng, game):
     return game.undo()
 
 
+def _redo(rng, game):
+    return game.redo()
+
+
 def _edit(rng, game):
+    return game.edit(*_entry_for_a_row(rng, game))
+
+
+def _insert(rng, game):
+    row_id, entry = _entry_for_a_row(rng, game)
+    return game.insert(row_id, entry if rng.random() < 0.8 else _common_entry(rng, game), START + 30 * game.version)
+
+
+def _entry_for_a_row(rng, game):
     place = rng.randrange(len(game.rows) or 1)
     then = Game(game.id, game.rules, game.setup, game.rows[place].before, rows=game.rows[:place]) if game.rows else None
     if then is None or then.finished:
-        return game.undo()
-    return game.edit(game.rows[place].id, player_of(game.rules.kind).random_entry(rng, then))
+        raise RuleError("Nothing can be played there.")
+    return game.rows[place].id, player_of(game.rules.kind).random_entry(rng, then)
 
 
 def _delete(rng, game):
-    return game.delete(rng.choice(game.rows).id) if game.rows else game.undo()
+    return game.delete(rng.choice(game.rows).id, onward=rng.random() < 0.1) if game.rows else game.undo()
 
 
 def _rename(rng, game):
@@ -57,7 +70,22 @@ def _rename(rng, game):
 
 
 def _common(rng, game):
-    name = game.names[rng.choice(game.position.seated)]
+    return game.add(_common_entry(rng, game), START + 30 * game.version)
+
+
+def _common_entry(rng, game):
+    names = [game.names[player] for player in game.position.seated]
+    name = rng.choice(names)
     entries = [{"adjust": {"player": name, "points": rng.choice([-7, -1, 2, 30])}}, {"leave": name}]
     entries += [{"join": rng.choice(NAMES)}, rng.choice([{"end": True}, {"leave": name}])]
-    return game.add(rng.choice(entries), START + 30 * game.version)
+    entries += [{"seats": rng.sample(names, len(names))}, {"resume" if game.paused else "pause": True}]
+    entries += [{"options": _changed_options(rng, game, names)}] * 2
+    return rng.choice(entries)
+
+
+def _changed_options(rng, game, names):
+    options = player_of(game.rules.kind).random_options(rng, names) | {"time_limit": rng.choice([None, 15, 60])}
+    return {one.name: options[one.name] for one in game.rules.options if one.changeable and one.name in options}
+
+
+_CORRECTIONS = [_undo, _undo, _redo, _redo, _edit, _edit, _insert, _insert, _delete, _rename, _common, _common, _common]

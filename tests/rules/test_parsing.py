@@ -24,6 +24,12 @@ from threesomes.rules.words import percent
         (" [3 h]\n\t'4 D'. 5c_6s—7s ", "3H 4D 5C 6S 7S"),
         ("３Ｈ、４ｄ", "3H 4D"),
         ("Ten of Hearts, ace of clubs, 2 spades", "10H AC 2S"),
+        ("ten of hearts and the two of clubs", "10H 2C"),
+        ("a king of spades, an ace of clubs and A h", "KS AC AH"),
+        ("♥10 ♠Q", "10H QS"),
+        ("h10 sq", "10H QS"),
+        ("♠AK4 ♥Q 10 A 2", "AS KS 4S QH 10H AH 2H"),
+        ("१०h ٣d \u200f۷c", "10H 3D 7C"),
         ("", ""),
         (["th", "Q♠"], "10H QS"),
     ],
@@ -41,6 +47,18 @@ def test_an_unknown_card_is_named(typed, culprit):
         parse_cards(typed)
 
 
+@pytest.mark.parametrize(("typed", "culprit"), [("3h4d5c5s6h8x9h", "8x"), ("3h4d1c5s", "1c"), ("9 harts", "harts")])
+def test_of_cards_run_together_only_the_bad_one_is_named(typed, culprit):
+    with pytest.raises(UnreadableError, match=f"“{culprit}” is not a card"):
+        parse_cards(typed)
+
+
+def test_two_packs_hold_a_card_twice_but_not_three_times():
+    assert codes(parse_cards("7h 7h", packs=2)) == ["7H", "7H"]
+    with pytest.raises(IllegalError, match="3 times"):
+        parse_cards("7h 7h 7h", packs=2)
+
+
 @pytest.mark.parametrize("value", [None, 7, {"3H": 1}, [3], [None], [["3H"]], ["3H 4D"], [""]])
 def test_what_is_not_cards_is_refused(value):
     with pytest.raises(UnreadableError):
@@ -54,8 +72,9 @@ def test_a_long_culprit_is_cut_short():
 
 
 def test_a_duplicate_is_named():
-    with pytest.raises(IllegalError, match=r"ten of hearts \(10H\) is there twice"):
-        parse_cards("10h 2c T♥", count=7)
+    with pytest.raises(IllegalError, match="ten of hearts is there twice") as refusal:
+        parse_cards("10h 2c T♥", count=7, what="the table")
+    assert "Check the table. The ten of hearts (10H) is there twice" in refusal.value.with_codes
 
 
 @pytest.mark.parametrize(("count", "message"), [(3, "2 cards.*should be 3. Add 1"), (1, "should be 1. Take 1")])

@@ -8,12 +8,14 @@ import pytest
 from tests.rules.random_play import random_change, random_game, random_move
 from threesomes.rules import changes as log
 from threesomes.rules.engine import Game
+from threesomes.rules.entries import HouseRules, Pause, Resume, Seats
 from threesomes.rules.games import GAMES
+from threesomes.rules.transcript import read_game, write_game
 
 
 def outcome(game):
     rows = [(row.id, row.entry, row.points, row.void, row.missing, row.notes, row.winners) for row in game.rows]
-    return list(game.position.totals.items()), game.position.seated, game.names, game.state, game.to_play, rows
+    return list(game.position.totals.items()), game.position, game.to_play, game.deadline, rows
 
 
 def from_storage(game):
@@ -36,18 +38,24 @@ def test_totals_always_equal_a_fresh_replay(kind):
     for seed in range(12):
         rng = random.Random(seed)
         game = random_game(rng, kind)
-        standing = [game]
-        for _ in range(40):
+        standing, undone = [game], []
+        for _ in range(50):
             game = random_change(rng, game)
-            seen.add(type(game.changes[-1]))
+            change = game.changes[-1]
+            seen.add(type(change))
+            if isinstance(change, log.Add):
+                seen.add(type(change.entry) if change.before is None else "insert")
             check_invariants(game)
             assert outcome(game) == outcome(from_storage(game))
-            if isinstance(game.changes[-1], log.Undo):
-                standing.pop()
-                assert outcome(game) == outcome(standing[-1])
+            if isinstance(change, log.Undo):
+                undone.append(standing.pop())
             else:
-                standing.append(game)
-    assert seen == {log.Add, log.Edit, log.Delete, log.Rename, log.Undo}
+                standing.append(undone.pop() if isinstance(change, log.Redo) else game)
+            assert outcome(game) == outcome(standing[-1])
+        imported = read_game(json.loads(json.dumps(write_game(game))))
+        assert (imported.setup, imported.changes) == (game.setup, game.changes)
+    assert seen >= {log.Add, log.Edit, log.Delete, log.Rename, log.Undo, log.Redo, "insert", HouseRules, Pause, Resume}
+    assert (Seats in seen) != GAMES[kind].fixed_seats
 
 
 @pytest.mark.parametrize("kind", GAMES)
