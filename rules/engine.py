@@ -109,7 +109,7 @@ class Game(Generic[State, Move]):
 
     @property
     def title(self) -> str:
-        return self.rules.title_under(self.options)
+        return self.rules.title_of(self.options)
 
     @property
     def names(self) -> Mapping[PlayerId, str]:

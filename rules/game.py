@@ -199,7 +199,7 @@ class Rules(ABC, Generic[State, Move]):
         """The state once the house rules have changed to `position.options`. Raises `RuleError` if they cannot now."""
         return position.state
 
-    def title_under(self, options: Options) -> str:
+    def title_of(self, options: Options) -> str:
         """What the players call the game: a preset may have a name of its own."""
         preset = next((option for option in self.options if option.name == "preset"), None)
         return preset.said(options["preset"]) if preset and options["preset"] in self.presets else self.title

@@ -35,7 +35,11 @@ _RANK_FIRST = re.compile(rf"{_JOKER}|{_RANK}\s*(?:of\s*)?{_SUIT}", re.IGNORECASE
 _SUIT_FIRST = re.compile(rf"{_JOKER}|{_SUIT}\s*{_RANK}", re.IGNORECASE | re.ASCII)
 # After one card written suit first, bridge players list more ranks of that suit: "♥K 10 4".
 _SAME_SUIT = re.compile(_RANK, re.IGNORECASE | re.ASCII)
-_SMALL_WORD = re.compile(r"(?:and|the|an|a|plus|with)(?= )", re.IGNORECASE | re.ASCII)
+# "a" is an ace, unless a card in words follows it.
+_SMALL_WORD = re.compile(
+    rf"(?<![^ ])(?:(?:and|the|plus|with)(?= )|an?(?= (?:{_any_of(RANK_NAMES.values())}|joker|\w+ of )))",
+    re.IGNORECASE | re.ASCII,
+)
 # Whatever could not be part of a card separates two cards.
 _WORD = re.compile(r"(?:[^\W_]|[♠-♧❤\U0001f000-\U0001faff])+")
 # Keyboards add these to make a suit or a digit an emoji.
@@ -139,22 +143,18 @@ def _read_as(spelling: re.Pattern[str], text: str) -> tuple[tuple[Card, ...], in
     cards: list[Card] = []
     at, sign = 0, ""
     while at < len(text):
-        if match := spelling.match(text, at):
+        if match := _SMALL_WORD.match(text, at):
+            sign = ""
+        elif match := spelling.match(text, at):
             suit = "" if match["joker"] else _SUIT_SPELLINGS[match["suit"].lower()]
             cards.append(Card(_RANK_SPELLINGS[match["rank"].lower()], suit) if suit else JOKER)
             sign = suit if spelling is _SUIT_FIRST and not text[at].isalpha() else ""
-        elif (match := _SMALL_WORD.match(text, at)) and _starts_word(text, at) and not (sign and match[0] in "aA"):
-            pass
         elif sign and (match := _SAME_SUIT.match(text, at)):
             cards.append(Card(_RANK_SPELLINGS[match["rank"].lower()], sign))
         else:
             break
         at = match.end() + text.startswith(" ", match.end())
     return tuple(cards), at
-
-
-def _starts_word(text: str, at: int) -> bool:
-    return at == 0 or text[at - 1] == " "
 
 
 def _fault(text: str, at: int, spelling: re.Pattern[str]) -> str:

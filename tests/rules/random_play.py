@@ -18,7 +18,7 @@ def player_of(kind):
 def random_game(rng, kind, game_id=""):
     rules = GAMES[kind]
     names = NAMES[: rng.randint(rules.min_players, min(rules.max_players, 5))]
-    options = player_of(kind).random_options(rng, names) | ({"time_limit": 15} if rng.random() < 0.1 else {})
+    options = player_of(kind).random_options(rng, names) | ({"time_limit": 15} if rng.random() < 0.4 else {})
     return Game.new(rules, names, options, starter=rng.choice(names), at=START, id=game_id)
 
 
@@ -28,6 +28,8 @@ def random_move(rng, game):
 
 def random_change(rng, game):
     """The game one change later. A correction that the rules refuse is passed over for another change."""
+    if not game.finished and (game.paused or game.deadline) and rng.random() < 0.1:
+        return game.add({"resume" if game.paused else "pause": True}, START + 30 * game.version)
     if not game.finished and rng.random() < 0.55:
         return random_move(rng, game)
     try:
@@ -78,7 +80,7 @@ def _common_entry(rng, game):
     name = rng.choice(names)
     entries = [{"adjust": {"player": name, "points": rng.choice([-7, -1, 2, 30])}}, {"leave": name}]
     entries += [{"join": rng.choice(NAMES)}, rng.choice([{"end": True}, {"leave": name}])]
-    entries += [{"seats": rng.sample(names, len(names))}, {"resume" if game.paused else "pause": True}]
+    entries += [{"seats": rng.sample(names, len(names))}, {"pause": True}]
     entries += [{"options": _changed_options(rng, game, names)}] * 2
     return rng.choice(entries)
 

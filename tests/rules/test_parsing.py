@@ -40,7 +40,16 @@ def test_cards_are_read_as_people_type_them(typed, cards):
 
 @pytest.mark.parametrize(
     ("typed", "culprit"),
-    [("3h 1h", "1h"), ("3h 11d 4c", "11d"), ("3x", "3x"), ("3h 4", "4"), ("4 5h", "4"), ("3h 🍕", "🍕"), ("Ж", "Ж")],
+    [
+        ("3h 1h", "1h"),
+        ("3h 11d 4c", "11d"),
+        ("3x", "3x"),
+        ("a 5h", "a"),
+        ("3h 4", "4"),
+        ("4 5h", "4"),
+        ("3h 🍕", "🍕"),
+        ("Ж", "Ж"),
+    ],
 )
 def test_an_unknown_card_is_named(typed, culprit):
     with pytest.raises(UnreadableError, match=f"“{culprit}” is not a card"):

@@ -1,7 +1,8 @@
 """How a game plugs into the shared pages.
 
 The package `views.KIND` holds `VIEW`, and `templates/KIND/` holds `table.html`, `edit.html` and `rules.html`, and
-optionally `row.html` (a move in the history), `over.html`, `options.html` and `art.html` (the home page's tile).
+optionally `row.html` (a move in the history), `history.html` (in place of the list of `rows`), `over.html`,
+`options.html` and `art.html` (the home page's tile). `edit.html` also inserts a move, with `row` set to None.
 """
 
 from abc import ABC, abstractmethod
@@ -24,9 +25,18 @@ class Figure(NamedTuple):
     value: str
 
 
+class Stepped(NamedTuple):
+    """A step of the turn in hand that was undone or redone: what it was, and the page to go on from."""
+
+    what: str
+    url: str
+
+
 class GameView(ABC, Generic[State, Move]):
     blueprint: ClassVar[Blueprint | None] = None
     """Further routes, served under /games/<game_id>/KIND."""
+    has_chart: ClassVar[bool] = True
+    """Whether the totals are worth a chart, and the moves worth counting."""
     stylesheets: ClassVar[tuple[str, ...]] = ()
     scripts: ClassVar[tuple[str, ...]] = ()
     own_options: ClassVar[tuple[str, ...]] = ()
@@ -57,6 +67,20 @@ class GameView(ABC, Generic[State, Move]):
     def figures(self, game: Game[State, Move], player: PlayerId) -> list[Figure]:
         """The same labels for every player."""
         return []
+
+    def undo_in_hand(self, game: Game[State, Move]) -> Stepped | None:
+        """Take back the last step of a turn that this phone has not recorded yet. None if there is no such step."""
+        return None
+
+    def redo_in_hand(self, game: Game[State, Move]) -> Stepped | None:
+        """Put back the step that `undo_in_hand` last took."""
+        return None
+
+    def can_redo_in_hand(self, game: Game[State, Move]) -> bool:
+        return False
+
+    def drop_in_hand(self, game: Game[State, Move]) -> None:  # noqa: B027
+        """Forget the turn in hand: it clashed with another phone's, and the player has settled that."""
 
     def export_attachments(self, games: Sequence[Game[State, Move]]) -> Mapping[str, list[Any]]:
         """What these games need besides their logs, as further fields of an exported file."""

@@ -122,6 +122,14 @@ class GameStore:
         with self._database.reading() as connection:
             return bool(connection.scalar(select(seen)))
 
+    def keys_since(self, game_id: str, version: int) -> dict[int, str | None]:
+        """The key of each later change, by the version that it made."""
+        later = select(changes.c.version, changes.c.key).where(
+            changes.c.game_id == game_id, changes.c.version > version
+        )
+        with self._database.reading() as connection:
+            return dict(connection.execute(later).tuples().all())
+
     def delete(self, game_id: str) -> None:
         """Delete a game for good, and its session if that is left empty."""
         with self._database.writing() as connection:

@@ -1,0 +1,167 @@
+"""Storing what a page asks for, so that one hand counts once. Nothing here reads a request."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import TypeVar, cast
+
+from threesomes.rules.cards import Card
+from threesomes.rules.changes import Add, Change, Delete, Edit, Redo, Rename, Undo
+from threesomes.rules.entries import Common
+from threesomes.webapp.storage import game_store
+from threesomes.webapp.storage.games import AnyGame, StaleError
+
+_Game = TypeVar("_Game", bound=AnyGame)
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """What makes a write count once. It is stored with the change, so that a phone can tell its own changes."""
+
+    form: str
+    """The same for every try at one entry."""
+    content: str = ""
+    """A digest of what was sent: a retry counts once, but new input on an old page is never dropped."""
+    phone: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.form}:{self.content}:{self.phone}"
+
+    def is_first_try(self, stored: str | None) -> bool:
+        return stored is not None and stored.startswith(f"{self.form}:")
+
+    def is_same_phone(self, stored: str | None) -> bool:
+        return stored is not None and bool(self.phone) and stored.endswith(f":{self.phone}")
+
+
+class ClashError(StaleError):
+    """An entry was meant for a point in the game that something else has reached first. Its player must choose."""
+
+    def __init__(
+        self, message: str, *, mine: Mapping[str, object], said: str, rival: Change | None, first_try: bool
+    ) -> None:
+        super().__init__(message)
+        self.mine = mine
+        """The entry as the API shows it, with its player named."""
+        self.said = said
+        self.rival = rival if isinstance(rival, Add) else None
+        """The entry that took its place, if one did."""
+        self.first_try = first_try
+        """Whether that was an earlier try at this very entry, whose reply was lost."""
+
+
+def record_entry(game: _Game, entry: Mapping[str, object], *, key: Key | None, version: int | None) -> _Game:
+    """Add an entry that was made while looking at this version, and give the newest game.
+
+    An equal entry that got in first is this one. Anything else that got in first raises `ClashError`.
+    """
+    return store_change(game, lambda seen: seen.add(entry, time.time()), key=key, version=version)
+
+
+def store_change(game: _Game, make: Callable[[_Game], _Game], *, key: Key | None, version: int | None) -> _Game:
+    """As `record_entry`, for any one change. A clash that is not over an entry raises a plain `StaleError`."""
+
+    def checked(newest: AnyGame) -> AnyGame:
+        return make(cast(_Game, newest))
+
+    store, stored_key = game_store(), None if key is None else str(key)
+    try:
+        return cast(_Game, store.change(game.id, checked, key=stored_key, version=version))
+    except StaleError:
+        newest = cast(_Game, store.get(game.id))
+    if version is None or not 0 <= version < newest.version:
+        raise StaleError("This page does not match the game. Check what you entered, then send it again.")
+    seen = at_version(newest, version)
+    meant = make(seen)
+    mine = meant.changes[-1]
+    keys = store.keys_since(game.id, version)
+    first_try = key is not None and any(map(key.is_first_try, keys.values()))
+    if not first_try and not has_moved_on(newest, seen, key) and not isinstance(mine, Undo | Redo):
+        return store_change(newest, make, key=key, version=newest.version)
+    rival = _rival(newest, seen, mine)
+    if rival is not None and _essence(rival) == _essence(mine):
+        return newest
+    opening = "Your first try was saved." if first_try else "Another phone got in first."
+    if isinstance(mine, Add) and mine.before is None:
+        entry = meant.write(mine.entry)
+        raise ClashError(opening, mine=entry, said=meant.describe(mine.entry), rival=rival, first_try=first_try)
+    raise StaleError(f"{opening} {latest_change(newest)} This is not saved: check it, then send it again.")
+
+
+def at_version(game: _Game, version: int) -> _Game:
+    """The game as it was."""
+    if not 0 <= version < game.version:
+        return game
+    return game.begin(game.rules, game.setup, game.id).replay(game.changes[:version])
+
+
+def has_moved_on(newest: AnyGame, seen: AnyGame, key: Key | None) -> bool:
+    """False if all that has happened since was undone again, or was done on this phone and took no turn."""
+    if newest.standing == seen.standing:
+        return False
+    keys = game_store().keys_since(newest.id, seen.version).values()
+    if key is None or not all(map(key.is_same_phone, keys)):
+        return True
+    return _point(newest) != _point(seen)
+
+
+def latest_change(game: AnyGame) -> str:
+    """A sentence on what last happened."""
+    return f"{describe_change(game, game.changes[-1])}." if game.changes else "Nothing has been played."
+
+
+def describe_change(game: AnyGame, change: Change) -> str:
+    match change:
+        case Add(entry=entry):
+            return game.describe(entry).rstrip(".") + ("" if change.before is None else ", earlier in the game")
+        case Edit():
+            return f"An earlier {game.rules.unit} was edited"
+        case Delete(onward=onward):
+            return (
+                f"The last {game.rules.unit}s were deleted" if onward else f"An earlier {game.rules.unit} was deleted"
+            )
+        case Rename(name=name):
+            return f"A player was renamed {name}"
+        case Undo():
+            return "The last change was undone"
+        case Redo():
+            return "A change was redone"
+
+
+def _point(game: AnyGame) -> tuple[int | None, int | None]:
+    """Where the play has got to: the last move, and whose turn follows it."""
+    return next((row.id for row in reversed(game.rows) if row.move is not None), None), game.to_play
+
+
+def _rival(newest: AnyGame, seen: AnyGame, mine: Change) -> Change | None:
+    """The first change of the same sort that has been made since, and still stands."""
+    live, had = {row.id: row.entry for row in newest.rows}, set(map(id, seen.standing))
+    for change in newest.standing:
+        if id(change) not in had and _sort(change) == _sort(mine):
+            if not isinstance(change, Add):
+                return change
+            if change.id in live:
+                return replace(change, entry=live[change.id])
+    return None
+
+
+def _sort(change: Change) -> object:
+    if isinstance(change, Add):
+        return change.before, type(change.entry) if isinstance(change.entry, Common) else "move"
+    return type(change)
+
+
+def _essence(value: object) -> object:
+    """What two people would agree on: not the time, nor the order in which cards were seen."""
+    if isinstance(value, Add):
+        return _essence(value.entry)
+    if isinstance(value, tuple):
+        return frozenset(Counter(map(_essence, value)).items()) if _all_cards(value) else tuple(map(_essence, value))
+    if is_dataclass(value):
+        return type(value), *(_essence(getattr(value, field.name)) for field in fields(value))
+    return value
+
+
+def _all_cards(value: object) -> bool:
+    return isinstance(value, Card) or (isinstance(value, tuple) and all(map(_all_cards, value)))
