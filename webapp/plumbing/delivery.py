@@ -1,4 +1,4 @@
-"""How replies travel: compressed, cached where that is safe, and with redirects that htmx follows for real."""
+"""How replies travel: compressed, cached where that is safe, and with redirects that the page follows itself."""
 
 import gzip
 import hashlib
@@ -26,18 +26,38 @@ def install(app: Flask) -> None:
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
     app.url_defaults(_stamp_static_url)
+    app.add_template_global(_static_edition, "static_edition")
     # Flask runs these last to first.
     app.after_request(_compress)
     app.after_request(_set_caching)
-    app.after_request(_hand_redirect_to_browser)
+    app.after_request(_hand_redirect_to_page)
 
 
 def _stamp_static_url(endpoint: str, values: dict[str, Any]) -> None:
-    """A static file's address changes with its content, so that phones can keep it for good."""
-    if endpoint == "static":
+    """A static file's address changes with its content, so that phones can keep it for good.
+
+    Our own scripts are checked with the server instead: they import each other by name, and one that had two
+    addresses would run twice.
+    """
+    if endpoint == "static" and not _is_module(values["filename"]):
         path = Path(current_app.static_folder or "", values["filename"])
         if path.is_file():
             values["v"] = _digest(path, path.stat().st_mtime_ns)
+
+
+def _is_module(filename: str) -> bool:
+    return filename.endswith(".js") and not filename.startswith("vendor/")
+
+
+def _static_edition() -> str:
+    """Changes with the scripts, so that a document left open through an upgrade knows to load itself again."""
+    return _scripts_digest(Path(current_app.static_folder or ""))
+
+
+@cache
+def _scripts_digest(folder: Path) -> str:
+    scripts = b"".join(path.read_bytes() for path in sorted(folder.rglob("*.js")))
+    return hashlib.sha256(scripts).hexdigest()[:8]
 
 
 @cache
@@ -45,8 +65,8 @@ def _digest(path: Path, _modified: int) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:8]
 
 
-def _hand_redirect_to_browser(response: Response) -> Response:
-    """After a form that htmx sent, load the next page as any browser would, so back and reload stay right."""
+def _hand_redirect_to_page(response: Response) -> Response:
+    """The page follows a redirect itself. So it knows that a form was taken, even if the next page never comes."""
     if request.htmx.boosted and response.status_code in (302, 303):
         response.headers["HX-Redirect"] = response.headers.pop("Location")
         response.status_code = 200

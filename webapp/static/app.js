@@ -1,78 +1,68 @@
-// Small behaviours that any page may ask for with a data- attribute.
-"use strict";
-(() => {
-  const each = (selector, act) => document.querySelectorAll(selector).forEach(act);
+// Where every document starts. It hands links and forms to pages.js, and gives each page its small behaviours.
+import { stayAwake } from "./awake.js";
+import { all, every, on } from "./dom.js";
+import { begin, followHistory, refresh, submit, visit } from "./pages.js";
+import { isOurs } from "./requests.js";
+import { canGoBack, hasLeftPage, isShown } from "./trail.js";
+import { start as keepUnsent } from "./unsent.js";
 
-  // form[data-keep]: half-entered input goes to the server as it changes, so that a reload loses nothing.
-  // One save is on its way at a time, or an older one could land last.
-  const unsaved = new Set();
-  let saving = false;
+const TICK_MS = 500;
 
-  function save(form) {
-    unsaved.delete(form);
-    const fields = [...new FormData(form)].filter(([, value]) => typeof value === "string");
-    return fetch(form.dataset.keep, { method: "POST", body: new URLSearchParams(fields), keepalive: true });
+/** @type {WeakMap<Element, number>} */
+const deadlines = new WeakMap();
+
+// time[data-countdown]: the app gives the seconds left, since a phone's own clock may be wrong.
+function tick() {
+  for (const clock of all(document, "[data-countdown]")) {
+    const deadline = deadlines.get(clock) ?? Date.now() + 1000 * Number(clock.dataset.countdown);
+    deadlines.set(clock, deadline);
+    const left = Math.ceil((deadline - Date.now()) / 1000);
+    clock.textContent = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Time is up";
   }
+}
 
-  async function saveInTurn() {
-    if (saving) return;
-    saving = true;
-    for (const form of unsaved) {
-      try {
-        await save(form);
-      } catch {
-        unsaved.add(form);
-        break;
-      }
-    }
-    saving = false;
-  }
+/** @param {MouseEvent} click */
+function followLink(click) {
+  const link = click.target instanceof Element && click.target.closest("a[href]:not([target], [data-full-load])");
+  const wantsNewTab = click.button !== 0 || click.metaKey || click.ctrlKey || click.shiftKey || click.altKey;
+  if (!link || wantsNewTab || click.defaultPrevented) return;
+  // Read as an attribute, since a link may be part of an SVG picture.
+  const url = new URL(link.getAttribute("href") ?? "", location.href);
+  if (!isOurs(url.href) || (url.hash && isShown(url.href))) return;
+  click.preventDefault();
+  visit(url);
+}
 
-  document.addEventListener("input", ({ target }) => {
-    if (!target.form?.dataset.keep || target.type === "file") return;
-    unsaved.add(target.form);
-    saveInTurn();
-  });
-  document.addEventListener("submit", ({ target }) => unsaved.delete(target), true);
-  addEventListener("online", saveInTurn);
-  addEventListener("pagehide", () => unsaved.forEach((form) => save(form).catch(() => {})));
+/** @param {SubmitEvent} event */
+function sendForm(event) {
+  const form = event.target;
+  if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
+  if (form.matches("[method=dialog], [data-full-load]")) return;
+  event.preventDefault();
+  submit(form, event.submitter);
+}
 
-  // time[data-countdown]: the server gives the seconds left, since a phone's own clock may be wrong.
-  function tick() {
-    each("[data-countdown]", (clock) => {
-      clock.endsAt ??= Date.now() + 1000 * clock.dataset.countdown;
-      const left = Math.ceil((clock.endsAt - Date.now()) / 1000);
-      clock.textContent = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Time is up";
-    });
-  }
-  setInterval(tick, 500);
-
-  // body[data-awake]: browsers offer the lock only over HTTPS, and drop it whenever the page is hidden.
-  function stayAwake() {
-    if ("awake" in document.body.dataset && !document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
-  }
-  document.addEventListener("visibilitychange", stayAwake);
-  document.addEventListener("click", stayAwake, { once: true });
+/** @param {AbortSignal} signal */
+export function start(signal) {
+  keepUnsent(signal);
   stayAwake();
+  tick();
+  every(signal, TICK_MS, tick);
 
-  document.addEventListener("change", ({ target }) => {
-    if (!target.matches("[data-four-colour]")) return;
-    document.documentElement.classList.toggle("four-colour", target.checked);
-    document.cookie = `colours=${target.checked ? 4 : 2}; path=/; max-age=31536000; samesite=lax`;
+  for (const button of all(document, "[data-go-back]")) button.hidden = !canGoBack() && history.length < 2;
+  on(signal, "click", "[data-go-back]", () => history.back());
+
+  on(signal, "change", "[data-four-colour]", (box) => {
+    const { checked } = /** @type {HTMLInputElement} */ (box);
+    document.documentElement.classList.toggle("four-colour", checked);
+    document.cookie = `colours=${checked ? 4 : 2}; path=/; max-age=31536000; samesite=lax`;
   });
+}
 
-  document.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-go-back]")) history.back();
-  });
-
-  // A page brought back from the browser's memory would show an old score.
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-
-  document.addEventListener("htmx:load", () => {
-    tick();
-    each("[data-go-back]", (button) => (button.hidden = history.length < 2));
-    each(".scores:has([aria-current=true])", (strip) => {
-      strip.scrollLeft = strip.querySelector("[aria-current=true]").offsetLeft - strip.clientWidth / 2;
-    });
-  });
-})();
+// On the window, so that a page's own listeners come first and can prevent them.
+addEventListener("click", followLink);
+addEventListener("submit", sendForm);
+addEventListener("popstate", () => hasLeftPage() && followHistory());
+// A document brought back from the browser's memory would show an old score.
+addEventListener("pageshow", ({ persisted }) => persisted && refresh());
+begin();

@@ -1,104 +1,93 @@
-// Sends forms through htmx, so that a wait shows progress and a failure leaves the page, and what is in it, alone.
-"use strict";
-(() => {
-  const OFFLINE = "No connection. What you entered is still here.";
-  const POLL_OFFLINE = "No connection. The scores may be out of date.";
-  const UNANSWERED = "The server did not answer. What you entered is still here.";
+// Asks the app for a page. This is XMLHttpRequest, since fetch cannot tell how far an upload has got.
+import { showWaiting } from "./panels.js";
 
-  let sending = false;
-  let retry = null;
-  let troubleIsFromPoll = false;
+const TIMEOUT_MS = 20_000;
+const UPLOAD_TIMEOUT_MS = 180_000;
+const MOST_REDIRECTS = 10;
 
-  const isPoll = (event) => event.detail.requestConfig.verb === "get" && !event.detail.requestConfig.triggeringEvent?.isTrusted;
+/**
+ * @typedef {object} Reply
+ * @property {string} url
+ * @property {number} status
+ * @property {Blob} body
+ * @property {(name: string) => string} header "" for one that is absent.
+ *
+ * @typedef {object} Sending
+ * @property {FormData | URLSearchParams} [body] Makes it a post.
+ * @property {AbortSignal} [signal]
+ * @property {boolean} [plain] Ask as a browser would by itself, so that a refusal comes as a page and not a sentence.
+ */
 
-  function showWaiting(text, fraction) {
-    const panel = document.getElementById("waiting");
-    const bar = panel.querySelector("progress");
-    panel.querySelector("span").textContent = text;
-    if (fraction === undefined) bar.removeAttribute("value");
-    else bar.value = fraction;
-    panel.hidden = false;
+/** No reply came. The app may or may not have had the request. */
+export class NoReply extends Error {}
+
+/**
+ * @param {string} url
+ * @param {Sending} sending
+ * @returns {Promise<Reply>}
+ */
+export function send(url, { body, signal, plain }) {
+  const request = new XMLHttpRequest();
+  request.open(body ? "POST" : "GET", url);
+  request.responseType = "blob";
+  request.timeout = TIMEOUT_MS;
+  if (!plain) {
+    request.setRequestHeader("HX-Request", "true");
+    request.setRequestHeader("HX-Boosted", "true");
   }
-
-  function stopWaiting() {
-    sending = false;
-    document.getElementById("waiting").hidden = true;
+  if (body instanceof FormData && [...body.values()].some((value) => value instanceof File && value.size)) {
+    request.timeout = UPLOAD_TIMEOUT_MS;
+    request.upload.onprogress = ({ loaded, total }) =>
+      loaded < total ? showWaiting("Sending…", loaded / total) : showWaiting("Reading…");
   }
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", () => request.abort());
+    request.onloadend = () => {
+      const { status, response } = request;
+      if (status) resolve({ url, status, body: response, header: (name) => request.getResponseHeader(name) ?? "" });
+      else reject(new NoReply());
+    };
+    request.send(body);
+  });
+}
 
-  function showTrouble(event, text, worthRetrying) {
-    const panel = document.getElementById("trouble");
-    if (isPoll(event) && !panel.hidden) return;
-    const { elt, triggeringEvent } = event.detail.requestConfig;
-    // The form is sent as it stands, with the same key, so the server counts it once. htmx heeds only a clicked button.
-    const button = triggeringEvent?.submitter;
-    retry = worthRetrying && elt.matches("form") ? () => (button ? button.click() : elt.requestSubmit()) : null;
-    troubleIsFromPoll = isPoll(event);
-    panel.querySelector("p").textContent = text;
-    panel.querySelector("[data-retry]").hidden = !retry;
-    panel.hidden = false;
+/**
+ * Where a reply leads on to, if anywhere.
+ * @param {Reply} reply
+ */
+export function redirectOf(reply) {
+  const address = reply.header("HX-Redirect");
+  return address ? new URL(address, reply.url).href : null;
+}
+
+/**
+ * Whether an address is this app's, whose root is the folder above the static files.
+ * @param {string} url
+ */
+export function isOurs(url) {
+  return url.startsWith(new URL("..", import.meta.url).href);
+}
+
+/**
+ * The page at an address, after any redirects within the app.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+export async function get(url, signal) {
+  let reply = await send(url, { signal });
+  for (let count = 0; count < MOST_REDIRECTS; count++) {
+    const next = redirectOf(reply);
+    if (!next || !isOurs(next)) break;
+    reply = await send(next, { signal });
   }
+  return reply.status >= 400 && !mayPass(reply) ? send(reply.url, { signal, plain: true }) : reply;
+}
 
-  function hideTrouble() {
-    document.getElementById("trouble").hidden = true;
-    troubleIsFromPoll = false;
-  }
-
-  document.addEventListener("htmx:beforeProcessNode", ({ target }) => {
-    if (!target.matches("form[method=post]:not([hx-boost], [hx-post])")) return;
-    target.setAttribute("hx-boost", "true");
-    target.setAttribute("hx-push-url", "false");
-    target.setAttribute("hx-target", "body");
-    target.setAttribute("hx-swap", "innerHTML show:window:top");
-    target.setAttribute("hx-disinherit", "*");
-  });
-
-  // A second tap while the first is on its way does nothing.
-  document.addEventListener("htmx:confirm", (event) => {
-    if (sending && event.detail.verb !== "get") event.preventDefault();
-  });
-
-  document.addEventListener("htmx:beforeRequest", (event) => {
-    if (isPoll(event)) return;
-    sending = true;
-    hideTrouble();
-    showWaiting("One moment…");
-    if ([...event.detail.requestConfig.formData.values()].some((value) => value instanceof File && value.size)) {
-      event.detail.xhr.timeout = 180_000;
-      event.detail.xhr.upload.addEventListener("progress", ({ loaded, total }) => {
-        if (loaded < total) showWaiting("Sending…", loaded / total);
-        else showWaiting("Reading…");
-      });
-    }
-  });
-
-  document.addEventListener("htmx:beforeSwap", (event) => {
-    const { xhr } = event.detail;
-    const isSentence = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    if (xhr.status >= 500 || (xhr.status >= 400 && isSentence)) {
-      event.detail.shouldSwap = false;
-      showTrouble(event, isSentence ? xhr.responseText : UNANSWERED, xhr.status >= 500 || xhr.status === 429);
-    } else if (troubleIsFromPoll) {
-      hideTrouble();
-    }
-  });
-
-  for (const name of ["htmx:sendError", "htmx:timeout"]) {
-    document.addEventListener(name, (event) => showTrouble(event, isPoll(event) ? POLL_OFFLINE : OFFLINE, true));
-  }
-
-  // After a redirect the wait lasts until the next page is there.
-  document.addEventListener("htmx:afterRequest", (event) => {
-    if (!isPoll(event) && !event.detail.xhr.getResponseHeader("HX-Redirect")) stopWaiting();
-  });
-
-  document.addEventListener("htmx:afterSettle", ({ target }) => {
-    target.querySelector(".notice.error")?.scrollIntoView({ block: "nearest" });
-  });
-
-  document.addEventListener("photo:preparing", () => showWaiting("Preparing the photo…"));
-
-  document.addEventListener("click", ({ target }) => {
-    if (target.closest("#trouble [data-retry]")) retry();
-    if (target.closest("#trouble [data-dismiss]")) hideTrouble();
-  });
-})();
+/**
+ * Whether a failure is one that trying again may get past.
+ * @param {{status: number}} reply
+ */
+export function mayPass({ status }) {
+  return status >= 500 || status === 429;
+}

@@ -1,0 +1,29 @@
+// Gives the player a file that the app has sent.
+import { hideTrouble, showTrouble } from "./panels.js";
+
+const LINK_LIFE_MS = 60_000;
+
+/**
+ * @param {Blob} data
+ * @param {string} disposition The reply's Content-Disposition.
+ */
+export async function download(data, disposition) {
+  const encoded = /filename\*=UTF-8''([^;]+)/i.exec(disposition)?.[1];
+  const name = encoded ? decodeURIComponent(encoded) : /filename="?([^";]+)/i.exec(disposition)?.[1];
+  const file = new File([data], name ?? "threesomes", { type: data.type.split(";")[0] });
+  // On an iPhone's home screen a download fails, or leaves no way back.
+  const onHomeScreen = "standalone" in navigator && navigator.standalone;
+  if (onHomeScreen && navigator.canShare?.({ files: [file] })) return share(file);
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), LINK_LIFE_MS);
+}
+
+/** @param {File} file */
+function share(file) {
+  hideTrouble();
+  navigator.share({ files: [file] }).catch((error) => {
+    // Sharing must follow a tap closely, and the file may have been slow to come.
+    if (error.name !== "AbortError") showTrouble("The file is ready, but could not be offered.", () => share(file));
+  });
+}

@@ -1,0 +1,63 @@
+// A player's place on a page: how far it is scrolled, which folds are open, and what has the focus.
+import { all, find } from "./dom.js";
+
+/** @typedef {{scroll: number, folds: string[], focus: string | null}} Place */
+
+/** @param {Element} fold */
+const titleOf = (fold) => {
+  const summary = fold.querySelector("summary");
+  return summary?.getAttribute("aria-label") ?? summary?.textContent.trim() ?? "";
+};
+
+const folds = () => all(document, "main details", HTMLDetailsElement);
+
+/**
+ * A selector that finds the same control when its page is drawn again.
+ * @param {Element} control
+ */
+export function selectorOf(control) {
+  const ticked = control.matches("button, [type=checkbox], [type=radio]");
+  const tests = ["id", "name", "href", "aria-label", ...(ticked ? ["value"] : [])]
+    .filter((name) => control.hasAttribute(name))
+    .map((name) => `[${name}="${CSS.escape(control.getAttribute(name) ?? "")}"]`);
+  return tests.length ? control.localName + tests.join("") : null;
+}
+
+/** @returns {Place} */
+export function currentPlace() {
+  return {
+    scroll: scrollY,
+    folds: folds()
+      .filter((fold) => fold.open)
+      .map(titleOf),
+    focus: document.activeElement && selectorOf(document.activeElement),
+  };
+}
+
+/** @param {Place} place */
+export function reopenFolds(place) {
+  for (const fold of folds()) if (place.folds.includes(titleOf(fold))) fold.open = true;
+}
+
+/** @param {Place} place */
+export function returnTo(place) {
+  reopenFolds(place);
+  scrollTo(0, place.scroll);
+  focusOn((place.focus && find(document, place.focus)) || find(document, "h1"));
+}
+
+/** Starts a new page where a browser would, and shows a refusal if there is one. */
+export function arrive() {
+  const anchor = location.hash ? document.getElementById(location.hash.slice(1)) : null;
+  const refusal = find(document, "main .notice.error");
+  scrollTo(0, 0);
+  anchor?.scrollIntoView();
+  refusal?.scrollIntoView({ block: "nearest" });
+  focusOn(refusal ?? anchor ?? find(document, "[autofocus]") ?? find(document, "h1"));
+}
+
+/** @param {HTMLElement | null} element */
+function focusOn(element) {
+  if (element && element.tabIndex < 0) element.tabIndex = -1;
+  element?.focus({ preventScroll: true });
+}
