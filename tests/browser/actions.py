@@ -6,11 +6,34 @@ from threesomes.rules.parsing import parse_cards
 
 expect.set_options(timeout=15_000)
 
+NO_PAUSES = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(":root { --double-tap: 0ms !important; --new-page: 0ms !important }");
+    document.adoptedStyleSheets = [sheet];
+}"""
+
 
 def settle(page):
-    """Wait until nothing is being sent and the page that followed has its scripts."""
-    page.locator("#waiting[hidden]").wait_for(state="attached")
+    """Wait until nothing is being sent and the page that followed has started its scripts."""
     page.wait_for_load_state()
+    page.locator("html:not([data-busy]) #waiting[hidden]").wait_for(state="attached")
+
+
+def follow_addresses(page, site):
+    """Make `page.goto("/path")` start from the app's root, wherever that is, and each move wait for its page."""
+
+    def settling(move):
+        def move_and_settle(*address, **options):
+            reply = move(*(site + part if part.startswith("/") else part for part in address), **options)
+            if page.locator("#page").count():
+                settle(page)
+            return reply
+
+        return move_and_settle
+
+    for name in ("goto", "reload", "go_back", "go_forward"):
+        setattr(page, name, settling(getattr(page, name)))
+    return page
 
 
 def tap(page, name):

@@ -1,14 +1,21 @@
-"""A live server and real Chromium, one of each a run, and phones that fail their test on any console error."""
+"""A live server and real Chromium, one of each a run, and phones that fail their test on any console error.
+
+With TEST_HOME=phone the same tests run against the static site, apart from those marked `needs_server`.
+"""
 
 import os
 import shutil
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
+from werkzeug.exceptions import NotFound
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
 
+from tests.browser.actions import NO_PAUSES, follow_addresses
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings
 
@@ -31,6 +38,16 @@ EXPECTED = (
     "htmx:sendError",
     "htmx:afterRequest",
 )
+ON_THE_PHONE = os.environ.get("TEST_HOME") == "phone"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs_server: needs a second phone, OpenCV, no JavaScript or a cut network")
+
+
+def pytest_runtest_setup(item):
+    if ON_THE_PHONE and item.get_closest_marker("needs_server"):
+        pytest.skip("The static site has no server")
 
 
 def launch(chromium):
@@ -55,34 +72,57 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The address of a running app. Tests share its database, and each phone sees only its own games."""
-    app = create_app(Settings(data_dir=tmp_path_factory.mktemp("site")))
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    thread = threading.Thread(target=server.serve_forever)
+@contextmanager
+def serving(app, prefix=""):
+    """The address of an app, which answers only under `prefix`."""
+    server = make_server("127.0.0.1", 0, DispatcherMiddleware(NotFound(), {prefix: app}), threaded=True)
+    thread = threading.Thread(target=server.serve_forever, args=[0.05])
     thread.start()
-    yield f"http://{HOST}:{server.port}"
-    server.shutdown()
-    thread.join()
+    try:
+        yield f"http://{HOST}:{server.port}{prefix}"
+    finally:
+        server.shutdown()
+        thread.join()
+
+
+@pytest.fixture(scope="session")
+def served_app(tmp_path_factory):
+    """Tests share its database, and each phone sees only its own games."""
+    return create_app(Settings(data_dir=tmp_path_factory.mktemp("site"), rate_limit=0))
+
+
+@pytest.fixture(scope="session")
+def site(served_app):
+    """The address of the running app."""
+    with serving(served_app) as address:
+        yield address
+
+
+@pytest.fixture
+def site_under_a_path(served_app):
+    with serving(served_app, "/club/cards") as address:
+        yield address
 
 
 @pytest.fixture
 def new_phone(browser, site):
+    """Opens phones. Only one with `pauses` ignores a quick second tap, as a real one does: tests tap fast."""
     contexts, faults = [], []
 
     def note(message):
         if message.type == "error" and not any(text in message.text for text in EXPECTED):
             faults.append(f"{message.text} ({message.location.get('url')})")
 
-    def open_phone(width=390, height=844, **options):
+    def open_phone(width=390, height=844, *, site=site, pauses=False, **options):
         defaults = {"base_url": site, "is_mobile": True, "has_touch": True, "reduced_motion": "reduce"}
         context = browser.new_context(viewport={"width": width, "height": height}, **defaults | options)
         context.set_default_timeout(20_000)
         context.on("console", note)
         context.on("weberror", lambda failure: faults.append(str(failure.error)))
+        if not pauses:
+            context.add_init_script(NO_PAUSES)
         contexts.append(context)
-        return context.new_page()
+        return follow_addresses(context.new_page(), site)
 
     yield open_phone
     for context in contexts:
@@ -93,3 +133,7 @@ def new_phone(browser, site):
 @pytest.fixture
 def phone(new_phone):
     return new_phone()
+
+
+if ON_THE_PHONE:
+    from tests.phone.fixtures import new_phone, site  # noqa: F401

@@ -4,14 +4,16 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from flask import template_rendered
 
-from tests.browser.tour import walk
+from tests.browser.tour import journeys
 
 NARROW = 320
 UNFOLD = "document.querySelectorAll('details.fold').forEach(fold => { fold.open = true; })"
 # Only colours differ from the light theme.
+JOURNEYS = journeys()
 AXE_RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
 
@@ -36,12 +38,29 @@ def whole_pages():
     return {name for name, parent in parents.items() if parent}.difference(*parents.values())
 
 
-def test_no_page_scrolls_sideways_or_has_a_serious_violation_in_either_theme(new_phone):
-    phone, drawn = new_phone(width=NARROW, height=640), set()
-    with template_rendered.connected_to(lambda _app, template, **_: drawn.add(template.name)):
-        faults = [f"{name}: {fault}" for name in walk(phone) for fault in faults_of(phone)]
+@pytest.fixture(scope="module")
+def drawn():
+    """The templates that each journey has drawn."""
+    return {}
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=getattr(journey, "pytestmark", ())) for name, journey in JOURNEYS.items()]
+)
+def test_no_page_scrolls_sideways_or_has_a_serious_violation_in_either_theme(new_phone, drawn, name):
+    phone, templates = new_phone(width=NARROW, height=640), set()
+    with template_rendered.connected_to(lambda _app, template, **_: templates.add(template.name)):
+        faults = [f"{state}: {fault}" for state in JOURNEYS[name](phone) for fault in faults_of(phone)]
+    drawn[name] = templates
     assert faults == []
-    assert whole_pages() - drawn == set(), "These pages are not on the tour"
+
+
+@pytest.mark.needs_server
+def test_every_page_is_on_the_tour(drawn):
+    if drawn.keys() != JOURNEYS.keys():
+        pytest.skip("Not every journey was walked to its end")
+    static_only = {name for name in whole_pages() if name.startswith("phone/")}
+    assert whole_pages() - static_only - set().union(*drawn.values()) == set()
 
 
 def test_the_check_sees_what_it_looks_for(new_phone):

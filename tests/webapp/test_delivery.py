@@ -24,10 +24,11 @@ def test_the_first_page_is_under_100_kb_with_all_that_it_loads(client):
     assert len(page.data) + sum(len(reply.data) for reply in replies) < 100_000
 
 
-def test_static_files_are_kept_for_good_and_pages_never(client):
+def test_static_files_are_kept_for_good_scripts_are_checked_and_pages_are_never_kept(client):
     page = client.get("/hand")
     assert page.headers["Cache-Control"] == "no-store"
-    assert all("immutable" in client.get(url).headers["Cache-Control"] for url in static_files(page.text))
+    caching = {url: client.get(url).headers["Cache-Control"] for url in static_files(page.text)}
+    assert all("no-cache" in rule if url.endswith(".js") else "immutable" in rule for url, rule in caching.items())
 
 
 def test_the_manifest_starts_at_home_and_has_its_icons(client):
@@ -38,7 +39,7 @@ def test_the_manifest_starts_at_home_and_has_its_icons(client):
     assert sizes == [(192, 192), (512, 512)]
 
 
-def test_a_form_sent_by_htmx_leads_to_a_real_page_load(client):
+def test_a_form_sent_by_htmx_is_told_where_to_go_next(client):
     reply = client.post("/hand", data={"cards": "3H 4D 5C 5S 6H 8H 9H"}, headers=HTMX)
     assert "8 points" in words(client.get(reply.headers["HX-Redirect"]))
 

@@ -4,7 +4,7 @@ import { all, every, on } from "./dom.js";
 import { begin, followHistory, refresh, submit, visit } from "./pages.js";
 import { isOurs } from "./requests.js";
 import { canGoBack, hasLeftPage, isShown } from "./trail.js";
-import { start as keepUnsent } from "./unsent.js";
+import { keepFields, start as keepUnsent } from "./unsent.js";
 
 const TICK_MS = 500;
 
@@ -52,11 +52,15 @@ export function start(signal) {
   for (const button of all(document, "[data-go-back]")) button.hidden = !canGoBack() && history.length < 2;
   on(signal, "click", "[data-go-back]", () => history.back());
 
+  // The app sets the cookie: Safari ends one that a script has set after a week.
   on(signal, "change", "[data-four-colour]", (box) => {
     const { checked } = /** @type {HTMLInputElement} */ (box);
     document.documentElement.classList.toggle("four-colour", checked);
-    document.cookie = `colours=${checked ? 4 : 2}; path=/; max-age=31536000; samesite=lax`;
+    keepFields(box.dataset.fourColour ?? "", new URLSearchParams({ colours: checked ? "4" : "2" }));
   });
+
+  // An iPhone lets a document speak only once it has done so during a tap.
+  on(signal, "click", "[data-watch-start]", () => window.speechSynthesis?.speak(new SpeechSynthesisUtterance("")));
 }
 
 // On the window, so that a page's own listeners come first and can prevent them.

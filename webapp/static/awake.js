@@ -9,7 +9,7 @@ export async function stayAwake() {
   const held = await asked;
   if (lock !== asked) return;
   if (!document.body.hasAttribute("data-awake")) await held?.release();
-  else if ((!held || held.released) && !document.hidden) lock = navigator.wakeLock?.request().catch(() => null);
+  else if ((!held || held.released) && !document.hidden) lock = navigator.wakeLock?.request("screen").catch(() => null);
 }
 
 document.addEventListener("visibilitychange", stayAwake);

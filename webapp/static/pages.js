@@ -4,7 +4,7 @@ import { all } from "./dom.js";
 import { download } from "./downloads.js";
 import { hideTrouble, hideWaiting, showTrouble, showWaiting } from "./panels.js";
 import { arrive, currentPlace, reopenFolds, returnTo } from "./place.js";
-import { get, isOurs, mayPass, NoReply, redirectOf, send } from "./requests.js";
+import { get, isOurs, mayPass, NoReply, redirectOf, send, textOf } from "./requests.js";
 import { fits, loadScripts, loadSheets, startScripts, swap } from "./swap.js";
 import { dropKeptTaps, notePageChange, refuseTap, replayKeptTaps, setPosting } from "./taps.js";
 import { isShown, record, rememberedPlace, rememberPlace, shownAddress } from "./trail.js";
@@ -86,8 +86,7 @@ export function submit(form, button) {
   const url = new URL(setting("action") ?? "", shownAddress());
   const fields = new FormData(form);
   if (button instanceof HTMLButtonElement && button.name) fields.append(button.name, button.value);
-  const text = new URLSearchParams();
-  for (const [name, value] of fields) if (typeof value === "string") text.append(name, value);
+  const text = textOf(fields);
   if (setting("method")?.toLowerCase() !== "post") {
     url.search = text.toString();
     return visit(url);
@@ -228,5 +227,6 @@ async function show(reply, trip, signal) {
   notePageChange();
   const sayings = all(document, WORTH_SAYING).map((part) => part.textContent);
   announce(sayings.join(" ").replace(/\s+/g, " ").trim());
+  document.dispatchEvent(new Event("page:shown"));
   return true;
 }

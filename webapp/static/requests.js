@@ -91,3 +91,13 @@ export async function get(url, signal) {
 export function mayPass({ status }) {
   return status >= 500 || status === 429;
 }
+
+/**
+ * A form's fields without its files.
+ * @param {FormData} fields
+ */
+export function textOf(fields) {
+  const text = new URLSearchParams();
+  for (const [name, value] of fields) if (typeof value === "string") text.append(name, value);
+  return text;
+}

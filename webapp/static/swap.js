@@ -7,9 +7,22 @@ import { NoReply } from "./requests.js";
 let running = new AbortController();
 
 const sheetsOf = (/** @type {Document} */ page) => all(page.head, "link[rel=stylesheet]:not([data-stay])");
-const addressOf = (/** @type {Element} */ link) => link.getAttribute("href");
 const editionOf = (/** @type {Document} */ page) => find(page, "meta[name=edition]")?.getAttribute("content");
-const ranAlready = new Set(all(document, "script:not([type=module])").map((script) => script.getAttribute("src")));
+
+/** @type {WeakMap<Element, string>} */
+const addresses = new WeakMap();
+
+/**
+ * The whole address of a stylesheet or script. It is worked out once, since the document's own address changes.
+ * @param {Element} element
+ */
+function addressOf(element) {
+  const written = element.getAttribute("href") ?? element.getAttribute("src") ?? "";
+  const address = addresses.get(element) ?? new URL(written, location.href).href;
+  addresses.set(element, address);
+  return address;
+}
+sheetsOf(document).forEach(addressOf);
 
 /**
  * Whether a page can go into this document: it is one of ours, and written for the scripts that are running.
@@ -24,8 +37,7 @@ export function fits(page) {
  * @returns {Promise<Script[]>}
  */
 export function loadScripts(page) {
-  const addresses = all(page.head, "script[src]").map((script) => script.getAttribute("src") ?? "");
-  return Promise.all(addresses.filter((address) => !ranAlready.has(address)).map((address) => import(address)));
+  return Promise.all(all(page.head, "script[type=module][src]").map((script) => import(addressOf(script))));
 }
 
 /**

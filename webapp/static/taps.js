@@ -12,6 +12,8 @@ const NOT_TAKEN = "Still sending, so that tap was not taken.";
 let last = null;
 let pageChangedAt = -Infinity;
 let posting = false;
+/** @type {Element | null} The field to which a label is about to pass its tap, as a second event. */
+let passingTo = null;
 /** @type {string[]} Selectors of the controls that were tapped in a form[data-queue] while it was being sent. */
 const kept = [];
 
@@ -95,9 +97,9 @@ function keepOrRefuse(control) {
 function judge(tap) {
   const target = tap.target instanceof Element ? tap.target : null;
   const control = target?.closest("label") ?? target?.closest(CONTROLS);
-  if (!control || !tap.isTrusted || control.closest("#trouble [data-dismiss]")) return;
-  // A label passes its tap on to its field, as a second event with the same time.
-  if (control === last?.control && tap.timeStamp === last.at) return;
+  const isPassedOn = target === passingTo;
+  passingTo = null;
+  if (!control || isPassedOn || !tap.isTrusted) return;
   const byFinger = tap.detail > 0;
   const isSlip = byFinger && (isDouble(control, tap) || isTooSoon(control, tap));
   if (isSlip || posting) {
@@ -106,6 +108,7 @@ function judge(tap) {
   }
   if (isSlip) return;
   if (posting) keepOrRefuse(control);
+  else if (control instanceof HTMLLabelElement && target !== control.control) passingTo = control.control;
   last = { control, x: tap.clientX, y: tap.clientY, at: tap.timeStamp };
 }
 

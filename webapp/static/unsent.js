@@ -1,7 +1,7 @@
 // form[data-keep]: half-entered input goes to that address as it changes, and the app draws it into the form again.
 // Until the app has it, it is held in the browser's storage, so that a reload out of reach loses nothing either.
 import { on } from "./dom.js";
-import { mayPass } from "./requests.js";
+import { mayPass, textOf } from "./requests.js";
 import { load, store } from "./stored.js";
 
 const TIMEOUT_MS = 5000;
@@ -15,13 +15,15 @@ const hold = () => store("localStorage", "unsent", unsaved.size ? [...unsaved] :
 
 export const hasUnsaved = () => unsaved.size > 0;
 
-/** @param {HTMLFormElement} form */
-function note(form) {
-  if (!form.dataset.keep) return;
-  const fields = new URLSearchParams();
-  for (const [name, value] of new FormData(form)) if (typeof value === "string") fields.append(name, value);
-  unsaved.set(form.dataset.keep, fields.toString());
+/**
+ * Posts fields to an address now, or else as soon as it can be reached.
+ * @param {string} address
+ * @param {URLSearchParams} fields
+ */
+export function keepFields(address, fields) {
+  unsaved.set(address, fields.toString());
   hold();
+  saveUnsent();
 }
 
 async function saveEach() {
@@ -60,9 +62,7 @@ export function forgetUnsent(form) {
 export function start(signal) {
   on(signal, "input", "input:not([type=file]), select, textarea", (field) => {
     const { form } = /** @type {HTMLInputElement} */ (field);
-    if (!form?.dataset.keep) return;
-    note(form);
-    saveUnsent();
+    if (form?.dataset.keep) keepFields(form.dataset.keep, textOf(new FormData(form)));
   });
   addEventListener("online", saveUnsent, { signal });
 }
