@@ -1,0 +1,242 @@
+"""The game's record, the memory and one sight in; nothing new, a turn or a doubt out. `decide` is pure.
+
+A turn is seven known cards, three of them new, with the three that left seen to be gone. Whatever else could be a turn
+is *held*: it counts once it has lain for a while, or once the next turn follows from it.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Final, Literal
+
+from threesomes.rules.cards import Card
+from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
+from threesomes.vision.watching import places
+from threesomes.vision.watching.memory import Held, Memory
+from threesomes.vision.watching.places import Place
+from threesomes.vision.watching.record import Deal, Record, turns_to_change
+from threesomes.vision.watching.sight import Sight
+
+PATIENCE: Final = 2.0
+"""Seconds that held cards must lie: longer than the pause between two cards of a deal."""
+LONG_PATIENCE: Final = 8.0
+"""The same, while something covers the place of a card that should have gone."""
+MOST_LOOKS: Final = 4
+"""At a table at rest. A card that is still in doubt then is asked about."""
+
+_LOOKS_FOR_A_MISSING_CARD: Final = 2
+_LONGEST_HIDDEN: Final = 6.0
+"""Seconds for which a card that is out of sight still counts as lying there."""
+_KEPT: Final = TABLE_SIZE - SCRAP_SIZE
+
+Kind = Literal["few", "many", "unsure", "covered", "unfinished", "counted", "uncertain", "rematch"]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why no turn was recorded, where the players may be waiting for one.
+
+    few         under seven cards are in view
+    many        over seven are
+    unsure      the card at `place` cannot be read
+    covered     something hides the place of a scrap, which may still be there
+    unfinished  only one or two cards have changed
+    counted     these cards were recorded earlier, or undone
+    uncertain   these cards may be a turn that was entered as points alone
+    rematch     the game is over, and cards have been dealt afresh
+    """
+
+    kind: Kind
+    cards: tuple[Card, ...] = ()
+    """The seven to record if the players say that they are a turn."""
+    place: Place | None = None
+    in_view: int = TABLE_SIZE
+
+
+@dataclass(frozen=True)
+class Decision:
+    memory: Memory
+    deals: tuple[Deal, ...] = ()
+    """The turns to record, in order."""
+    doubt: Doubt | None = None
+    again: float | None = None
+    """Seconds after which to look again even if nothing moves."""
+
+
+def decide(record: Record, memory: Memory, sight: Sight) -> Decision:
+    memory = _after(sight, _caught_up(memory, record))
+    table = _Table(record, memory, sight.seconds)
+    if len(table.known) != TABLE_SIZE:
+        return _incomplete(table)
+    if (held := memory.held) and table.follows(held.cards):
+        first = Deal(held.cards, held.since, table.missed(held.cards))
+        record = replace(record, turns=record.turns + 1, last=held.cards, unseen=0, reshuffle_due=False)
+        memory = replace(memory, settled=held.cards, settled_turns=record.turns, held=None, cleared=False)
+        second = _complete(_Table(record, memory, sight.seconds))
+        return replace(second, deals=(first, *second.deals))
+    return _complete(table)
+
+
+def insist(record: Record, memory: Memory, cards: tuple[Card, ...], seconds: float) -> Decision:
+    """The players say that these seven are a turn. If they are the last turn on record, it is not doubled."""
+    if record.finished or set(cards) == set(record.last):
+        return Decision(memory)
+    table = _Table(record, _caught_up(memory, record), seconds)
+    return Decision(table.settle(cards, record.turns + 1), (Deal(cards, seconds, table.missed(cards)),))
+
+
+@dataclass(frozen=True)
+class _Table:
+    """The places, set against the seven that last settled."""
+
+    record: Record
+    memory: Memory
+    seconds: float
+
+    @property
+    def in_view(self) -> list[Place]:
+        """Among too many cards, one that was scrapped in an earlier turn is lying about, and is no part of them."""
+        seen = [place for place in self.memory.places if place.seen_at == self.seconds]
+        return [place for place in seen if len(seen) <= TABLE_SIZE or place.card not in self.record.out]
+
+    @property
+    def hidden(self) -> list[Place]:
+        return [place for place in self.memory.places if place.seen_at != self.seconds]
+
+    @property
+    def known(self) -> tuple[Card, ...]:
+        """The known cards in view; and, to make up seven, those that have come into view during this turn."""
+        cards = [place.card for place in self.in_view if self.knows(place)]
+        if len(self.in_view) < TABLE_SIZE:
+            cards += [place.card for place in self.hidden if self.knows(place) and self._is_recent(place)]
+        return tuple(cards)
+
+    @property
+    def unrecorded(self) -> int:
+        """The turns that were entered as points alone since the last seven settled."""
+        return max(0, self.record.turns - self.memory.settled_turns)
+
+    def knows(self, place: Place) -> bool:
+        """A card that lay there last turn needs less evidence than a new one."""
+        return place.known or (place.card in self.memory.settled and place.evidence >= places.KNOWN / 2)
+
+    def new(self, cards: Collection[Card]) -> set[Card]:
+        return set(cards) - set(self.memory.settled)
+
+    def missed(self, cards: Collection[Card]) -> int:
+        if not (self.memory.settled and self.record.turns):
+            return 0
+        return max(0, turns_to_change(len(self.new(cards))) - self.unrecorded - 1)
+
+    def follows(self, held: tuple[Card, ...]) -> bool:
+        """Whether the known seven are one turn on from the held ones, and more than that from the settled ones."""
+        cards = frozenset(self.known)
+        fresh = not self.record.finished and not self.record.counted & {cards, frozenset(held)}
+        return fresh and len(cards - set(held)) == SCRAP_SIZE and self.missed(cards) > 0
+
+    def settle(self, cards: tuple[Card, ...], turns: int) -> Memory:
+        lying = tuple(replace(place, moved=False) for place in self.memory.places if place.card in cards)
+        return Memory(self.memory.view, lying, cards, turns, unchanged_at=self.seconds, looks=self.memory.looks)
+
+    def _is_recent(self, place: Place) -> bool:
+        lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= _LONGEST_HIDDEN
+        return lately or place.read_as is not None
+
+
+def _caught_up(memory: Memory, record: Record) -> Memory:
+    """The memory after whatever has been entered, edited or undone since the last sight."""
+    turns = record.turns - record.unseen
+    wrong, right = set(memory.settled) - set(record.last), set(record.last) - set(memory.settled)
+    if memory.settled and memory.settled_turns == turns and len(wrong) == len(right) == 1:
+        # A player has corrected one card of the turn that lies there, so the camera will go on misreading it.
+        return replace(memory.told(*wrong, *right), settled=record.last)
+    if record.last and (not memory.settled or memory.settled_turns < turns):
+        return replace(memory, settled=record.last, settled_turns=turns, held=None, cleared=False)
+    return memory
+
+
+def _after(sight: Sight, memory: Memory) -> Memory:
+    now = places.after(memory.places, sight)
+    lying = {place.card for place in now if place.evidence >= places.KNOWN / 2}
+    return replace(
+        memory,
+        places=now,
+        unchanged_at=sight.seconds if lying == set(memory.settled) else memory.unchanged_at,
+        cleared=memory.cleared or (len(lying) == _KEPT and lying < set(memory.settled)),
+        looks=1 if sight.stirred else memory.looks + 1,
+    )
+
+
+def _complete(table: _Table) -> Decision:
+    """Seven cards are known."""
+    record, memory, cards = table.record, table.memory, table.known
+    new = table.new(cards)
+    if not new:
+        all_in_view = len(table.in_view) >= TABLE_SIZE
+        memory = table.settle(memory.settled, memory.settled_turns) if all_in_view else replace(memory, held=None)
+        return Decision(memory, doubt=_counted(record, cards))
+    if frozenset(cards) in record.counted:
+        return Decision(table.settle(cards, _turn_of(record, cards)), doubt=_counted(record, cards))
+    if record.finished:
+        return Decision(memory, doubt=Doubt("rematch") if len(new) >= SCRAP_SIZE else None)
+    if len(new) < SCRAP_SIZE and not record.reshuffle_due:
+        return Decision(replace(memory, held=None), doubt=Doubt("unfinished", cards))
+    if len(new) <= SCRAP_SIZE * table.unrecorded or (record.turns and not memory.settled):
+        certain = bool(memory.settled) and table.unrecorded == 1
+        return Decision(table.settle(cards, record.turns), doubt=None if certain else Doubt("uncertain", cards))
+
+    patience = _patience(table)
+    since = memory.held.since if memory.held and set(memory.held.cards) == set(cards) else table.seconds
+    if (wait := since + patience - table.seconds) > 0.01:
+        doubt = Doubt("covered", cards) if patience == LONG_PATIENCE else None
+        return Decision(replace(memory, held=Held(cards, since)), doubt=doubt, again=wait)
+    settled_at = since if len(table.in_view) >= TABLE_SIZE and table.missed(cards) else table.seconds
+    return Decision(table.settle(cards, record.turns + 1), (Deal(cards, settled_at, table.missed(cards)),))
+
+
+def _turn_of(record: Record, counted: tuple[Card, ...]) -> int:
+    """Which turn these are: the last seven on record, perhaps corrected; points entered for them; or one undone."""
+    if len(set(counted) - set(record.last)) <= 1:
+        return record.turns - record.unseen
+    return record.turns if record.unseen else record.turns + 1
+
+
+def _counted(record: Record, cards: tuple[Card, ...]) -> Doubt | None:
+    """A doubt if these are the cards of some other turn than the last on record."""
+    taken_back = frozenset(cards) in record.counted and set(cards) != set(record.last)
+    return Doubt("counted", cards) if taken_back and not record.finished and not record.unseen else None
+
+
+def _patience(table: _Table) -> float:
+    """How long the known seven must lie before they count."""
+    memory, cards = table.memory, table.known
+    new = table.new(cards)
+    if any(place.card in memory.settled and place.card not in cards and not place.moved for place in table.hidden):
+        return LONG_PATIENCE
+    partly_hidden = any(place.card in cards and place.read_as is None for place in table.hidden)
+    came_straight_back = len(new) < SCRAP_SIZE and not memory.cleared
+    return PATIENCE if partly_hidden or came_straight_back or table.missed(cards) or new & table.record.out else 0
+
+
+def _incomplete(table: _Table) -> Decision:
+    """Under or over seven cards are known. Look again only if that could make a turn of them."""
+    memory, record, in_view = table.memory, table.record, table.in_view
+    unknown = sorted((place for place in in_view if not table.knows(place)), key=lambda place: -place.evidence)
+    if len(table.known) > TABLE_SIZE:
+        return Decision(memory, doubt=Doubt("many", in_view=len(in_view)))
+    cards = (*table.known, *(place.card for place in unknown))
+    enough_new = len(table.new(cards)) >= (1 if record.reshuffle_due else SCRAP_SIZE)
+    if len(cards) < TABLE_SIZE:
+        # A card may have been overlooked, or a new one be about to go under an arm.
+        overlooked = len(cards) == TABLE_SIZE - 1 and len(table.new(cards)) >= SCRAP_SIZE - 1
+        wanted = overlooked or not memory.view or (bool(unknown) and bool(table.hidden))
+        again = 0.0 if wanted and memory.looks < _LOOKS_FOR_A_MISSING_CARD else None
+        lying = tuple(place.card for place in memory.places if table.knows(place))
+        likely = lying if len(lying) == TABLE_SIZE and len(table.new(lying)) == SCRAP_SIZE else ()
+        return Decision(memory, doubt=Doubt("few", likely, in_view=len(in_view)), again=again)
+    if not enough_new:
+        return Decision(memory)
+    if sum(place.evidence >= 1 for place in in_view) > TABLE_SIZE:
+        return Decision(memory, doubt=Doubt("many", in_view=len(in_view)))
+    if memory.looks < MOST_LOOKS:
+        return Decision(memory, again=0.0)
+    return Decision(memory, doubt=None if record.finished else Doubt("unsure", place=unknown[0]))

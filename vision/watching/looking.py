@@ -1,0 +1,171 @@
+"""A frame to a sight: straighten the table, read it as from above, and see which places are bare."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Final
+
+import numpy as np
+
+from threesomes.rules.threesomes.scoring import TABLE_SIZE
+from threesomes.vision.imaging import Pixels, imaging
+from threesomes.vision.networks import Steps
+from threesomes.vision.photo import Photo
+from threesomes.vision.reading import Reading, SeenCard
+from threesomes.vision.watching import plane
+from threesomes.vision.watching.baring import bare_places
+from threesomes.vision.watching.memory import Memory, View
+from threesomes.vision.watching.places import steadied
+from threesomes.vision.watching.plane import Matrix, Outline, Points, project
+from threesomes.vision.watching.sight import Glimpse, Sight
+from threesomes.vision.watching.stillness import WHOLE_FRAME, Area
+
+Read = Callable[..., Steps[Reading]]
+"""`Recogniser.steps`, with whatever hints the game can give."""
+
+# In diagonals of a card, from index to index.
+_MARGIN, _WIDE_MARGIN = 1.2, 3.0
+_HALF_WIDTH, _INDEX_INSET, _HALF_LENGTH = 0.4, 0.3, 0.4
+_DIAGONAL_IN_INDICES: Final = 7.5
+"""A guess, for when no card shows two corners."""
+
+_LONG_SIDE: Final = 1152
+_ZOOMS: Final = (1.0, 0.88, 1.15, 0.95)
+"""Each look at a table at rest is at another scale, so that it is not the last one's mistake over again."""
+_LEANING: Final = math.radians(62)
+"""The tilt to try when a frame as it stands shows no cards."""
+
+
+@dataclass(frozen=True)
+class Look:
+    sight: Sight
+    memory: Memory
+    """With the view as it is now known."""
+    picture: Photo
+    """What was read: the table as from above, once its plane is known."""
+    reading: Reading
+    """In the pixels of `picture`."""
+
+
+def look(read: Read, frame: Pixels, memory: Memory, seconds: float, stirred: bool) -> Steps[Look]:
+    size = (frame.shape[1], frame.shape[0])
+    if memory.view and memory.view.size != size:
+        memory = replace(memory, view=None, places=())
+    earlier_looks = 0 if stirred else memory.looks
+    pixels, to_frame = _picture(frame, memory, earlier_looks)
+    picture = Photo(pixels, pixels.shape[1], pixels.shape[0])
+    reading = yield from read(picture, expect=TABLE_SIZE if earlier_looks else None)
+
+    cards = [seen for seen in reading.cards if not seen.card.is_joker]
+    outlines = [_outline(seen).through(to_frame) for seen in cards]
+    view = _view(memory, [outline for outline, seen in zip(outlines, cards, strict=True) if seen.sure], size)
+    glimpses = _glimpses(cards, outlines, view or View(size, 0, 0, (0, 0, 0, 0), 1), reading.mirrored)
+    bare = bare_places(frame, glimpses, steadied(memory.places, glimpses))
+    return Look(Sight(seconds, glimpses, bare, stirred), replace(memory, view=view), picture, reading)
+
+
+def area(memory: Memory) -> Area:
+    """The part of the frame in which movement matters. Players may fidget outside it."""
+    if (view := memory.view) is None:
+        return WHOLE_FRAME
+    left, top, right, bottom = _surroundings(view, _MARGIN)
+    corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
+    shares = (project(corners, np.linalg.inv(_to_table(view))) / view.size).clip(0, 1).round(3)
+    return (*shares.min(axis=0).tolist(), *shares.max(axis=0).tolist())
+
+
+def _picture(frame: Pixels, memory: Memory, earlier_looks: int) -> tuple[Pixels, Matrix]:
+    """What to read, and the homography from it to the frame."""
+    view = memory.view
+    if view is None and earlier_looks % 2 == 0:
+        return frame, np.eye(3)
+    view = view or View((frame.shape[1], frame.shape[0]), _LEANING, 0, (-0.9, -3.2, 0.9, -1.4), 0.5)
+    searching = earlier_looks % 2 == 1 and len(memory.places) < TABLE_SIZE and memory.view is not None
+    zoom = _ZOOMS[earlier_looks % len(_ZOOMS)]
+    left, top, right, bottom = _surroundings(view, _WIDE_MARGIN if searching else _MARGIN / zoom**3)
+    pixel = max(right - left, bottom - top) / (_LONG_SIDE * zoom)
+    to_frame = np.linalg.inv(_to_table(view)) @ np.array([[pixel, 0, left], [0, pixel, top], [0, 0, 1]])
+    size = (max(32, round((right - left) / pixel)), max(32, round((bottom - top) / pixel)))
+    return imaging().warp_perspective(frame, to_frame, size), to_frame
+
+
+def _surroundings(view: View, margin: float) -> tuple[float, float, float, float]:
+    """The cards' box and so many diagonals around it, as far as the camera sees."""
+    width, height = view.size
+    seen = project(np.array([(0, 0), (width, 0), (0, height), (width, height)]), _to_table(view))
+    start = np.maximum(np.array(view.box[:2]) - margin * view.diagonal, seen.min(axis=0))
+    end = np.minimum(np.array(view.box[2:]) + margin * view.diagonal, seen.max(axis=0))
+    return (*start.tolist(), *np.maximum(end, start + view.diagonal).tolist())
+
+
+def _to_table(view: View) -> Matrix:
+    return plane.to_table(view.size, view.tilt, view.roll)
+
+
+def _outline(seen: SeenCard) -> Outline:
+    angle = math.radians(seen.angle)
+    return Outline(np.array(seen.at, np.float64), seen.size * np.array([-math.sin(angle), math.cos(angle)]))
+
+
+def _view(memory: Memory, sure: Sequence[Outline], size: tuple[int, int]) -> View | None:
+    """Learn the view afresh from each full table, so that a knock needs no noticing. Forget it if no card is there."""
+    if not sure and not any(place.known for place in memory.places if place.seen_at == _latest(memory)):
+        return None
+    if memory.view and len(sure) < TABLE_SIZE - 1 and memory.settled and _still_fits(memory.view, sure):
+        return memory.view
+    if (angles := plane.learn(sure, size)) is None:
+        return memory.view
+    to_table = plane.to_table(size, *angles)
+    outlines = [outline.through(to_table) for outline in sure]
+    diagonal = _diagonal(outlines)
+    corners = np.concatenate([outline.corners for outline in outlines])
+    # Room for the cards that are not there yet.
+    room = diagonal * min(1.5, 0.5 * max(0, TABLE_SIZE - len(sure)))
+    box = np.concatenate([corners.min(axis=0) - room, corners.max(axis=0) + room])
+    return View(size, *angles, tuple(box.round(3).tolist()), round(diagonal, 4))
+
+
+def _latest(memory: Memory) -> float:
+    return max((place.seen_at for place in memory.places), default=0)
+
+
+def _still_fits(view: View, outlines: Sequence[Outline]) -> bool:
+    """Whether these cards lie where the view expects cards."""
+    left, top, right, bottom = _surroundings(view, _MARGIN / 2)
+    corners = [corner for outline in outlines for corner in project(outline.corners, _to_table(view))]
+    return all(left <= x <= right and top <= y <= bottom for x, y in corners)
+
+
+def _diagonal(outlines: Sequence[Outline]) -> float:
+    spans = [np.hypot(*(each.corners - each.corners[0]).T).max() for each in outlines if len(each.corners) > 1]
+    return float(np.median(spans or [_DIAGONAL_IN_INDICES * np.hypot(*each.step) for each in outlines]))
+
+
+def _glimpses(cards: list[SeenCard], outlines: list[Outline], view: View, mirrored: bool) -> tuple[Glimpse, ...]:
+    if not cards:
+        return ()
+    to_table = _to_table(view)
+    to_frame = np.linalg.inv(to_table)
+    outlines = [outline.through(to_table) for outline in outlines]
+    diagonal = _diagonal(outlines)
+    # A lone index is at the top left, unless the pack has one in every corner.
+    inwards = 0 if any(len(seen.at) > 2 for seen in cards) else -1 if mirrored else 1
+    circle = _HALF_WIDTH * diagonal * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
+    glimpses = []
+    for seen, outline in zip(cards, outlines, strict=True):
+        middle, *around = project(_middle(outline, diagonal, inwards) + circle, to_frame)
+        (x, y), (across, down) = middle.round().tolist(), np.maximum(np.ptp(around, axis=0) / 2, 1).tolist()
+        glimpses.append(
+            Glimpse(seen.card, (x, y), (across, down), seen.confidence, seen.sure, len(seen.at), seen.alternatives)
+        )
+    return tuple(glimpses)
+
+
+def _middle(outline: Outline, diagonal: float, inwards: int) -> Points:
+    """The middle of a card on the table, from however many of its corners were seen."""
+    down = outline.step / max(float(np.hypot(*outline.step)), 1e-9)
+    axes = np.array([(down[1], -down[0]), down])
+    offsets = (outline.corners - outline.corners[0]) @ axes.T
+    farthest = offsets[np.abs(offsets).argmax(axis=0), (0, 1)]
+    guess = diagonal * np.array([inwards * _INDEX_INSET, _HALF_LENGTH])
+    return np.asarray(outline.corners[0] + np.where(np.abs(farthest) > 0.3 * diagonal, farthest / 2, guess) @ axes)

@@ -1,0 +1,105 @@
+"""Where each card lies and how well it is known. Evidence adds up from sight to sight."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Final
+
+from threesomes.rules.cards import Card
+from threesomes.rules.game import StoredCard
+from threesomes.vision.watching.sight import Glimpse, Point, Sight
+
+KNOWN: Final = 2.0
+"""The evidence from which a card is known. One sure reading is 1."""
+MOST_PLACES: Final = 20
+
+_SURE_ODDS: Final = 99
+_MOST_FROM_ONE_CORNER: Final = 0.3
+"""A lone corner that is partly covered is misread alike in every frame, so such readings must never add up fast."""
+_MOST_FROM_UNSURE: Final = 0.8
+_CLAIMS_A_PLACE: Final = 0.9
+"""The confidence from which a glimpse is taken for a new card, and not for a poor view of the one that lay there."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A card that is believed to lie on the table, whether or not the latest sight showed it."""
+
+    card: StoredCard
+    at: Point
+    seen_at: float
+    evidence: float
+    alternatives: tuple[StoredCard, ...] = ()
+    moved: bool = False
+    """It has changed its place since the table last lay complete."""
+    read_as: StoredCard | None = None
+    """If a player has said what the card is: what the camera called it."""
+
+    @property
+    def known(self) -> bool:
+        return self.evidence >= KNOWN
+
+    def told(self, card: Card) -> "Place":
+        return replace(self, card=card, evidence=KNOWN, alternatives=(), read_as=self.read_as or self.card)
+
+
+def steadied(places: Iterable[Place], glimpses: Sequence[Glimpse]) -> list[Place]:
+    """The places, shifted as most of the cards in view have shifted: by that much the phone was knocked."""
+    places = list(places)
+    pairs = [(place, seen) for place in places for seen in glimpses if seen.card == place.card]
+    if len(pairs) < 2:
+        return places
+    right, down = (median(seen.at[axis] - place.at[axis] for place, seen in pairs) for axis in (0, 1))
+    agreeing = sum(seen.covers((place.at[0] + right, place.at[1] + down)) for place, seen in pairs)
+    if 2 * agreeing <= len(pairs):
+        return places
+    return [replace(place, at=(place.at[0] + right, place.at[1] + down)) for place in places]
+
+
+def after(places: Iterable[Place], sight: Sight) -> tuple[Place, ...]:
+    """The places after one more sight. A card is gone once the table or another card shows where it lay."""
+    before = {place.card: place for place in steadied(places, sight.glimpses)}
+    named = {seen.card for seen in sight.glimpses}
+    now: dict[Card, Place] = {}
+    for seen in sorted(sight.glimpses, key=lambda seen: -seen.confidence):
+        earlier = [place for place in before.values() if place.card not in named and seen.covers(place.at)]
+        if same := next((place for place in earlier if _is_poor_view(seen, place)), None):
+            now.setdefault(same.card, replace(same, at=seen.at, seen_at=sight.seconds))
+        elif not any(place.read_as == seen.card and place.card in now for place in earlier):
+            now.setdefault(seen.card, _with_glimpse(before.get(seen.card), seen, sight.seconds))
+    hidden = [
+        place
+        for place in before.values()
+        if place.card not in now
+        and place.card not in sight.bare
+        and place.evidence >= 1
+        and not any(seen.covers(place.at) for seen in sight.glimpses if seen.confidence >= _CLAIMS_A_PLACE)
+    ]
+    return (*now.values(), *hidden)[:MOST_PLACES]
+
+
+def _is_poor_view(seen: Glimpse, place: Place) -> bool:
+    """Whether a glimpse under another name is of the known card in whose place it lies."""
+    return seen.card == place.read_as or (
+        place.known and seen.confidence < _CLAIMS_A_PLACE and place.card in seen.alternatives[:1]
+    )
+
+
+def _with_glimpse(place: Place | None, seen: Glimpse, seconds: float) -> Place:
+    stayed = place is not None and seen.covers(place.at)
+    # An unsure name must not inherit the evidence of a card that lay elsewhere.
+    if place is None or not (stayed or seen.sure):
+        return Place(seen.card, seen.at, seconds, _evidence(seen), seen.alternatives, moved=True)
+    evidence = min(KNOWN, place.evidence + _evidence(seen))
+    moved = place.moved or not stayed
+    return replace(place, at=seen.at, seen_at=seconds, evidence=evidence, alternatives=seen.alternatives, moved=moved)
+
+
+def _evidence(seen: Glimpse) -> float:
+    """The log of the odds, on a scale where a sure reading is 1."""
+    if seen.sure:
+        return 1.0
+    odds = seen.confidence / max(1 - seen.confidence, 1 / _SURE_ODDS)
+    most = _MOST_FROM_UNSURE if seen.corners > 1 else _MOST_FROM_ONE_CORNER
+    return min(most, math.log(max(odds, 1)) / math.log(_SURE_ODDS))

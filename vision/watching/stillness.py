@@ -1,0 +1,97 @@
+"""Choose the frames to read: one when the picture has changed and come to rest, and more only on request.
+
+A page does the same in `static/watch-stillness.js`, with these numbers, so that other frames never leave the phone.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threesomes.vision.imaging import Pixels, imaging
+
+Area = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the frame."""
+
+WHOLE_FRAME: Final[Area] = (0, 0, 1, 1)
+
+
+@dataclass(frozen=True)
+class Limits:
+    columns: int = 96
+    rows: int = 54
+    """The size of the grey copies that are compared."""
+    interval: float = 0.15
+    """The least seconds between two copies."""
+    moving_level: int = 12
+    moving_share: float = 0.006
+    """The picture is moving if this share of it has changed by more than so many grey levels since the last copy."""
+    changed_level: int = 22
+    changed_share: float = 0.002
+    """The same, since the last frame that was read: for a change that was too slow or too small to be movement."""
+    tremble: float = 0.35
+    """A shift by this much of a copy's pixel is the table trembling, and changes nothing."""
+    restless: float = 8.0
+    """A picture that never rests is read after so many seconds all the same."""
+
+
+LIMITS: Final = Limits()
+
+Grey = NDArray[np.float32]
+
+
+def grey_copy(frame: Pixels) -> Grey:
+    """Small enough that noise and a trembling table average out, and evenly exposed, so that light is no change."""
+    step = max(1, len(frame) // (4 * LIMITS.rows))
+    sparse = np.ascontiguousarray(frame[::step, ::step])
+    grey = imaging().shrunk(sparse, (LIMITS.columns, LIMITS.rows)).mean(axis=2, dtype=np.float32)
+    return np.asarray(grey * (100 / max(float(grey.mean()), 20)), np.float32)
+
+
+class Stillness:
+    """Show it a copy whenever it is `due`, and tell it what came of each frame that it `wants`."""
+
+    def __init__(self) -> None:
+        self.stirred = True
+        """Something has happened since the last frame that was read."""
+        self._area = WHOLE_FRAME
+        self._last: Grey | None = None
+        self._last_read: Grey | None = None
+        self._compared_at = -np.inf
+        self._rested_at: float | None = None
+        self._again_at = np.inf
+
+    def due(self, seconds: float) -> bool:
+        return seconds - self._compared_at >= LIMITS.interval
+
+    def wants(self, copy: Grey, seconds: float) -> bool:
+        moving = self._share(copy, self._last, LIMITS.moving_level) >= LIMITS.moving_share
+        self._last, self._compared_at = copy, seconds
+        if self._rested_at is None or not moving:
+            self._rested_at = seconds
+        if moving or self._share(copy, self._last_read, LIMITS.changed_level) >= LIMITS.changed_share:
+            self.stirred = True
+        if moving:
+            return seconds - self._rested_at >= LIMITS.restless
+        return self.stirred or seconds >= self._again_at
+
+    def was_read(self, again: float | None, area: Area) -> None:
+        """`again` is the seconds until another look is wanted even so. Only `area` matters from here on."""
+        self.stirred, self._last_read, self._area = False, self._last, area
+        self._rested_at = self._compared_at
+        self._again_at = np.inf if again is None else self._compared_at + again
+
+    def _share(self, copy: Grey, earlier: Grey | None, level: int) -> float:
+        if earlier is None:
+            return 1
+        left, top, right, bottom = np.rint(np.multiply(self._area, 2 * (LIMITS.columns, LIMITS.rows))).astype(int)
+        changed = np.abs(copy - earlier) > level + LIMITS.tremble * _contrast(earlier)
+        return float(np.count_nonzero(changed[top:bottom, left:right]) / copy.size)
+
+
+def _contrast(copy: Grey) -> Grey:
+    """How much each pixel differs from the one of its four neighbours that is least like it."""
+    padded = np.pad(copy, 1, mode="edge")
+    neighbours = np.stack([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])
+    return np.asarray(np.abs(neighbours - copy).max(axis=0), np.float32)

@@ -1,0 +1,127 @@
+"""The command that follows a game of Threesomes in a film, or through a webcam."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+import click
+
+from threesomes.rules.engine import Game
+from threesomes.rules.parsing import codes
+from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
+from threesomes.rules.words import plural
+
+if TYPE_CHECKING:
+    from cv2 import VideoCapture
+
+    from threesomes.vision.watching.deciding import Decision
+
+_LASTING: Final = 4.0
+"""Seconds after which a doubt is worth a line. Shorter ones are part of every deal."""
+_USUAL_RATE: Final = 30.0
+_LONG_SIDE: Final = 1920
+_CAMERA_SIZE: Final = (1920, 1080)
+
+
+@click.command()
+@click.argument("source")
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON a turn.")
+def watch(source: str, as_json: bool) -> None:
+    """Follow a game of Threesomes in the video file SOURCE, or through the camera of that number."""
+    from threesomes.vision.photo import as_pixels, shrink
+    from threesomes.vision.recogniser import Recogniser
+    from threesomes.vision.watching.following import Follower
+    from threesomes.vision.watching.stillness import grey_copy
+
+    game = Game.new(THREESOMES, ["First", "Second"], {"target": None})
+    follower, report = Follower(game, Recogniser(threads=min(os.cpu_count() or 1, 4))), _Report(as_json)
+    for capture, seconds in _moments(source):
+        if follower.stillness.due(seconds) and (frame := capture.retrieve()[1]) is not None:
+            pixels = shrink(as_pixels(frame), _LONG_SIDE)
+            if decision := follower.show(grey_copy(pixels), pixels.view, seconds):
+                report.decided(decision, follower.game, seconds)
+            report.waited(seconds)
+    if not follower.game.rows:
+        report.line(None, {"note": "No turn was seen. All seven cards must lie still, with their corners in view."})
+
+
+def _moments(source: str) -> Iterator[tuple["VideoCapture", float]]:
+    """The capture with each frame in turn ready to be retrieved, and that frame's time."""
+    import cv2
+
+    live = source.isascii() and source.isdigit() and len(source) < 4
+    capture, started = _open(int(source) if live else source), time.monotonic()
+    rate = capture.get(cv2.CAP_PROP_FPS)
+    interval, count, seconds = 1 / (rate if 0 < rate <= 1000 else _USUAL_RATE), 0, 0.0
+    try:
+        while capture.grab():
+            # A phone's film has no steady rate, so go by each frame's own time where it has one.
+            stamp = time.monotonic() - started if live else capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            seconds = stamp if stamp > seconds or not count else seconds + interval
+            count += 1
+            yield capture, seconds
+    finally:
+        capture.release()
+    if live:
+        raise click.ClickException(f"Camera {source} has stopped. Check that it is plugged in, and start again.")
+    if count < 2:
+        raise click.ClickException(f"{source}: That is not a film. Give a video file, or use `score` for a photo.")
+
+
+def _open(source: int | str) -> "VideoCapture":
+    import cv2
+
+    # OpenCV and FFmpeg would add their own complaints to ours.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    if isinstance(source, int):
+        capture = cv2.VideoCapture(source)
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _CAMERA_SIZE[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _CAMERA_SIZE[1])
+        trouble = f"Camera {source} cannot be opened. The first is 0; close any other program that is using it."
+    elif os.path.isfile(source):  # noqa: PTH113 (unlike Path.is_file, this takes any text without raising)
+        capture = cv2.VideoCapture(str(Path(source).resolve()))
+        trouble = f"{source}: That file cannot be played. Give a video file, such as an MP4."
+    else:
+        raise click.ClickException(f"{source}: There is no such file. Give a video file, or a camera's number.")
+    if not capture.isOpened():
+        raise click.ClickException(trouble)
+    return capture
+
+
+class _Report:
+    """Prints each turn at once, and each doubt once it has lasted."""
+
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+        self._doubt: str | None = None
+        self._doubt_due: float | None = None
+
+    def decided(self, decision: "Decision", game: Game[Table, Turn], seconds: float) -> None:
+        from threesomes.vision.watching import words
+
+        for deal, row in zip(decision.deals, game.rows[len(game.rows) - len(decision.deals) :], strict=True):
+            if deal.missed:
+                self.line(deal.seconds, {"missed": deal.missed, "note": words.of_jump(deal.missed)})
+            cards, points = codes(deal.cards), sum(row.points.values())
+            text = f"Turn {row.number}: {' '.join(cards)}: {plural(points, 'point')}"
+            self.line(deal.seconds, {"turn": row.number, "cards": cards, "points": points}, text)
+        doubt = words.of_doubt(decision.doubt) if decision.doubt else None
+        if doubt != self._doubt:
+            self._doubt, self._doubt_due = doubt, seconds + _LASTING if doubt else None
+
+    def waited(self, seconds: float) -> None:
+        if self._doubt_due is not None and seconds >= self._doubt_due:
+            self._doubt_due = None
+            self.line(seconds, {"doubt": self._doubt})
+
+    def line(self, seconds: float | None, fields: dict[str, object], text: str | None = None) -> None:
+        """Without a `text`, the last field is the sentence."""
+        if self._as_json:
+            click.echo(json.dumps(fields if seconds is None else fields | {"seconds": round(seconds, 2)}))
+        else:
+            clock = "" if seconds is None else f"{int(seconds) // 60}:{int(seconds) % 60:02}  "
+            click.echo(f"{clock}{text or list(fields.values())[-1]}")
