@@ -17,7 +17,9 @@ from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
+from threesomes.webapp.plumbing.identity import browser_id
 from threesomes.webapp.settings import Settings
+from threesomes.webapp.storage.art_sets import store_set
 from threesomes.webapp.storage.games import new_id
 from threesomes.webapp.views.threed.artsets import shelf
 
@@ -26,7 +28,10 @@ def art_set():
     """Nine plain colours, which keep the files small."""
     pictures = [np.full((70, 150, 3), (28 * number, 200, 255 - 28 * number), np.uint8) for number in range(9)]
     encoded = [base64.b64encode(cv2.imencode(".jpg", picture)[1]).decode() for picture in pictures]
-    return shelf.restore({"id": new_id(), "name": "Nine colours", "kind": "printed", "pictures": encoded})
+    whole = shelf.checked({"id": new_id(), "name": "Nine colours", "kind": "printed", "pictures": encoded})
+    with storage.database().writing() as connection:
+        store_set(connection, whole, browser_id())
+    return whole.id
 
 
 def games(set_id):

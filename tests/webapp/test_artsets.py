@@ -12,7 +12,9 @@ from threesomes.rules.threed.art import Grid
 from threesomes.vision.artgrid.faces import as_printed
 from threesomes.vision.photo import PhotoError, decode, encode_jpeg
 from threesomes.webapp.app import create_app
-from threesomes.webapp.views.threed.artsets import shelf, workbench
+from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.storage import art_sets, database
+from threesomes.webapp.views.threed.artsets import artwork, shelf
 
 LEARN, PRINT = "/sets/new/learnt", "/sets/new/printed"
 GRID = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
@@ -62,7 +64,7 @@ def test_a_half_learnt_set_outlasts_a_restart_and_is_private(client, settings):
 
 def test_an_abandoned_set_is_cleared_away(app, client, monkeypatch):
     send(client, PRINT, own_picture(0))
-    later = time.time() + workbench.UNFINISHED_SECONDS + 1
+    later = time.time() + art_sets.UNFINISHED_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
     send(app.test_client(), PRINT, own_picture(1))
     assert not pictures(client, PRINT)
@@ -153,33 +155,35 @@ def test_a_set_is_listed_and_changed_by_its_maker_but_used_by_anyone_with_its_id
     client.post(f"/sets/{set_id}/delete")
     assert guest.get(f"/sets/{set_id}/cards/B2.jpg").status_code == 404
     with app.test_request_context(), pytest.raises(PhotoError, match="only with an art set"):
-        shelf.read_grid(set_id, decode(own_picture(0)))
+        artwork.read_grid(set_id, decode(own_picture(0)))
 
 
 def test_a_set_printed_from_a_players_pictures_needs_no_learning(app, client):
     set_id = make_set(client)
     cards = [as_printed(decode(own_picture(number)).pixels, letter) for number, letter in enumerate("ABCDEFGHI")]
     with app.test_request_context():
-        assert shelf.read_grid(set_id, decode(grid_photo(GRID, pictures=cards))).grid == GRID
+        assert artwork.read_grid(set_id, decode(grid_photo(GRID, pictures=cards))).grid == GRID
 
 
 def test_a_set_is_restored_from_its_export_under_the_same_id(app, client):
     set_id = make_set(client)
     with app.test_request_context():
-        exported, before = shelf.export(set_id), shelf.picture(set_id, 4)
+        exported, before = shelf.export(set_id), artwork.picture(set_id, 4)
         assert shelf.export(shelf.BUILT_IN) is None
         shelf.remove(set_id)
         for fault in ({"pictures": ["!"] * 9}, {"pictures": [3] * 9}, {"pictures": []}, {"kind": []}, {"id": "1"}):
             with pytest.raises(RuleError, match="damaged"):
-                shelf.restore(exported | fault)
-        assert [shelf.restore(exported), shelf.restore(exported)] == [set_id, set_id]
+                shelf.checked(exported | fault)
+        for whole in (shelf.checked(exported), shelf.checked(exported)):
+            with database().writing() as connection:
+                art_sets.store_set(connection, whole, browser_id())
         assert [choice.name for choice in shelf.choices()] == ["Built-in set", "Holiday"]
-        assert np.abs(shelf.picture(set_id, 4).astype(int) - before).mean() < 3
+        assert np.abs(artwork.picture(set_id, 4).astype(int) - before).mean() < 3
 
 
 @pytest.mark.parametrize(("limit", "advice"), [("MAX_SETS_A_BROWSER", "can keep 1"), ("MAX_SETS", "no room")])
 def test_the_limits_on_sets_are_explained(client, monkeypatch, limit, advice):
-    monkeypatch.setattr(shelf, limit, 1)
+    monkeypatch.setattr(art_sets, limit, 1)
     make_set(client)
     assert advice in send(client, PRINT, own_picture(0))
 

@@ -1,21 +1,26 @@
 """Reading a photo, and analysing seven cards."""
 
-from typing import Any
+from typing import Any, get_args
 
 from flask import request
 
 from threesomes.rules.cards import PACK
+from threesomes.rules.errors import UnreadableError
 from threesomes.rules.parsing import parse_cards
 from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.values import whole_number
+from threesomes.rules.words import listed, quoted
+from threesomes.vision.reading import Letters
 from threesomes.webapp.pictures import photos
 from threesomes.webapp.plumbing.bodies import Body, read_body
 from threesomes.webapp.plumbing.json_routes import api_blueprint
 
+MOST_PACKS = 2
+
 blueprint = api_blueprint("cards")
 
 
-class _Hand(Body):
+class HandBody(Body):
     """The rules check the values, and name what is wrong in the table's words."""
 
     cards: Any
@@ -27,15 +32,24 @@ class _Hand(Body):
 
 @blueprint.post("/recognise")
 def recognise() -> dict[str, Any]:
-    expect, possible = request.form.get("expect"), request.form.get("possible")
-    _, reading = photos.read(
-        photos.uploaded(),
-        expect=whole_number(expect, "expect", 1, len(PACK) + 2) if expect else None,
-        possible=parse_cards(possible, jokers=2) if possible else None,
-    )
+    expect, possible, packs = (request.form.get(name) for name in ("expect", "possible", "packs"))
+    hints = {
+        "expect": whole_number(expect, "expect", 1, MOST_PACKS * (len(PACK) + 2)) if expect else None,
+        "possible": parse_cards(possible, jokers=2) if possible else None,
+        "packs": whole_number(packs, "packs", 1, MOST_PACKS) if packs else 1,
+        "letters": _letters(request.form.get("letters", "")),
+    }
+    _, reading = photos.read(photos.uploaded(), **hints)
     return reading.to_json()
 
 
 @blueprint.post("/threesomes/analyse")
 def analyse_hand() -> dict[str, Any]:
-    return analyse(**read_body(_Hand).model_dump()).to_json()
+    return analyse(**read_body(HandBody).model_dump()).to_json()
+
+
+def _letters(given: str) -> str | None:
+    letters = given.strip().lower()
+    if letters and letters not in get_args(Letters):
+        raise UnreadableError(f"letters must be {listed(get_args(Letters), 'or')}, not {quoted(given)}.")
+    return letters or None

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, get_args
 
 import click
 
@@ -14,26 +14,30 @@ from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.analysis import Analysis, analyse
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.rules.words import percent, plural
-from threesomes.vision.reading import ADVICE, Reading
+from threesomes.vision.reading import ADVICE, Letters, Reading
 from threesomes.webapp.cli.output import complain, one_line
 
 if TYPE_CHECKING:
     from threesomes.vision.recogniser import Recogniser
 
-_PHOTO_SUFFIXES: Final = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif")
+_PHOTO_SUFFIXES: Final = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".gif", ".tif", ".tiff", ".bmp")
 _SCRAPS_SHOWN: Final = 3
 
 
 @click.command()
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
-@click.option("--expect", metavar="N", type=click.IntRange(1, 54), help="How many cards there should be.")
+@click.option("--expect", metavar="N", type=click.IntRange(1, 108), help="How many cards there should be.")
+@click.option("--packs", metavar="1|2", type=click.IntRange(1, 2), default=1, help="With 2, a card may be there twice.")
+@click.option("--letters", type=click.Choice(get_args(Letters), case_sensitive=False), help="The pack's index letters.")
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON a photo.")
-def read(photos: tuple[str, ...], expect: int | None, as_json: bool) -> int:
+def read(
+    photos: tuple[str, ...], expect: int | None, as_json: bool, packs: int = 1, letters: Letters | None = None
+) -> int:
     """List the cards in each photo. A ? marks a card to check."""
     recogniser, failed = _recogniser(), False
     for name in photos:
         try:
-            reading = _read(name, recogniser, expect)
+            reading = _read(name, recogniser, expect, packs, letters)
         except click.ClickException as error:
             failed = True
             complain(f"{name}: {error.message}")
@@ -43,7 +47,7 @@ def read(photos: tuple[str, ...], expect: int | None, as_json: bool) -> int:
         if as_json:
             click.echo(json.dumps({"file": name} | reading.to_json()))
         else:
-            advice = "".join(f" ({ADVICE[problem]})" for problem in reading.problems)
+            advice = "".join(f" ({note})" for note in _notes(reading))
             click.echo(f"{one_line(name)}: {_seen(reading)}{advice}")
     return int(failed)
 
@@ -70,7 +74,7 @@ def score(given: tuple[str, ...], scrapped: str, needs: int | None, as_json: boo
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--degraded", is_flag=True, help="Also turned, compressed, dim, shaken and far.")
+@click.option("--degraded", is_flag=True, help="Also turned, compressed, dim, shaken, far and mirrored.")
 def evaluate(folder: Path, degraded: bool) -> None:
     """Accuracy on every manifest.jsonl under DIR, by source and layout."""
     from threesomes.vision.evaluation import ManifestError, report
@@ -90,15 +94,17 @@ def _recogniser() -> "Recogniser":
 
 def _names_a_file(text: str) -> bool:
     # Unlike Path.exists, this takes any text without raising.
-    return text.lower().endswith(_PHOTO_SUFFIXES) or os.path.exists(text)  # noqa: PTH110
+    return text.lower().endswith(_PHOTO_SUFFIXES) or os.path.exists(text)
 
 
-def _read(name: str, recogniser: "Recogniser", expect: int | None) -> Reading:
+def _read(
+    name: str, recogniser: "Recogniser", expect: int | None, packs: int = 1, letters: Letters | None = None
+) -> Reading:
     from threesomes.vision.photo import MAX_BYTES, PhotoError, decode
 
     try:
         with click.open_file(name, "rb") as file:
-            return recogniser.read(decode(file.read(MAX_BYTES + 1)), expect=expect)
+            return recogniser.read(decode(file.read(MAX_BYTES + 1)), expect=expect, packs=packs, letters=letters)
     except OSError as error:
         raise click.ClickException(f"Cannot open that file: {error.strerror}.") from None
     except PhotoError as error:
@@ -119,6 +125,12 @@ def _read_seven(name: str) -> Reading:
 
 def _seen(reading: Reading) -> str:
     return " ".join(f"{seen.card}{'' if seen.sure else '?'}" for seen in reading.cards) or "no cards"
+
+
+def _notes(reading: Reading) -> Iterator[str]:
+    yield from (ADVICE[problem] for problem in reading.problems)
+    if twice := [seen.card for seen in reading.cards if seen.twice]:
+        yield f"There is another {_written(twice)} on the table. For two packs, give --packs 2."
 
 
 def _written(cards: Iterable[Card]) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final
 
+from pydantic import BaseModel
+
 from threesomes.rules.options import Choice, Number, Numbers, Option, Switch
 
 Schema = dict[str, Any]
@@ -52,6 +54,29 @@ def record(required: Mapping[str, Schema], optional: Mapping[str, Schema] | None
 def body(required: Mapping[str, Schema], optional: Mapping[str, Schema] | None = None) -> Schema:
     """An object in a request. An unknown field is refused."""
     return record(required, optional) | {"additionalProperties": False}
+
+
+def of_model(model: type[BaseModel], **narrower: Schema) -> Schema:
+    """A request's schema, from the model that checks it. `narrower` describes fields that the rules check further."""
+    schema = model.model_json_schema()
+    nested = schema.pop("$defs", {})
+
+    def plain(node: Any) -> Any:
+        """With nested models written out, and without the titles that pydantic makes of names."""
+        if isinstance(node, list):
+            return [plain(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if "$ref" in node:
+            return plain(nested[node["$ref"].rpartition("/")[2]])
+        return {key: plain(value) for key, value in node.items() if not (key == "title" and isinstance(value, str))}
+
+    whole_schema: Schema = plain(schema)
+    whole_schema.pop("description", None)
+    for name, described in narrower.items():
+        own = whole_schema["properties"][name]
+        whole_schema["properties"][name] = {key: own[key] for key in ("description",) if key in own} | described
+    return whole_schema
 
 
 CARD, CARDS, NAME = ref("Card"), ref("Cards"), ref("Name")

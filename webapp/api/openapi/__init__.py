@@ -9,14 +9,7 @@ from threesomes.rules.games import GAMES
 from threesomes.webapp.api.openapi import cards, games, sessions
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.plumbing.json_routes import PREFIX, api_blueprint
-from threesomes.webapp.plumbing.operations import as_json
-from threesomes.webapp.plumbing.operations import gives
-from threesomes.webapp.plumbing.operations import in_path
-from threesomes.webapp.plumbing.operations import in_query
-from threesomes.webapp.plumbing.operations import links
 from threesomes.webapp.plumbing.operations import operation
-from threesomes.webapp.plumbing.operations import takes
-from threesomes.webapp.plumbing.shapes import BOOLEAN
 from threesomes.webapp.plumbing.shapes import (
     CARD,
     STRING,
@@ -26,19 +19,6 @@ from threesomes.webapp.plumbing.shapes import (
     record,
     said,
 )
-from threesomes.webapp.plumbing.shapes import CARDS
-from threesomes.webapp.plumbing.shapes import INTEGER
-from threesomes.webapp.plumbing.shapes import NAME
-from threesomes.webapp.plumbing.shapes import NUMBER
-from threesomes.webapp.plumbing.shapes import POINTS
-from threesomes.webapp.plumbing.shapes import SHARE
-from threesomes.webapp.plumbing.shapes import EntryShape
-from threesomes.webapp.plumbing.shapes import body
-from threesomes.webapp.plumbing.shapes import by_name
-from threesomes.webapp.plumbing.shapes import house_rules
-from threesomes.webapp.plumbing.shapes import or_null
-from threesomes.webapp.plumbing.shapes import ref
-from threesomes.webapp.plumbing.shapes import whole
 
 _PATHS: Final[Mapping[str, Schema]] = {
     "/openapi.json": {

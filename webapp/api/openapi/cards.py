@@ -1,9 +1,11 @@
 """The routes that read a photo and analyse seven cards."""
 
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, get_args
 
 from threesomes.rules.games import GAMES
+from threesomes.vision.reading import Letters
+from threesomes.webapp.api.cards import HandBody
 from threesomes.webapp.plumbing.operations import gives, operation, takes
 from threesomes.webapp.plumbing.shapes import (
     BOOLEAN,
@@ -16,8 +18,8 @@ from threesomes.webapp.plumbing.shapes import (
     STRING,
     Schema,
     array,
-    body,
     house_rules,
+    of_model,
     or_null,
     record,
     ref,
@@ -33,7 +35,14 @@ _SEEN_CARD: Final = record(
         "alternatives": array(CARD),
         "at": said(array(array(NUMBER, 2)), "The centre of each corner index, in pixels of the upright photo."),
     },
-    {"conflict": said(BOOLEAN, "The card is not among those said to be possible.")},
+    {
+        "conflict": said(BOOLEAN, "The card is not among those said to be possible."),
+        "group": said(INTEGER, "From 0, the same for cards that lie together as one hand."),
+        "twice": said(BOOLEAN, "The card plainly lies there once more than `packs` allows."),
+        "size": said(NUMBER, "Pixels from the rank to the suit, in the clearest index."),
+        "angle": said(NUMBER, "Degrees clockwise from upright, of the clearest index."),
+        "raw": said(CARD, "What its corners gave before other cards and the hints were weighed."),
+    },
 )
 
 PATHS: Final[Mapping[str, Schema]] = {
@@ -41,7 +50,7 @@ PATHS: Final[Mapping[str, Schema]] = {
         "post": operation(
             "recognise",
             "Read the cards in a photo",
-            {"200": gives("Each card once. No cards is an empty list.", "Reading")},
+            {"200": gives("Each card once a pack. No cards is an empty list.", "Reading")},
             {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": ref("Photo")}}}},
         )
     },
@@ -61,20 +70,25 @@ SCHEMAS: Final[Mapping[str, Schema]] = {
         {
             "expect": said(STRING, "How many cards there should be. It never invents one."),
             "possible": said(STRING, "The only cards that can be on the table, as one typed string."),
+            "packs": said({"enum": ["1", "2"]}, "With 2, a card that lies there twice is listed twice."),
+            "letters": said({"enum": [*get_args(Letters)]}, "The pack's index letters, where they are known."),
         },
     ),
     "Reading": record(
         {"width": INTEGER, "height": INTEGER, "cards": array(_SEEN_CARD)},
-        {"problems": array(record({"problem": STRING, "advice": STRING}))},
-    ),
-    "Hand": body(
-        {"cards": said(CARDS, "The seven on the table.")},
         {
-            "scrapped": said(or_null(CARDS), "Cards known to be out of the pack."),
-            "options": house_rules(GAMES["threesomes"].options),
-            "pack_left": said(or_null(whole(0, 45)), "Cards left to draw, where some scraps are unknown."),
-            "needs": said(or_null(POINTS), "Points that the next player lacks. Adds `chance` to each scrap."),
+            "problems": array(record({"problem": STRING, "advice": STRING})),
+            "mirrored": said(BOOLEAN, "The picture was a mirror image. `at` stays in the photo as it was sent."),
+            "letters": said(or_null(STRING), "The pack's index letters, if the cards showed them."),
         },
+    ),
+    "Hand": of_model(
+        HandBody,
+        cards=said(CARDS, "The seven on the table."),
+        scrapped=said(or_null(CARDS), "Cards known to be out of the pack."),
+        options=house_rules(GAMES["threesomes"].options),
+        pack_left=said(or_null(whole(0, 45)), "Cards left to draw, where some scraps are unknown."),
+        needs=said(or_null(POINTS), "Points that the next player lacks. Adds `chance` to each scrap."),
     ),
     "Analysis": record(
         {

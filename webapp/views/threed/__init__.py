@@ -1,6 +1,7 @@
 """Threed at the table: one screen for each step, with a page each for entering the grid and for one's own slide."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Final
 from urllib.parse import urlencode
 
@@ -21,6 +22,8 @@ from threesomes.rules.values import whole_number
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp.games.play import is_repeat, load, page, record, to_table
 from threesomes.webapp.games.view import Figure, GameView
+from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.storage.art_sets import MAX_SETS_A_BROWSER, store_set
 from threesomes.webapp.storage.connection import Attachment
 from threesomes.webapp.views.threed import adviser, api, grids, openapi
 from threesomes.webapp.views.threed.adviser import chosen_plan
@@ -51,9 +54,10 @@ class ThreedView(GameView[State, Move]):
         return {"art_sets": [*filter(None, map(shelf.export, sorted(filter(None, named))))]}
 
     def read_attachments(self, file: Mapping[str, object]) -> list[Attachment]:
-        for art_set in file.get("art_sets", []):
-            shelf.restore(art_set)
-        return []
+        given = file.get("art_sets", [])
+        if not isinstance(given, list) or len(given) > MAX_SETS_A_BROWSER:
+            raise UnreadableError(f"“art_sets” must be a list of at most {MAX_SETS_A_BROWSER}.")
+        return [partial(store_set, whole=shelf.checked(art_set), browser=browser_id()) for art_set in given]
 
     def entry(self, position: Position[State], form: _Form) -> Mapping[str, object]:
         match form.get("sort"):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import Field
+
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.options import read_options
 from threesomes.rules.threed.adviser import advise
@@ -29,24 +31,24 @@ class _TrickCard(Body):
     rank: int
 
 
-class _Trick(_WithOptions):
-    cards: list[_TrickCard]
+class TrickBody(_WithOptions):
+    cards: list[_TrickCard] = Field(description="In the order played.")
 
 
-class _Position(_WithOptions):
+class PositionBody(_WithOptions):
     grid: list[list[str | None]] | str
-    moves: int | None = None
-    rank: int | None = None
-    pile_top: str | None
-    taken: str | None = None
-    own: list[str] | None = None
+    moves: int | None = Field(None, description="The slides allowed. Give this or `rank`.")
+    rank: int | None = Field(None, description="The winning card's rank.")
+    pile_top: str | None = Field(description="Null when the pile is empty.")
+    taken: str | None = Field(None, description="The card just won.")
+    own: list[str] | None = Field(None, description="Cards won earlier.")
     opponents: list[list[str]] | None = None
     partner: list[str] | None = None
 
 
 @blueprint.post("/threed/trick")
 def trick() -> dict[str, Any]:
-    body = read_body(_Trick)
+    body = read_body(TrickBody)
     cards = [TrickCard(card.suit.strip().casefold(), card.rank) for card in body.cards]
     verdict = judge(cards)
     moves = body.rules.moves_for(cards[verdict.winner].rank)
@@ -65,12 +67,12 @@ def plans() -> dict[str, Any]:
                 "chance": plan.chance,
                 "reason": plan.reason,
             }
-            for plan in advise(_position(read_body(_Position)))
+            for plan in advise(_position(read_body(PositionBody)))
         ]
     }
 
 
-def _position(body: _Position) -> Position:
+def _position(body: PositionBody) -> Position:
     rules = body.rules
     moves = None if body.rank is None else rules.moves_for(body.rank)
     moves = moves if body.moves is None else body.moves

@@ -14,6 +14,7 @@ from threesomes.vision.photo import PhotoError, decode
 from threesomes.webapp.pictures import photos
 from threesomes.webapp.plumbing import drafts
 from threesomes.webapp.views.threed.artsets import shelf
+from threesomes.webapp.views.threed.artsets.pages import require_art_tools
 
 _SET_COOKIE: Final = "art_set"
 _YEAR: Final = 365 * 24 * 3600
@@ -66,9 +67,12 @@ def _read_photo(set_id: str) -> str:
     """Read the uploaded photo into a draft, and give the draft's id. Only the crops of unsure places are kept."""
     if not set_id:
         raise PhotoError("A photo can be read only with a set of art cards. Choose one, or enter the grid by hand.")
+    require_art_tools()
+    from threesomes.webapp.views.threed.artsets import artwork
+
     data = photos.uploaded()
     with photos.slot():
-        places = shelf.read_grid(set_id, decode(data)).places
+        places = artwork.read_grid(set_id, decode(data)).places
     doubts, crops = [], b""
     for number, place in enumerate(places):
         if not place.sure:

@@ -19,12 +19,14 @@ from threesomes.webapp.plumbing.shapes import (
     body,
     either,
     house_rules,
+    of_model,
     or_null,
     record,
     ref,
     said,
     whole,
 )
+from threesomes.webapp.views.threed.api import PositionBody, TrickBody
 
 _ART, _PLACE = ref("ArtCard"), ref("Place")
 _GRID: Final = said(either(array(array(or_null(_ART), 4), 4), STRING), "Four rows of four, null for the hole.")
@@ -96,22 +98,8 @@ PATHS: Final[Mapping[str, Schema]] = {
 SCHEMAS: Final[Mapping[str, Schema]] = {
     "ArtCard": {"type": "string", "description": "Picture A to I, then panel 1 to 3.", "examples": ["B2"]},
     "Place": said(array(whole(0, 3), 2), "Row and column, from 0 at the top left."),
-    "Trick": body(
-        {"cards": said(array(body({"suit": STRING, "rank": INTEGER})), "In the order played.")},
-        {"options": house_rules(OPTIONS)},
-    ),
+    "Trick": of_model(TrickBody, options=house_rules(OPTIONS)),
     "Verdict": record({"winner": said(INTEGER, "An index into `cards`."), "moves": INTEGER}),
-    "Position": body(
-        {"grid": _GRID, "pile_top": said(or_null(_ART), "Null when the pile is empty.")},
-        {
-            "moves": said(or_null(INTEGER), "The slides allowed. Give this or `rank`."),
-            "rank": said(or_null(INTEGER), "The winning card's rank."),
-            "taken": said(or_null(_ART), "The card just won."),
-            "own": said(or_null(array(_ART)), "Cards won earlier."),
-            "opponents": or_null(array(array(_ART))),
-            "partner": or_null(array(_ART)),
-            "options": house_rules(OPTIONS),
-        },
-    ),
+    "Position": of_model(PositionBody, grid=_GRID, options=house_rules(OPTIONS)),
     "Plans": record({"plans": said(array(_PLAN), "Best first.")}),
 }

@@ -3,42 +3,40 @@
 import secrets
 from typing import Final
 
-import numpy as np
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.rules.errors import IllegalError, RuleError
+from threesomes.rules.errors import RuleError
 from threesomes.rules.threed.art import PICTURE_NAMES, PICTURES
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import plural, quoted
-from threesomes.vision.artgrid import faces, learning
-from threesomes.vision.artgrid.images import Image
-from threesomes.vision.photo import PhotoError, decode, decode_own
+from threesomes.vision.photo import PhotoError, Pixels, decode, decode_own
 from threesomes.webapp.pictures import photos
 from threesomes.webapp.plumbing import drafts, unsent
+from threesomes.webapp.storage.art_sets import Kind
 from threesomes.webapp.views.threed.artsets import shelf
-from threesomes.webapp.views.threed.artsets.pages import carry_way_back, lasting_image
+from threesomes.webapp.views.threed.artsets.pages import carry_way_back, lasting_image, require_art_tools
 from threesomes.webapp.views.threed.artsets.workbench import Added, Workbench
 
 blueprint: Final = Blueprint("artsets_making", __name__, url_prefix="/sets/new")
 blueprint.url_defaults(carry_way_back)
+blueprint.before_request(require_art_tools)
 
 _KIND: Final = "/<any(learnt, printed):kind>"
 _LAST_PHOTO: Final = "art set photo"
 _MARKING_SIDE: Final = 1600
 _PREVIEW_SIDE: Final = 720
-_SMALLEST_TO_PRINT: Final = 240
 _CORNER_STEPS: Final = 1000
 
 
 @blueprint.get(_KIND)
-def bench(kind: shelf.Kind, error: RuleError | None = None) -> str:
+def bench(kind: Kind, error: RuleError | None = None) -> str:
     return render_template(
         "artsets/bench.html",
         kind=kind,
         pictures=Workbench(kind).picture_ids(),
         names=list(PICTURE_NAMES.items()),
-        can_mark=kind == "learnt" and drafts.photo(_LAST_PHOTO) is not None,
+        can_mark=kind == "learnt" and drafts.has_photo(_LAST_PHOTO),
         form=unsent.fields(f"art set/{kind}"),
         longest_name=shelf.LONGEST_NAME,
         error=error,
@@ -46,13 +44,13 @@ def bench(kind: shelf.Kind, error: RuleError | None = None) -> str:
 
 
 @blueprint.get(f"{_KIND}/<picture_id>.jpg")
-def picture(kind: shelf.Kind, picture_id: str) -> Response:
+def picture(kind: Kind, picture_id: str) -> Response:
     pixels = Workbench(kind).picture(picture_id)
     return abort(404) if pixels is None else lasting_image(pixels, _PREVIEW_SIDE)
 
 
 @blueprint.post(f"{_KIND}/photos")
-def add(kind: shelf.Kind) -> ResponseReturnValue:
+def add(kind: Kind) -> ResponseReturnValue:
     """Take pictures from each photo sent; with ?replace=ID, one in that picture's place. A bad photo stops no other."""
     files = [file for file in request.files.getlist("photo") if file.filename]
     if not files:
@@ -63,7 +61,7 @@ def add(kind: shelf.Kind) -> ResponseReturnValue:
     with photos.slot():
         for number, file in enumerate(files[: len(PICTURES)], 1):
             try:
-                found += _learnt_from(file.read()) if kind == "learnt" else [_printable(file.read())]
+                found += _pictures_in(file.read(), kind)
             except PhotoError as error:
                 # Entering cards by hand is the way out elsewhere, but not here.
                 advice = str(error).replace(", or enter the cards by hand", "")
@@ -71,14 +69,17 @@ def add(kind: shelf.Kind) -> ResponseReturnValue:
         if not replaced:
             _report(workbench.add(found) if found else Added(0, 0, 0))
         elif len(found) == 1:
-            workbench.replace(replaced, found[0])
+            try:
+                workbench.replace(replaced, found[0])
+            except RuleError as error:
+                flash(str(error), "error")
         elif found:
             flash(f"That photo shows {len(found)} pictures. To replace one, photograph it alone.", "error")
     return _to_bench(kind)
 
 
 @blueprint.post(f"{_KIND}/pictures")
-def change(kind: shelf.Kind) -> ResponseReturnValue:
+def change(kind: Kind) -> ResponseReturnValue:
     workbench, picture_id = Workbench(kind), request.args.get("picture", "")
     ids, form = workbench.picture_ids(), request.form
     place = ids.index(picture_id) if picture_id in ids else None
@@ -97,7 +98,7 @@ def change(kind: shelf.Kind) -> ResponseReturnValue:
 
 
 @blueprint.post(_KIND)
-def keep(kind: shelf.Kind) -> ResponseReturnValue:
+def keep(kind: Kind) -> ResponseReturnValue:
     try:
         set_id = Workbench(kind).finish(request.form.get("name", ""))
     except RuleError as error:
@@ -129,29 +130,22 @@ def last_photo() -> Response:
     return Response(drafts.photo(_LAST_PHOTO) or abort(404), mimetype="image/jpeg")
 
 
-def _learnt_from(data: bytes) -> list[Image]:
+def _pictures_in(data: bytes, kind: Kind) -> list[Pixels]:
+    from threesomes.vision.artgrid.learning import learn
+    from threesomes.webapp.views.threed.artsets.artwork import printable
+
     photo = decode(data)
+    if kind == "printed":
+        return [printable(photo)]
     drafts.put(_LAST_PHOTO, None, photo.jpeg(_MARKING_SIDE))
-    return learning.learn(photo.pixels)
+    return learn(photo.pixels)
 
 
-def _printable(data: bytes) -> Image:
-    photo = decode(data)
-    if min(photo.width / faces.PICTURE_ASPECT, photo.height) < _SMALLEST_TO_PRINT:
-        raise PhotoError(
-            f"That picture is only {photo.width} by {photo.height} pixels, too small to print. Choose a larger one."
-        )
-    return faces.cropped(photo.pixels, faces.PRINT_HEIGHT)
+def _marked(pixels: Pixels) -> Pixels:
+    from threesomes.webapp.views.threed.artsets.artwork import marked
 
-
-def _marked(pixels: Image) -> Image:
-    numbers = [
-        whole_number(request.form.get(f"{axis}{n}"), "A corner", 0, _CORNER_STEPS) for n in range(4) for axis in "xy"
-    ]
-    marked = (np.reshape(numbers, (4, 2)) / _CORNER_STEPS * pixels.shape[1::-1]).astype(np.float32)
-    if (upright := learning.as_outline(marked)) is None:
-        raise IllegalError("Those corners do not make the shape of three cards side by side. Put one on each corner.")
-    return learning.cut_out(pixels, upright)
+    typed = [request.form.get(f"{axis}{corner}") for corner in range(4) for axis in "xy"]
+    return marked(pixels, [whole_number(text, "A corner", 0, _CORNER_STEPS) / _CORNER_STEPS for text in typed])
 
 
 def _report(added: Added) -> None:
@@ -163,13 +157,13 @@ def _report(added: Added) -> None:
         flash(f"Left out {plural(added.surplus, 'picture')}: the set has its nine. Remove one to make room.", "warning")
 
 
-def _tidy(kind: shelf.Kind) -> None:
+def _tidy(kind: Kind) -> None:
     unsent.forget(f"art set/{kind}")
     if kind == "learnt":
         drafts.discard(_LAST_PHOTO)
 
 
-def _to_bench(kind: shelf.Kind, place: int | None = None) -> ResponseReturnValue:
+def _to_bench(kind: Kind, place: int | None = None) -> ResponseReturnValue:
     """Back to the set, at the picture that changed. Without the query, a browser would only scroll, and not reload."""
     if place is None:
         return redirect(url_for(".bench", kind=kind), 303)

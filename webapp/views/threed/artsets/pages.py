@@ -1,5 +1,6 @@
 """The list of sets, a set's own page, its cards as images, and its sheets to print."""
 
+import base64
 import io
 from typing import Any, Final
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -9,12 +10,12 @@ from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
 from threesomes.rules.threed.art import ART_CARDS, PICTURES, ArtCard
-from threesomes.vision.artgrid.images import Image, panels
 from threesomes.vision.artgrid.symbols import SYMBOLS
-from threesomes.vision.photo import encode_jpeg, shrink
+from threesomes.vision.photo import Pixels, encode_jpeg, shrink
 from threesomes.webapp.pictures import photos
+from threesomes.webapp.plumbing.home import home
 from threesomes.webapp.plumbing.navigation import local_url
-from threesomes.webapp.views.threed.artsets import printing, shelf
+from threesomes.webapp.views.threed.artsets import shelf
 from threesomes.webapp.views.threed.artsets.workbench import Workbench
 
 blueprint: Final = Blueprint("artsets", __name__, url_prefix="/sets")
@@ -53,7 +54,7 @@ def carry_way_back(endpoint: str, values: dict[str, Any]) -> None:
 blueprint.url_defaults(carry_way_back)
 
 
-def lasting_image(pixels: Image, long_side: int) -> Response:
+def lasting_image(pixels: Pixels, long_side: int) -> Response:
     """An image whose address changes whenever it does."""
     jpeg = encode_jpeg(shrink(pixels, long_side), 80)
     return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=31536000, immutable"})
@@ -83,7 +84,7 @@ def show(set_id: str, error: RuleError | None = None) -> str:
         "artsets/set.html",
         art_set=_found(set_id),
         letters=PICTURES,
-        papers=printing.PAPERS,
+        papers=shelf.PAPERS,
         longest_name=shelf.LONGEST_NAME,
         use=back._replace(query=query).geturl(),
         error=error,
@@ -111,9 +112,12 @@ def delete(set_id: str) -> ResponseReturnValue:
 def card(set_id: str, code: str) -> Response:
     if code not in map(str, ART_CARDS):
         abort(404)
-    art = ArtCard.parse(code)
-    picture = shelf.picture(_found(set_id).id, PICTURES.index(art.picture))
-    return lasting_image(panels(picture)[art.panel - 1], _CARD_SIDE)
+    art, set_id = ArtCard.parse(code), _found(set_id).id
+    if not home().art_tools:
+        return _cut_by_the_browser(shelf.jpeg(set_id, PICTURES.index(art.picture)), art.panel)
+    from threesomes.webapp.views.threed.artsets import artwork
+
+    return lasting_image(artwork.card(set_id, art), _CARD_SIDE)
 
 
 @blueprint.get("/<set_id>/cards.pdf")
@@ -121,11 +125,25 @@ def sheets(set_id: str) -> Response:
     art_set, paper = _found(set_id), request.args.get("paper", "A4")
     if art_set.kind != "printed":
         abort(404, "A learnt set cannot be printed. Print the built-in set, or one from pictures of your own.")
-    if paper not in printing.PAPERS:
+    if paper not in shelf.PAPERS:
         abort(400, "Choose A4 or Letter paper.")
+    require_art_tools()
+    from threesomes.webapp.views.threed.artsets import artwork, printing
+
     with photos.slot():
-        pdf = printing.sheets(shelf.pictures(set_id), paper)
+        pdf = printing.sheets(artwork.pictures(set_id), paper)
     return send_file(io.BytesIO(pdf), "application/pdf", as_attachment=True, download_name=f"threed-{paper}.pdf")
+
+
+def require_art_tools() -> None:
+    if not home().art_tools:
+        abort(404, "Learning a set, reading its grid and printing your own pictures need the app on a computer.")
+
+
+def _cut_by_the_browser(picture: bytes, panel: int) -> Response:
+    """A third of a picture, for a set that was imported where there is no OpenCV."""
+    source = f"data:image/jpeg;base64,{base64.b64encode(picture).decode()}"
+    return Response(render_template("artsets/card.svg.html", source=source, panel=panel), mimetype="image/svg+xml")
 
 
 def _found(set_id: str) -> shelf.SetChoice:

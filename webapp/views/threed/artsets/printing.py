@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Final
 
 from reportlab import rl_config
-from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
@@ -17,11 +16,11 @@ from threesomes.vision.artgrid.faces import CARD_MM, as_printed
 from threesomes.vision.artgrid.images import Image
 from threesomes.vision.artgrid.symbols import SUIT_SHAPES
 from threesomes.vision.photo import encode_jpeg
+from threesomes.webapp.views.threed.artsets.shelf import PAPERS
 
 # By default every image is rewritten as text, in pure Python: slow, and a quarter larger.
 rl_config.useA85 = 0
 
-PAPERS: Final = {"A4": A4, "Letter": LETTER}
 
 _CREDIT: Final = "Threed is a game designed by Brooks Barber"
 _WIDTH, _HEIGHT = CARD_MM

@@ -1,27 +1,18 @@
 """The set that a browser is still making, one of each kind. It is in the database, so a reload loses nothing."""
 
 import hashlib
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Final
-
-from sqlalchemy import Connection, delete, select, update
 
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.threed.art import PICTURES
 from threesomes.rules.words import plural
-from threesomes.vision.artgrid.images import Image
-from threesomes.vision.artgrid.learning import same_picture
-from threesomes.vision.photo import decode_own
+from threesomes.vision.photo import Pixels, decode_own
 from threesomes.webapp.plumbing.identity import browser_id
-from threesomes.webapp.storage import database
+from threesomes.webapp.storage.art_sets import Kind, Pictures, WholeSet
 from threesomes.webapp.storage.games import new_id
-from threesomes.webapp.storage.tables import art_pictures, art_sets
 from threesomes.webapp.views.threed.artsets import shelf
-
-UNFINISHED_SECONDS: Final = 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -36,97 +27,78 @@ class Added:
 class Workbench:
     """A change to a picture that is no longer here does nothing, so a form sent twice counts once."""
 
-    def __init__(self, kind: shelf.Kind) -> None:
+    def __init__(self, kind: Kind) -> None:
         self.kind = kind
         # The id follows from the browser, so two tabs cannot start two sets. The finished set gets a random one.
         self._id = hashlib.sha256(f"{browser_id()}/{kind}".encode()).hexdigest()[:32]
-        self._here = art_pictures.c.set_id == self._id
 
     def picture_ids(self) -> list[str]:
-        with database().reading() as connection:
-            return self._ids(connection)
+        return shelf.store().picture_ids(self._id)
 
-    def picture(self, picture_id: str) -> Image | None:
-        with database().reading() as connection:
-            jpeg = self._jpegs(connection).get(picture_id)
+    def picture(self, picture_id: str) -> Pixels | None:
+        jpeg = shelf.store().jpegs(self._id).get(picture_id)
         return None if jpeg is None else decode_own(jpeg)
 
-    def add(self, pictures: Sequence[Image]) -> Added:
+    def add(self, pictures: Sequence[Pixels]) -> Added:
         """Put those that are new after the ones here, up to nine."""
-        with database().reading() as connection:
-            known = [decode_own(jpeg) for jpeg in self._jpegs(connection).values()]
-        jpegs = []
+        from threesomes.vision.artgrid.learning import same_picture
+        from threesomes.webapp.views.threed.artsets.artwork import jpeg_of
+
+        known, jpegs = [decode_own(jpeg) for jpeg in shelf.store().jpegs(self._id).values()], []
         for picture in pictures:
             if not any(same_picture(picture, other) for other in known):
                 known.append(picture)
-                jpegs.append(shelf.jpeg_of(picture))
-        with self._changing() as connection:
-            count = len(self._ids(connection))
+                jpegs.append(jpeg_of(picture))
+        with self._changing() as stored:
+            count = len(stored.ids())
             fitting = jpegs[: len(PICTURES) - count]
-            shelf.add_pictures(connection, self._id, fitting, first_place=count)
+            stored.add(fitting, first_place=count)
         return Added(len(fitting), len(pictures) - len(jpegs), len(jpegs) - len(fitting))
 
-    def replace(self, picture_id: str, picture: Image) -> None:
-        jpeg = shelf.jpeg_of(picture)
-        with self._changing() as connection:
-            if picture_id in self._ids(connection):
-                connection.execute(
-                    update(art_pictures).where(art_pictures.c.id == picture_id).values(id=new_id(), jpeg=jpeg)
-                )
+    def replace(self, picture_id: str, picture: Pixels) -> None:
+        """Raises `IllegalError` if the set has that picture in another place."""
+        from threesomes.vision.artgrid.learning import same_picture
+        from threesomes.webapp.views.threed.artsets.artwork import jpeg_of
+
+        for number, (other_id, other) in enumerate(shelf.store().jpegs(self._id).items(), 1):
+            if other_id != picture_id and same_picture(picture, decode_own(other)):
+                raise IllegalError(f"The set has that already, as picture {number}. Nothing was replaced.")
+        jpeg = jpeg_of(picture)
+        with self._changing() as stored:
+            stored.replace(picture_id, jpeg)
 
     def turn(self, picture_id: str) -> None:
         """Turn a picture that is upside down."""
+        from threesomes.webapp.views.threed.artsets.artwork import jpeg_of
+
         if (picture := self.picture(picture_id)) is not None:
-            self.replace(picture_id, picture[::-1, ::-1])
+            jpeg = jpeg_of(picture[::-1, ::-1])
+            with self._changing() as stored:
+                stored.replace(picture_id, jpeg)
 
     def move(self, picture_id: str, place: int) -> None:
-        with self._changing() as connection:
-            if picture_id in (ids := self._ids(connection)):
+        with self._changing() as stored:
+            if picture_id in (ids := stored.ids()):
                 ids.remove(picture_id)
                 ids.insert(place, picture_id)
-                self._arrange(connection, ids)
+                stored.keep_only(ids)
 
     def remove(self, picture_id: str) -> None:
-        with self._changing() as connection:
-            if picture_id in self._ids(connection):
-                connection.execute(delete(art_pictures).where(art_pictures.c.id == picture_id))
-                self._arrange(connection, self._ids(connection))
+        with self._changing() as stored:
+            stored.keep_only([other for other in stored.ids() if other != picture_id])
 
     def clear(self) -> None:
-        shelf.remove(self._id)
+        shelf.store().remove(self._id)
 
     def finish(self, name: object) -> str:
         """Put the set on the shelf under a name, and return its id."""
         name, set_id = shelf.clean_name(name), new_id()
-        with self._changing() as connection:
-            jpegs = list(self._jpegs(connection).values())
+        with self._changing() as stored:
+            jpegs = list(stored.jpegs().values())
             if missing := len(PICTURES) - len(jpegs):
                 raise IllegalError(f"A set has nine pictures. Add {plural(missing, 'more picture')} first.")
-            connection.execute(delete(art_sets).where(art_sets.c.id == self._id))
-            shelf.create(connection, set_id, self.kind, name)
-            shelf.add_pictures(connection, set_id, jpegs, first_place=0)
+            stored.become(WholeSet(set_id, name, self.kind, jpegs), browser_id())
         return set_id
 
-    @contextmanager
-    def _changing(self) -> Iterator[Connection]:
-        """A transaction in which the set exists and is locked. Abandoned sets are cleared away on the way."""
-        now = time.time()
-        touch = update(art_sets).where(art_sets.c.id == self._id).values(changed_at=now)
-        abandoned = delete(art_sets).where(art_sets.c.name.is_(None), art_sets.c.changed_at < now - UNFINISHED_SECONDS)
-        with database().writing() as connection:
-            started = connection.execute(touch).rowcount
-            connection.execute(abandoned)
-            if not started:
-                shelf.create(connection, self._id, self.kind, None)
-            yield connection
-
-    def _ids(self, connection: Connection) -> list[str]:
-        return list(connection.scalars(select(art_pictures.c.id).where(self._here).order_by(art_pictures.c.place)))
-
-    def _jpegs(self, connection: Connection) -> dict[str, bytes]:
-        query = select(*art_pictures.c["id", "jpeg"]).where(self._here).order_by(art_pictures.c.place)
-        return {row.id: row.jpeg for row in connection.execute(query)}
-
-    def _arrange(self, connection: Connection, ids: Sequence[str]) -> None:
-        for place, picture_id in enumerate(ids):
-            connection.execute(update(art_pictures).where(art_pictures.c.id == picture_id).values(place=place))
+    def _changing(self) -> AbstractContextManager[Pictures]:
+        return shelf.store().making(self._id, browser_id(), self.kind)
