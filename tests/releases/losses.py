@@ -35,7 +35,8 @@ def lost_parameters(where, then, now):
     if _by_position(now)[: len(_by_position(then))] != _by_position(then):
         yield f"{where} took {_by_position(then)} in that order, and takes {_by_position(now)}"
     for parameter in then:
-        if parameter != "*" and parameter not in now and f"{parameter}=" not in now:
+        by_any_name = parameter.removesuffix("=") not in _by_position(then) and any("**" in name for name in now)
+        if parameter != "*" and parameter not in now and f"{parameter}=" not in now and not by_any_name:
             yield f"{where} has lost {parameter}"
     for parameter in now:
         if parameter not in then and not parameter.endswith("=") and not parameter.startswith("*"):

@@ -65,7 +65,7 @@ def score(given: tuple[str, ...], scrapped: str, needs: int | None, as_json: boo
     try:
         analysis = analyse(cards, scrapped=scrapped, needs=needs)
     except RuleError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(error.with_codes) from None
     if as_json:
         click.echo(json.dumps(analysis.to_json() | ({"unsure": codes(unsure)} if reading else {})))
     else:
@@ -94,7 +94,7 @@ def _recogniser() -> "Recogniser":
 
 def _names_a_file(text: str) -> bool:
     # Unlike Path.exists, this takes any text without raising.
-    return text.lower().endswith(_PHOTO_SUFFIXES) or os.path.exists(text)
+    return text.lower().endswith(_PHOTO_SUFFIXES) or os.path.exists(text)  # noqa: PTH110
 
 
 def _read(

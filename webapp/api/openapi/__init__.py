@@ -51,16 +51,16 @@ def document() -> dict[str, Any]:
             "license": {"name": "MIT", "identifier": "MIT"},
         },
         "servers": [{"url": request.script_root + PREFIX}],
-        "paths": paths(),
-        "components": {"schemas": schemas()},
+        "paths": all_paths(),
+        "components": {"schemas": all_schemas()},
     }
 
 
-def paths() -> dict[str, Schema]:
+def all_paths() -> dict[str, Schema]:
     own = {path: item for kind in GAMES for path, item in view_of(kind).api_paths.items()}
     return {**_PATHS, **cards.PATHS, **games.PATHS, **sessions.PATHS, **own}
 
 
-def schemas() -> dict[str, Schema]:
+def all_schemas() -> dict[str, Schema]:
     own = {name: schema for kind in GAMES for name, schema in view_of(kind).api_schemas.items()}
     return {**_SCHEMAS, **cards.SCHEMAS, **games.schemas(), **sessions.schemas(), **own}

@@ -153,3 +153,9 @@ def _found(set_id: str) -> shelf.SetChoice:
 def _own(set_id: str) -> shelf.SetChoice:
     art_set = _found(set_id)
     return art_set if art_set.mine else abort(403, "Only the phone that made a set can rename or delete it.")
+
+
+def built_in_addresses() -> list[str]:
+    """The built-in set's cards and sheets, which the static site draws once, when it is built."""
+    cards = [url_for("artsets.card", set_id=shelf.BUILT_IN, code=str(art)) for art in ART_CARDS]
+    return cards + [url_for("artsets.sheets", set_id=shelf.BUILT_IN, paper=paper) for paper in shelf.PAPERS]

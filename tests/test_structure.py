@@ -1,0 +1,114 @@
+"""The shape that docs/architecture.md describes."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from threesomes._compat.moved import MODULES, NAMES
+from threesomes.rules.games import GAMES
+
+ROOT = Path(__file__).parent.parent
+SOURCE = [path for folder in ("rules", "vision", "webapp", "training") for path in (ROOT / folder).rglob("*.py")]
+MOST_PARTS = 12
+FOR_PICTURES = ("cv2", "PIL", "reportlab", "onnxruntime")
+LAYERS = [
+    ["rules"],
+    ["vision"],
+    ["webapp.settings", "training"],
+    ["webapp.storage"],
+    ["webapp.plumbing"],
+    ["webapp.pictures"],
+    ["webapp.games"],
+    ["webapp.sessions"],
+    ["webapp.views"],
+    ["webapp.api"],
+    ["webapp.app"],
+    ["webapp.phone"],
+    ["webapp.cli"],
+]
+"""A part may import those above it in this list, and none beside or below it."""
+
+
+def imports_of(path):
+    """Every dotted name that a file imports, inside functions too, with "threesomes." taken off."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from (f"{start}{alias.name}".removeprefix("threesomes.") for alias in node.names)
+
+
+def name_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
+def within(name, package):
+    return f"{name}.".startswith(f"{package}.")
+
+
+def part_of(name):
+    return next(((level, part) for level, parts in enumerate(LAYERS) for part in parts if within(name, part)), None)
+
+
+def goes_the_wrong_way(importer, imported):
+    here, there = part_of(importer), part_of(imported)
+    if here is None or there is None or here == there:
+        return False
+    return there[0] >= here[0] or there[1] == "training"
+
+
+EDGES = [(name_of(path), imported) for path in SOURCE for imported in imports_of(path)]
+
+
+def test_imports_run_one_way():
+    assert [edge for edge in EDGES if goes_the_wrong_way(*edge)] == []
+    assert [name for name in map(name_of, SOURCE) if part_of(name) is None] == ["webapp.__init__"]
+
+
+@pytest.mark.parametrize(
+    "edge", [("webapp.games.table", "webapp.views.kerala"), ("rules.cards", "vision.photo"), ("webapp.app", "training")]
+)
+def test_an_import_the_wrong_way_is_seen(edge):
+    assert goes_the_wrong_way(*edge)
+
+
+def test_the_shared_parts_import_no_game():
+    shared = [edge for edge in EDGES if within(edge[0], "webapp.games") or within(edge[0], "webapp.sessions")]
+    assert [edge for edge in shared if any(within(edge[1], f"rules.{kind}") for kind in GAMES)] == []
+
+
+def test_all_sql_is_in_storage():
+    outside = [edge for edge in EDGES if not within(edge[0], "webapp.storage")]
+    statements = re.compile(r"sqlalchemy\.(select|insert|update|delete|text|Table)$|webapp\.storage\.tables\b")
+    assert [edge for edge in outside if statements.match(edge[1])] == []
+
+
+def test_the_app_uses_no_old_name():
+    old = [*MODULES, *(f"{module}.{name}" for module, names in NAMES.items() for name in names)]
+    assert [edge for edge in EDGES if any(within(edge[1], name) for name in old)] == []
+    assert [edge for edge in EDGES if within(edge[1], "_compat")] == [("rules.__init__", "_compat")]
+
+
+def test_the_web_package_has_few_parts_and_the_architecture_page_maps_each():
+    parts = {path.relative_to(ROOT / "webapp").parts[0] for path in SOURCE if ROOT / "webapp" in path.parents}
+    parts = (parts | {"static"}) - {"__init__.py"}
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    assert len(parts) <= MOST_PARTS
+    assert [part for part in parts if not re.search(rf"\| `{part}/?`", page)] == []
+
+
+def test_a_game_is_scored_without_loading_what_pictures_need(tmp_path):
+    program = f"""if True:
+        import pathlib, sys
+        from threesomes.webapp import Settings, create_app
+        client = create_app(Settings(data_dir=pathlib.Path(sys.argv[1]))).test_client()
+        for kind in {list(GAMES)}:
+            game = client.post("/api/v1/games", json={{"kind": kind, "players": ["Ana", "Bo", "Cy"]}}).json
+            assert client.get(f"/games/{{game['id']}}").status_code == 200
+        assert [client.get(path).status_code for path in ("/", "/hand", "/sets")] == [200] * 3
+        print(*(name for name in {FOR_PICTURES} if name in sys.modules))
+    """
+    assert subprocess.check_output([sys.executable, "-P", "-c", program, tmp_path], text=True).split() == []
