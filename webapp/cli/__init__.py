@@ -10,11 +10,12 @@ import click
 
 from threesomes.webapp.cli.cards import evaluate, read, score
 from threesomes.webapp.cli.output import complain
+from threesomes.webapp.cli.watch import watch
 
 _OWN_FLAGS = ("-h", "--help", "--version")
 
 
-@click.group(commands=[read, score, evaluate], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[read, score, evaluate, watch], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="threesomes")
 def _commands() -> None:
     """Photograph the cards on the table; get the score and the best scrap. With no command, runs the app."""
