@@ -6,6 +6,7 @@ import json
 import os
 import re
 import signal
+import ssl
 import subprocess
 import sys
 from contextlib import closing, suppress
@@ -43,16 +44,34 @@ class Server:
             text=True,
             start_new_session=True,
         )
-        self._port: int | None = None
+        self._greeting = ""
         assert self.process.stdout
         self._output = self.process.stdout
 
     @property
+    def greeting(self) -> str:
+        """What it printed when it started."""
+        while "Games are kept" not in self._greeting:
+            line = self._output.readline()
+            assert line, "The server did not start"
+            self._greeting += line
+        return self._greeting
+
+    @property
     def port(self) -> int:
-        if self._port is None:
-            found = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in self._output)
-            self._port = int(next(filter(None, found))[1])
-        return self._port
+        return int(re.findall(r"http://127\.0\.0\.1:(\d+)", self.greeting)[0])
+
+    @property
+    def https_port(self) -> int:
+        """Of a server that was started with `https_port=0`."""
+        return int(re.findall(r"https://127\.0\.0\.1:(\d+)", self.greeting)[0])
+
+    @property
+    def root_certificate(self) -> str:
+        """What the server offers to install, as PEM."""
+        with closing(self.connect()) as connection:
+            connection.request("GET", "/https/threesomes.crt")
+            return ssl.DER_cert_to_PEM_cert(connection.getresponse().read())
 
     def connect(self) -> http.client.HTTPConnection:
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)

@@ -1,18 +1,11 @@
 import json
 import re
-import socket
-import subprocess
-import sys
-from http.client import HTTPConnection
 from types import SimpleNamespace
 
-import psutil
 import pytest
 
 from tests.scenes import photo_of
-from threesomes.webapp.cli import main, server
-from threesomes.webapp.plumbing.network import lan_addresses
-from threesomes.webapp.settings import Settings
+from threesomes.webapp.cli import main
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"
 
@@ -85,37 +78,3 @@ def test_evaluate_reports_by_source(run, tmp_path):
 def test_a_failure_is_one_line_on_standard_error(run, arguments):
     result = run(*arguments)
     assert (result.code > 0, result.out, len(result.err.splitlines())) == (True, "", 1)
-
-
-def test_a_port_in_use_is_named(run):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = str(taken.getsockname()[1])
-        assert f"Port {port} is in use" in run("serve", "--host", "127.0.0.1", "--port", port, "--data-dir", "d").err
-
-
-@pytest.mark.parametrize("set_up", ["pass", "server._WAITRESS_PLATFORMS = (sys.platform,)"], ids=["own", "waitress"])
-def test_serve_answers_at_the_address_that_it_prints(tmp_path, monkeypatch, set_up):
-    monkeypatch.setenv("THREESOMES_WORKERS", "1")
-    monkeypatch.delenv("DATABASE_URL", raising=False)
-    program = f"import sys; from threesomes.webapp.cli import main, server; {set_up}; main()"
-    command = [sys.executable, "-c", program, "--host", "127.0.0.1", "--port", "0", "--data-dir", "data"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            port = next(found[1] for line in process.stdout if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
-            connection = HTTPConnection("127.0.0.1", int(port), timeout=60)
-            connection.request("GET", "/healthz")
-            assert connection.getresponse().status == 200
-            connection.close()
-        finally:
-            process.terminate()
-
-
-def test_the_phone_gets_the_home_network_and_a_qr_code(monkeypatch):
-    interfaces = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.168.0.9", "wlan0": "10.0.0.7"}
-    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in interfaces.items()}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: {"eth0": SimpleNamespace(isup=False)})
-    assert lan_addresses() == ["10.0.0.7", "172.17.0.1"]
-    greeting = "\n".join(server._greeting(Settings(), "0.0.0.0", 8000))
-    assert re.search(r"On a phone: +http://10\.0\.0\.7:8000/", greeting)
-    assert "█" in greeting

@@ -3,18 +3,18 @@ from dataclasses import replace
 
 import pytest
 
-from tests.webapp.tables import fetch, hidden, start
+from tests.webapp.tables import fetch, start
 from threesomes.webapp.app import create_app
 from threesomes.webapp.plumbing import safety
 
 NEW_GAME = {"player": ["Ana", "Bo"]}
 
 
-def test_every_reply_has_a_strict_policy_and_allows_no_referrer(client):
+def test_every_reply_has_a_strict_policy_and_sends_no_referrer_to_another_site(client):
     for path in ("/", "/nowhere", "/api/v1/openapi.json"):
         headers = client.get(path).headers
         assert headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self'; style-src 'self';")
-        assert headers["Referrer-Policy"] == "no-referrer"
+        assert headers["Referrer-Policy"] == "same-origin"
 
 
 def test_posts_from_another_site_are_refused_on_plain_http_too(client):
@@ -33,10 +33,14 @@ def test_posts_from_another_site_are_refused_on_plain_http_too(client):
         assert client.post("/new/threesomes", data=NEW_GAME, headers=headers).status_code == 303
 
 
-def test_a_form_that_hides_its_origin_needs_this_browsers_token(app, client):
-    form = NEW_GAME | {"form_token": hidden(client.get("/new/threesomes"), "form_token")}
-    assert client.post("/new/threesomes", data=form, headers={"Origin": "null"}).status_code == 303
-    assert app.test_client().post("/new/threesomes", data=form, headers={"Origin": "null"}).status_code == 403
+@pytest.mark.parametrize("host", ["kitchen_laptop:8000", "Cards.Test", "[fd00::7]:8000"])
+def test_a_post_from_our_own_page_is_taken_under_any_host_name(client, host):
+    headers = {"Host": host, "Origin": f"http://{host.lower()}"}
+    assert client.post("/new/threesomes", data=NEW_GAME, headers=headers).status_code == 303
+
+
+def test_a_host_that_cannot_be_read_matches_no_origin(client):
+    assert client.post("/new/threesomes", data=NEW_GAME, headers={"Host": "a!b", "Origin": "null"}).status_code == 403
 
 
 def test_a_burst_of_1000_passes_and_a_flood_from_one_address_does_not(app, settings, monkeypatch):

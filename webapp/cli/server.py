@@ -1,119 +1,156 @@
-"""Running the app: gunicorn on Linux, and waitress where gunicorn does not run well."""
+"""Running the app behind its gateway: with gunicorn on Linux, and waitress where gunicorn does not run well."""
 
-import errno
-import io
 import os
+import signal
 import socket
 import sys
-from collections.abc import Iterator
-from ipaddress import ip_address
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from typing import Final
+from wsgiref.types import WSGIApplication
 
 import click
-import segno
-from flask import Flask
 
 from threesomes.webapp.app import create_app
-from threesomes.webapp.plumbing.network import lan_addresses
+from threesomes.webapp.cli.gateway import Gateway, Listener
+from threesomes.webapp.cli.greeting import greeting
+from threesomes.webapp.cli.listening import listen, listen_for_https
+from threesomes.webapp.cli.output import complain
+from threesomes.webapp.cli.relay import Backend
+from threesomes.webapp.plumbing.network import OwnHttps
 from threesomes.webapp.settings import Settings, SettingsError
 from threesomes.webapp.storage.connection import Database
+from threesomes.webapp.storage.troubles import DATABASE_ERRORS, is_disk_full, sentence
 
 # Gunicorn needs fork: Windows has none, and on macOS a forked worker can die in the Objective-C runtime.
 _WAITRESS_PLATFORMS: Final = ("win32", "darwin")
-_BACKLOG: Final = 2048
+_CLIENTS_A_WORKER: Final = 1000
+# On Windows, waitress can watch only 512 sockets.
+_CLIENTS_OF_WAITRESS: Final = 450
+_OPEN_FILES: Final = 8192
+_STOPPING_SECONDS: Final = 10
+# The gateway closes idle connections. If the server behind did so first, a request could cross with that and be lost.
+_BACKEND_IDLE_SECONDS: Final = 3600
+
+_Start = Callable[[int], tuple[WSGIApplication, Gateway]]
 
 
 def serve(settings: Settings) -> None:
     """Serve until stopped. What can go wrong at start-up does so here, once, as a `SettingsError`."""
-    with _listen(settings.host, settings.port) as listener:
-        Database.open(settings).close()
-        click.echo("\n".join(_greeting(settings, *listener.getsockname()[:2])))
-        if sys.platform in _WAITRESS_PLATFORMS:
-            _run_waitress(settings, listener)
-        else:
-            _run_gunicorn(settings, listener)
+    with ExitStack() as sockets:
+        plain = Listener(sockets.enter_context(listen(settings.host, settings.port)))
+        bound = plain.socket.getsockname()[0]
+        _check_database(settings)
+        listeners, https = [plain], None
+        if opened := listen_for_https(settings, bound):
+            secure, certificates = opened
+            listeners.append(Listener(sockets.enter_context(secure), certificates.context))
+            https = OwnHttps(listeners[-1].port, plain.port, certificates.root)
+        inner = sockets.enter_context(listen("127.0.0.1", 0))
+        backend = Backend(inner.getsockname()[1])
+
+        def start(most_clients: int) -> tuple[WSGIApplication, Gateway]:
+            """In each worker, after the fork."""
+            app = create_app(settings)
+            app.extensions["own_https"] = https
+            gateway = Gateway(listeners, backend, settings.client_timeout, most_clients)
+            gateway.start()
+            return backend.guard(app), gateway
+
+        _allow_many_open_files()
+        click.echo("\n".join(greeting(settings, bound, plain.port, https.port if https else None)))
+        run = _run_waitress if sys.platform in _WAITRESS_PLATFORMS else _run_gunicorn
+        run(settings, inner, start)
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        both = host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=both)
-    except (OSError, TypeError) as error:
-        code = getattr(error, "errno", None) or 0
-        if code == errno.EADDRINUSE:
-            raise SettingsError(
-                f"Port {port} is in use. Stop what is using it, or choose another with --port."
-            ) from None
-        cause = os.strerror(code) if code > 0 else "no such host"
-        raise SettingsError(f"Cannot listen on {host}, port {port}: {cause}. Check --host and --port.") from None
+def _check_database(settings: Settings) -> None:
+    with closing(Database.open(settings)) as database:
+        try:
+            database.check()
+        except DATABASE_ERRORS as error:
+            if not is_disk_full(error):
+                raise SettingsError(f"Cannot use {database.place}. {sentence(error)}") from None
+            complain("The disk is full. Scores can be read, but none can be saved until some space is freed.")
 
 
-def _greeting(settings: Settings, host: str, port: int) -> Iterator[str]:
-    def url(address: str) -> str:
-        return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
+def _allow_many_open_files() -> None:
+    """A client takes up to four, and a Mac starts a program with 256."""
+    if sys.platform != "win32":
+        import resource
 
-    bound = ip_address(host)
-    for_phones = [url(address) for address in (lan_addresses() if bound.is_unspecified else [host])]
-    if settings.public_url:
-        for_phones = [f"{settings.public_url}/"]
-    elif bound.is_loopback:
-        for_phones = []
-
-    yield "Threesomes is running. Press Ctrl+C to stop it."
-    yield f"  On this computer:  {url('127.0.0.1' if bound.is_unspecified else host)}"
-    if for_phones:
-        yield f"  On a phone:        {'  or  '.join(for_phones[:3])}"
-    elif bound.is_loopback:
-        yield "  Phones cannot reach that address. Leave out --host to let them in."
-    else:
-        yield "  This computer is on no network, so phones cannot reach it yet."
-    yield f"  Games are kept in: {'PostgreSQL' if settings.database_url else settings.data_dir}"
-    if for_phones:
-        yield "\nScan this with a phone on the same network:\n"
-        yield from _qr_lines(for_phones[0])
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
+        if 0 <= allowed < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
-def _qr_lines(url: str) -> list[str]:
-    """White blocks on black, whatever the terminal's own colours."""
-    drawing = io.StringIO()
-    segno.make(url, micro=False).terminal(drawing, border=2, compact=True)
-    return ["  " + click.style(line, fg="bright_white", bg="black") for line in drawing.getvalue().splitlines()]
-
-
-def _run_waitress(settings: Settings, listener: socket.socket) -> None:
+def _run_waitress(settings: Settings, inner: socket.socket, start: _Start) -> None:
     import waitress
 
-    # The app itself decides whether to believe forwarded headers.
-    waitress.serve(
-        create_app(settings),
-        sockets=[listener],
-        threads=settings.threads,
-        connection_limit=500,
-        clear_untrusted_proxy_headers=False,
-    )
+    app, gateway = start(_CLIENTS_OF_WAITRESS)
+    try:
+        waitress.serve(
+            app,
+            sockets=[inner],
+            threads=settings.threads,
+            connection_limit=_CLIENTS_OF_WAITRESS + 50,
+            channel_timeout=_BACKEND_IDLE_SECONDS,
+            asyncore_use_poll=True,
+            # The app itself decides whether to believe forwarded headers.
+            clear_untrusted_proxy_headers=False,
+            # Without this it would print its internal port.
+            _quiet=True,
+        )
+    finally:
+        gateway.stop(1)
 
 
-def _run_gunicorn(settings: Settings, listener: socket.socket) -> None:
+def _run_gunicorn(settings: Settings, inner: socket.socket, start: _Start) -> None:
     from gunicorn.app.base import BaseApplication
+    from gunicorn.arbiter import Arbiter
+
+    # The settings have it already, and gunicorn would refuse every path that a proxy has taken it from.
+    os.environ.pop("SCRIPT_NAME", None)
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    gateways: list[Gateway] = []
+
+    def stop_gateway(*_: object) -> None:
+        for gateway in gateways:
+            gateway.stop(1)
 
     options = {
-        "bind": f"fd://{listener.detach()}",
+        "bind": f"fd://{inner.detach()}",
         "workers": settings.workers,
         "worker_class": "gthread",
         "threads": settings.threads,
-        "graceful_timeout": 10,
+        "worker_connections": _CLIENTS_A_WORKER * (settings.workers + 1),
+        "keepalive": _BACKEND_IDLE_SECONDS,
+        "limit_request_line": 0,
+        # The app itself decides whether to believe forwarded headers.
+        "forwarded_allow_ips": "",
+        "graceful_timeout": _STOPPING_SECONDS,
+        "worker_exit": lambda arbiter, worker: stop_gateway(),
         "control_socket_disable": True,
         "loglevel": "warning",
     }
 
-    class Server(BaseApplication):  # type: ignore[misc]
+    class Application(BaseApplication):  # type: ignore[misc]
         def load_config(self) -> None:
             for name, value in options.items():
                 self.cfg.set(name, value)
 
-        def load(self) -> Flask:
-            """In each worker, after the fork."""
-            return create_app(settings)
+        def load(self) -> WSGIApplication:
+            # The master stops its workers, so that the requests in hand are finished first.
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+            app, gateway = start(_CLIENTS_A_WORKER)
+            gateways.append(gateway)
+            return app
 
-    Server().run()
+    class Master(Arbiter):  # type: ignore[misc]
+        def handle_hup(self) -> None:
+            """The terminal has closed. Gunicorn would take that for a wish to reload, and keep the port."""
+            if not under_nohup:
+                self.handle_term()
+
+    Master(Application()).run()

@@ -2,10 +2,24 @@
 
 from flask import Flask
 
-from threesomes.webapp.plumbing import delivery, drafts, errors, identity, safety, templating, unsent
+from threesomes.webapp.plumbing import (
+    delivery,
+    drafts,
+    errors,
+    home,
+    https,
+    identity,
+    limits,
+    mounting,
+    safety,
+    templating,
+    unsent,
+)
 
 
 def install(app: Flask) -> None:
-    for piece in (templating, delivery, errors, safety, identity, drafts):
+    # A request meets their checks in this order.
+    for piece in (templating, home, delivery, errors, mounting, safety, limits, identity, drafts):
         piece.install(app)
-    app.register_blueprint(unsent.blueprint)
+    for area in (https, unsent):
+        app.register_blueprint(area.blueprint)

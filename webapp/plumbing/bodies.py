@@ -12,7 +12,6 @@ from pydantic_core import ErrorDetails
 from threesomes.rules.errors import UnreadableError
 
 MAX_DEPTH: Final = 20
-MAX_BODY_BYTES: Final = 1_000_000
 
 _TOO_DEEP: Final = f"The JSON is nested more than {MAX_DEPTH} levels deep."
 _UNSTORABLE: Final = re.compile("[\0\ud800-\udfff]")
@@ -43,10 +42,7 @@ def read_body(model: type[_Model]) -> _Model:
 
 def read_json() -> object:
     """The request's body as plain values, whatever content type it claims."""
-    data = request.stream.read(MAX_BODY_BYTES + 1) if request.content_length is None else request.get_data()
-    if len(data) > MAX_BODY_BYTES:
-        raise UnreadableError(f"The body is larger than {MAX_BODY_BYTES:,} bytes.")
-    return parse_json(data)
+    return parse_json(request.get_data())
 
 
 def parse_json(data: bytes) -> object:

@@ -4,13 +4,13 @@ from typing import Final
 
 from flask import Flask, Response, current_app, jsonify, make_response, render_template
 from htmx_flask import request
-from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError, TimeoutError
+from sqlalchemy.exc import InterfaceError, OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
 
 from threesomes.rules.errors import RuleError
 from threesomes.vision.photo import PhotoError
-from threesomes.webapp.storage.connection import is_disk_full, reason
 from threesomes.webapp.storage.games import NotFoundError, StaleError
+from threesomes.webapp.storage.troubles import DATABASE_ERRORS, reason, sentence
 
 # In place of Werkzeug's stock descriptions. One given to abort() is kept.
 _SENTENCES: Final = {
@@ -28,14 +28,14 @@ def install(app: Flask) -> None:
     app.register_error_handler(PhotoError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(NotFoundError, lambda error: refusal(str(error), 404))
-    app.register_error_handler(StaleError, lambda error: refusal(str(error), 409))
-    for trouble in (DBAPIError, TimeoutError):
+    app.register_error_handler(StaleError, lambda error: _bad_input(error, 409))
+    for trouble in DATABASE_ERRORS:
         app.register_error_handler(trouble, _unavailable)
 
 
 def refusal(message: str, status: int) -> Response:
     """JSON for a program; plain text for htmx, which shows it over the page it keeps; otherwise a page."""
-    if request.path.startswith("/api/") or request.path == "/healthz":
+    if _is_for_a_program():
         return make_response(jsonify(error=message), status)
     if request.htmx:
         return Response(message, status, mimetype="text/plain")
@@ -43,8 +43,13 @@ def refusal(message: str, status: int) -> Response:
     return make_response(render_template("error.html", heading=heading, message=message, status=status), status)
 
 
-def _bad_input(error: ValueError) -> Response:
-    return refusal(str(error), 400)
+def _is_for_a_program() -> bool:
+    return request.path.startswith("/api/") or request.path == "/healthz"
+
+
+def _bad_input(error: ValueError, status: int = 400) -> Response:
+    """A program is also told the codes of the cards and options that the sentence names."""
+    return refusal(error.with_codes if isinstance(error, RuleError) and _is_for_a_program() else str(error), status)
 
 
 def _http_error(error: HTTPException) -> Response:
@@ -57,13 +62,9 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _unavailable(error: DBAPIError | TimeoutError) -> Response:
+def _unavailable(error: Exception) -> Response:
     expected = isinstance(error, OperationalError | InterfaceError | TimeoutError)
     current_app.logger.error("The database failed: %s", reason(error), exc_info=not expected)
-    if is_disk_full(error):
-        message = "The server's disk is full, so this was not saved. Earlier scores are safe. Free some space, then"
-    else:
-        message = "The server cannot reach its database just now. Everything shown as saved is kept. Wait a moment and"
-    response = refusal(f"{message} try again.", 503)
+    response = refusal(sentence(error), 503)
     response.headers["Retry-After"] = "5"
     return response

@@ -4,13 +4,14 @@ from flask import Flask, current_app
 
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.connection import is_disk_full as is_disk_full
-from threesomes.webapp.storage.connection import reason as reason
 from threesomes.webapp.storage.drafts import DraftStore
 from threesomes.webapp.storage.games import GameStore
 from threesomes.webapp.storage.games import NotFoundError as NotFoundError
 from threesomes.webapp.storage.games import StaleError as StaleError
+from threesomes.webapp.storage.groups import GroupStore
+from threesomes.webapp.storage.results import ResultStore
 from threesomes.webapp.storage.sessions import SessionStore
+from threesomes.webapp.storage.transfers import TransferStore
 
 
 def install(app: Flask) -> None:
@@ -32,7 +33,19 @@ def game_store() -> GameStore:
 
 
 def session_store() -> SessionStore:
-    return SessionStore(database())
+    return SessionStore(database(), game_store().get)
+
+
+def result_store() -> ResultStore:
+    return ResultStore(database())
+
+
+def group_store() -> GroupStore:
+    return GroupStore(database())
+
+
+def transfer_store() -> TransferStore:
+    return TransferStore(database())
 
 
 def draft_store() -> DraftStore:

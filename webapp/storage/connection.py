@@ -1,39 +1,39 @@
-"""Opening, migrating and writing safely to either database."""
+"""Opening, migrating and checking the database. What differs between the two kinds is in `sqlite` and `postgres`."""
 
-import sqlite3
-import threading
+import pkgutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from pathlib import Path
 from secrets import token_urlsafe
-from typing import Final, Self
+from typing import TYPE_CHECKING, Final, Self
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, func, make_url, select
-from sqlalchemy.dialects import postgresql
-from sqlalchemy.dialects import sqlite as sqlite_dialect
-from sqlalchemy.exc import DBAPIError, TimeoutError
+from sqlalchemy import Connection, Engine, Table, inspect, select, text
 
 from threesomes.webapp.settings import Settings, SettingsError
-from threesomes.webapp.storage import tables
+from threesomes.webapp.storage import sqlite, tables, troubles
+from threesomes.webapp.storage.capacity import Capacity
+from threesomes.webapp.storage.migrations import versions
+from threesomes.webapp.storage.troubles import TroubleError, reason
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects.postgresql import Insert as PostgresInsert
+    from sqlalchemy.dialects.sqlite import Insert as SqliteInsert
+
+    from threesomes.webapp.storage.postgres import Postgres
 
 FILE_NAME: Final = "threesomes.sqlite3"
-
-_WAIT_SECONDS: Final = 15
-_MIGRATION_LOCK: Final = 0x3_5033
-_POSTGRES_DISK_FULL: Final = "53100"
 
 Attachment = Callable[[Connection], None]
 """Stores something inside another's transaction, so that both are kept or neither."""
 
 
 class Database:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._is_sqlite = engine.dialect.name == "sqlite"
-        self._sqlite_writer = threading.Lock()
+    def __init__(self, engine: Engine, place: str = "the database", megabytes: int = Settings.database_mb) -> None:
+        self.place = place
+        """What to call it in a message to whoever runs the server."""
+        self._kind = _kind_of(engine)
+        self._capacity = Capacity(engine, self._kind.bytes_used, megabytes)
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
@@ -43,56 +43,60 @@ class Database:
         else:
             place, hint = str(settings.data_dir / FILE_NAME), "Mend that, or choose another folder with --data-dir."
         try:
-            database = cls(_postgres(settings) if settings.database_url else _sqlite(settings))
+            database = cls(_open_engine(settings), place, settings.database_mb)
             database._migrate()
-        except (OSError, DBAPIError) as error:
+        except TroubleError as error:
+            raise SettingsError(f"Cannot use {place}. {error.sentence}") from None
+        except (OSError, *troubles.DATABASE_ERRORS) as error:
+            if troubles.sentence(error) == troubles.DAMAGED:
+                hint = "It is damaged: restore a backup, or choose another folder with --data-dir."
             raise SettingsError(f"Cannot open {place}: {reason(error)}. {hint}") from None
-        except CommandError:
-            raise SettingsError(f"A later release of Threesomes wrote {place}. Upgrade this one.") from None
         return database
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._kind.close()
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self) -> AbstractContextManager[Connection]:
         """Each statement sees all that was committed before it."""
-        with self._engine.connect() as connection:
-            yield connection
+        return self._kind.reading()
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that is on disk when the block ends.
 
-        SQLite takes its one write lock at the start, since a transaction that reads first would lose updates.
-        On PostgreSQL, lock the rows that you read and then change, with `with_for_update`.
+        On SQLite it is the only writer. On PostgreSQL, lock the rows that you read and then change, with
+        `with_for_update`.
         """
-        if not self._is_sqlite:
-            with self._engine.begin() as connection:
-                yield connection
-            return
-        # SQLite's own waiting is by ever longer naps, so a worker's threads queue here instead.
-        if not self._sqlite_writer.acquire(timeout=_WAIT_SECONDS):
-            raise TimeoutError("Timed out waiting to write")
-        try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                yield connection
-        finally:
-            self._sqlite_writer.release()
+        with self._kind.writing() as connection:
+            self._capacity.measure(connection)
+            yield connection
 
-    def insert(self, table: Table) -> postgresql.Insert | sqlite_dialect.Insert:
+    def insert(self, table: Table) -> "PostgresInsert | SqliteInsert":
         """An INSERT that takes `on_conflict_do_nothing` and `on_conflict_do_update`."""
-        return sqlite_dialect.insert(table) if self._is_sqlite else postgresql.insert(table)
+        return self._kind.insert(table)
 
     def ping(self) -> None:
+        """Raise unless it answers, and has this release's tables."""
         with self.reading() as connection:
-            connection.execute(select(tables.secrets.c.name).limit(1)).all()
+            if connection.scalar(text("SELECT version_num FROM alembic_version")) != newest_revision():
+                raise TroubleError(troubles.REPLACED)
+            self._capacity.measure(connection)
+
+    def check(self) -> str | None:
+        """Raise if a score could not be saved. Otherwise, anything that whoever runs the server should know."""
+        self.ping()
+        self._kind.check()
+        if self._capacity.is_full:
+            return self._capacity.sentence
+        return troubles.RESTORED if self._kind.was_restored() else None
 
     def secret(self) -> str:
         """The key that signs cookies. The first worker to start makes it, and every server shares it."""
         secrets = tables.secrets
         query = select(secrets.c.value).where(secrets.c.name == "cookies")
+        with self.reading() as connection:
+            if kept := connection.scalar(query):
+                return str(kept)
         with self.writing() as connection:
             connection.execute(
                 self.insert(secrets).values(name="cookies", value=token_urlsafe(32)).on_conflict_do_nothing()
@@ -100,56 +104,49 @@ class Database:
             return str(connection.execute(query).scalar_one())
 
     def _migrate(self) -> None:
-        config = Config()
+        """Alembic is slow to import, so it is left alone when there is nothing for it to do."""
+        with self._kind.migrating() as connection:
+            if _revision(connection) != newest_revision():
+                self._upgrade(connection)
+
+    def _upgrade(self, connection: Connection) -> None:
+        from alembic import command
+        from alembic.config import Config
+        from alembic.util import CommandError
+
+        config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        with self.writing() as connection:
-            if not self._is_sqlite:
-                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            config.attributes["connection"] = connection
+        # The static site ships bytecode alone.
+        config.set_main_option("sourceless", str(Path(__file__).suffix == ".pyc").lower())
+        try:
             command.upgrade(config, "head")
+        except CommandError:
+            raise SettingsError(f"A later release of Threesomes wrote {self.place}. Upgrade this one.") from None
 
 
-def reason(error: Exception) -> str:
-    """The driver's own first line, without the statement or the values in it."""
-    return str(getattr(error, "orig", None) or error).strip().partition("\n")[0].rstrip(".")
+@cache
+def newest_revision() -> str:
+    """From the migrations' file names, such as r0002_art_sets."""
+    return max(module.name.partition("_")[0].removeprefix("r") for module in pkgutil.iter_modules(versions.__path__))
 
 
-def is_disk_full(error: Exception) -> bool:
-    cause = getattr(error, "orig", None)
-    if isinstance(cause, sqlite3.Error):
-        return getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
-    return getattr(cause, "sqlstate", None) == _POSTGRES_DISK_FULL
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
 
 
-def _sqlite(settings: Settings) -> Engine:
-    path = settings.data_dir / FILE_NAME
-    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not path.exists():
-        path.touch(mode=0o600)
+def _open_engine(settings: Settings) -> Engine:
+    if not settings.database_url:
+        return sqlite.open_engine(settings.data_dir / FILE_NAME, settings.threads)
+    from threesomes.webapp.storage import postgres
 
-    def connect() -> sqlite3.Connection:
-        # mode=rw: a file that has gone missing is an error, never a new and empty database.
-        uri = f"{path.absolute().as_uri()}?mode=rw"
-        connection = sqlite3.connect(uri, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
-        # secure_delete overwrites a discarded photo, which would otherwise linger in the file.
-        connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;")
-        return connection
-
-    return create_engine(
-        URL.create("sqlite", database=str(path)), creator=connect, pool_size=settings.threads, hide_parameters=True
-    )
+    return postgres.open_engine(settings.database_url, settings.threads)
 
 
-def _postgres(settings: Settings) -> Engine:
-    url = make_url(settings.database_url or "").set(drivername="postgresql+psycopg")
-    # A server that vanishes without closing its sockets must not hold a request for minutes.
-    timeouts = {"connect_timeout": 5, "tcp_user_timeout": _WAIT_SECONDS * 1000}
-    return create_engine(
-        url,
-        connect_args={name: value for name, value in timeouts.items() if name not in url.query},
-        pool_size=settings.threads,
-        max_overflow=2,
-        pool_timeout=_WAIT_SECONDS,
-        pool_pre_ping=True,
-        hide_parameters=True,
-    )
+def _kind_of(engine: Engine) -> "sqlite.SqliteFile | Postgres":
+    if engine.dialect.name == "sqlite":
+        return sqlite.SqliteFile(engine)
+    from threesomes.webapp.storage.postgres import Postgres
+
+    return Postgres(engine)

@@ -5,14 +5,17 @@ import json
 import time
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, and_, delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, Executable, and_, delete, exists, or_, select, update
 
+from threesomes.rules.errors import IllegalError
 from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.tables import drafts
 
 DRAFT_SECONDS: Final = 24 * 3600
 PHOTO_SECONDS: Final = 2 * 3600
 MAX_DRAFTS_A_BROWSER: Final = 50
+MAX_DRAFTS: Final = 5_000
+MAX_DRAFT_BYTES: Final = 100_000
 MAX_PHOTOS: Final = 2_000
 
 
@@ -22,8 +25,10 @@ class DraftStore:
 
     def put(self, browser: str, name: str, data: object, photo: bytes | None = None) -> None:
         """Without a `photo`, the draft keeps the one it had."""
-        now = time.time()
-        values: dict[str, object] = {"data": json.dumps(data), "saved_at": now}
+        now, text = time.time(), json.dumps(data)
+        if len(text) > MAX_DRAFT_BYTES:
+            raise IllegalError(f"That is too much to keep: a draft holds {MAX_DRAFT_BYTES:,} bytes. Shorten it.")
+        values: dict[str, object] = {"data": text, "saved_at": now}
         if photo is not None:
             values |= {"photo": photo, "photo_at": now}
         upsert = self._database.insert(drafts).values(browser=browser, name=_digest(name), **values)
@@ -32,6 +37,9 @@ class DraftStore:
             connection.execute(upsert.on_conflict_do_update(index_elements=["browser", "name"], set_=values))
             if surplus := connection.scalars(newest_first.offset(MAX_DRAFTS_A_BROWSER)).all():
                 connection.execute(delete(drafts).where(drafts.c.browser == browser, drafts.c.name.in_(surplus)))
+            # A stranger can be any number of browsers.
+            if (first_surplus := connection.scalar(_first_beyond(drafts.c.saved_at, MAX_DRAFTS))) is not None:
+                connection.execute(delete(drafts).where(drafts.c.saved_at <= first_surplus))
 
     def get(self, browser: str, name: str) -> Any:
         """The data kept under a name, or None."""
@@ -57,9 +65,8 @@ class DraftStore:
     def sweep(self) -> None:
         """Delete every browser's old drafts and photos, and the oldest photos beyond `MAX_PHOTOS`."""
         now = time.time()
-        by_age = select(drafts.c.photo_at).where(drafts.c.photo_at.is_not(None)).order_by(drafts.c.photo_at.desc())
         with self._database.reading() as connection:
-            first_surplus = connection.scalar(by_age.offset(MAX_PHOTOS).limit(1))
+            first_surplus = connection.scalar(_first_beyond(drafts.c.photo_at, MAX_PHOTOS))
             old_photo = drafts.c.photo_at <= max(now - PHOTO_SECONDS, first_surplus or 0)
             old_draft = drafts.c.saved_at <= now - DRAFT_SECONDS
             if not connection.scalar(select(exists().where(or_(old_photo, old_draft)))):
@@ -67,6 +74,11 @@ class DraftStore:
         with self._database.writing() as connection:
             connection.execute(delete(drafts).where(old_draft))
             connection.execute(update(drafts).where(old_photo).values(photo=None, photo_at=None))
+
+
+def _first_beyond(moment: ColumnElement[float], kept: int) -> Executable:
+    """The moment of the newest row that is not among the newest `kept`."""
+    return select(moment).where(moment.is_not(None)).order_by(moment.desc()).offset(kept).limit(1)
 
 
 def _named(browser: str, name: str) -> ColumnElement[bool]:

@@ -1,0 +1,51 @@
+"""The commands of whoever runs the server. They import the app only when they run."""
+
+from pathlib import Path
+
+import click
+
+from threesomes.webapp.cli.output import one_line
+
+data_dir_option = click.option(
+    "--data-dir", metavar="D", type=Path, help="Where games are kept.  [default: your data folder]"
+)
+
+
+@click.command()
+@click.option("--host", metavar="H", help="The address to listen on.  [default: 0.0.0.0, all of them]")
+@click.option("--port", metavar="P", type=int, help="The port, or 0 for any free one.  [default: 8000]")
+@click.option(
+    "--https-port",
+    metavar="P",
+    type=int,
+    help="Also serve HTTPS there, for phones' cameras.  [default: 8443, or the next that is free]",
+)
+@click.option("--no-https", is_flag=True, help="Serve plain HTTP alone.")
+@data_dir_option
+def serve(host: str | None, port: int | None, https_port: int | None, no_https: bool, data_dir: Path | None) -> None:
+    """Run the app, and print the address for a phone."""
+    from threesomes.webapp.cli import server
+    from threesomes.webapp.settings import Settings, SettingsError
+
+    https = False if no_https else True if https_port is not None else None
+    try:
+        server.serve(
+            Settings.from_environment(host=host, port=port, data_dir=data_dir, https_port=https_port, https=https)
+        )
+    except SettingsError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@click.command()
+@click.argument("file", type=Path)
+@data_dir_option
+def backup(file: Path, data_dir: Path | None) -> None:
+    """Write a checked copy of the SQLite database to FILE, safely while people play."""
+    from threesomes.webapp.settings import Settings, SettingsError
+    from threesomes.webapp.storage.backup import BackupError, back_up
+
+    try:
+        games = back_up(Settings.from_environment(data_dir=data_dir), file)
+    except (BackupError, SettingsError) as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(one_line(f"Wrote {file} and checked it: {games:,} game{'' if games == 1 else 's'}."))

@@ -1,0 +1,46 @@
+"""The cap on the whole database. It watches every INSERT, so no table can be forgotten."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Final
+
+from sqlalchemy import Connection, Engine, Insert, event
+
+from threesomes.webapp.storage.troubles import TroubleError
+
+RESERVE: Final = 1.25
+"""Once the database is full nothing new may begin, and games in progress may take it to this much of its cap."""
+
+_BEGINNINGS: Final = frozenset({"sessions", "games", "groups", "art_sets", "art_pictures"})
+_MEASURE_SECONDS: Final = 1
+
+
+class Capacity:
+    def __init__(self, engine: Engine, bytes_used: Callable[[Connection], int], megabytes: int) -> None:
+        self._bytes_used, self._megabytes = bytes_used, megabytes
+        self._share, self._measured_at = 0.0, -math.inf
+        event.listen(engine, "before_execute", self._refuse_if_full)
+
+    @property
+    def is_full(self) -> bool:
+        return self._share >= 1
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"The server's database is full: it may hold {self._megabytes:,} MB. Delete old sessions, "
+            "or ask whoever runs it to raise THREESOMES_DATABASE_MB."
+        )
+
+    def measure(self, connection: Connection) -> None:
+        """When it is full, each time, so that deleting helps at once."""
+        if self.is_full or time.monotonic() >= self._measured_at + _MEASURE_SECONDS:
+            self._share = self._bytes_used(connection) / (self._megabytes * 1_000_000)
+            self._measured_at = time.monotonic()
+
+    def _refuse_if_full(self, _connection: Connection, statement: object, *_: object) -> None:
+        if self.is_full and isinstance(statement, Insert):
+            begins = getattr(statement.table, "name", None) in _BEGINNINGS
+            if begins or self._share >= RESERVE:
+                raise TroubleError(self.sentence)

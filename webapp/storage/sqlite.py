@@ -1,0 +1,200 @@
+"""The SQLite file: opening it, writing to it safely, and noticing when it is no longer the file that was opened."""
+
+import logging
+import math
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path, PurePath
+from typing import Final
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine
+from sqlalchemy.dialects.sqlite import Insert, insert
+from sqlalchemy.exc import TimeoutError
+
+from threesomes.webapp.storage import troubles
+from threesomes.webapp.storage.troubles import WAIT_SECONDS, TroubleError
+
+# EXTRA also syncs the journal's deletion, which is the commit: with FULL, a power cut could bring the journal back.
+# secure_delete overwrites a discarded photo, which would otherwise linger in the file.
+_PRAGMAS: Final = "PRAGMA foreign_keys=ON; PRAGMA synchronous=EXTRA; PRAGMA secure_delete=ON;"
+_FIRST_WRITE_SECONDS: Final = 2
+# Reading every page keeps writers waiting, so a large file is read only now and then.
+_QUICK_TO_READ_BYTES: Final = 20_000_000
+_READ_AGAIN_SECONDS: Final = 3600
+
+
+def uri(path: PurePath) -> str:
+    """For a file that must exist: one that has gone missing is an error, never a new and empty database."""
+    address = path.as_uri().removeprefix("file://")
+    # A Windows network folder's server would stand as the host of the URI, which SQLite refuses.
+    return f"file://{address if address.startswith('/') else f'//{address}'}?mode=rw"
+
+
+def open_engine(path: Path, connections: int) -> Engine:
+    """On a file that is made if there is none."""
+    path = path.absolute()
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        _create(path)
+    except FileExistsError:
+        _refuse_if_empty(path)
+    url = URL.create("sqlite", database=str(path))
+    return create_engine(url, creator=lambda: _connect(path), pool_size=connections, hide_parameters=True)
+
+
+def _create(path: Path) -> None:
+    """A new file is given its first page at once, so that an empty one is always somebody else's doing."""
+    path.touch(mode=0o600, exist_ok=False)
+    try:
+        with closing(_connect(path)) as connection:
+            connection.execute("PRAGMA user_version = 0")
+    except sqlite3.Error:
+        path.unlink()
+        raise
+
+
+def _refuse_if_empty(path: Path) -> None:
+    # Another worker may have made it a moment ago.
+    deadline = time.monotonic() + _FIRST_WRITE_SECONDS
+    while path.stat().st_size == 0:
+        if time.monotonic() > deadline:
+            raise TroubleError(troubles.EMPTY)
+        time.sleep(0.05)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    if not path.exists():
+        raise TroubleError(troubles.MISSING)
+    connection = sqlite3.connect(uri(path), WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    connection.executescript(_PRAGMAS)
+    return connection
+
+
+class SqliteFile:
+    """Each write counts itself in the file's `user_version`, so a count that goes down gives a restore away."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._path = engine, Path(engine.url.database or ":memory:")
+        self._writer, self._noting = threading.Lock(), threading.Lock()
+        self._identity: tuple[int, int] | None = None
+        self._schema: int | None = None
+        self._writes = 0
+        self._restored = False
+        self._read_through: tuple[int, float, bool] = (0, -math.inf, True)
+
+    def close(self) -> None:
+        """The next use opens whatever file is there by then."""
+        self._engine.dispose()
+        self._identity, self._schema, self._writes = None, None, 0
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        self._check_file()
+        with self._engine.connect() as connection:
+            self._look_for_restore(connection)
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """Takes the one write lock at the start, since a transaction that reads first would lose updates."""
+        self._check_file()
+        # SQLite's own waiting is by ever longer naps, so a worker's threads queue here instead.
+        if not self._writer.acquire(timeout=WAIT_SECONDS):
+            raise TimeoutError("Timed out waiting to write")
+        try:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                writes, driver = self._look_for_restore(connection), _driver(connection)
+                changes = driver.total_changes
+                yield connection
+                if driver.total_changes != changes and driver.in_transaction:
+                    writes += 1
+                    connection.exec_driver_sql(f"PRAGMA user_version = {writes:d}")
+            with self._noting:
+                self._writes = max(self._writes, writes)
+        finally:
+            self._writer.release()
+
+    @contextmanager
+    def migrating(self) -> Iterator[Connection]:
+        with self.writing() as connection:
+            yield connection
+            self._schema = _pragma(connection, "schema_version")
+
+    def insert(self, table: Table) -> Insert:
+        return insert(table)
+
+    def bytes_used(self, connection: Connection) -> int:
+        pages, free, size = (_pragma(connection, name) for name in ("page_count", "freelist_count", "page_size"))
+        return (pages - free) * size
+
+    def was_restored(self) -> bool:
+        return self._restored
+
+    def check(self) -> None:
+        """Raise if the file is damaged or cannot be written to. It is left as it was."""
+        with self.writing() as connection:
+            connection.exec_driver_sql("PRAGMA user_version = 0")
+            connection.exec_driver_sql("ROLLBACK")
+        if not self._is_whole():
+            raise TroubleError(troubles.DAMAGED)
+
+    def _check_file(self) -> None:
+        """Open connections would go on reading a file that has been moved away, while new ones read its successor."""
+        try:
+            found = self._path.stat()
+        except OSError:
+            if self._identity is None:
+                return
+            raise TroubleError(troubles.MISSING) from None
+        if self._identity is None:
+            self._identity = (found.st_dev, found.st_ino)
+        elif found.st_size == 0:
+            raise TroubleError(troubles.EMPTY)
+        elif self._identity != (found.st_dev, found.st_ino):
+            raise TroubleError(troubles.REPLACED)
+
+    def _look_for_restore(self, connection: Connection) -> int:
+        """The count of writes. SQLite's own restore also changes the schema's number; a plain copy does not."""
+        writes_before = self._writes
+        writes, schema = _pragma(connection, "user_version"), _pragma(connection, "schema_version")
+        with self._noting:
+            restored = writes < writes_before or self._schema not in (None, schema)
+            self._restored |= restored
+            self._writes, self._schema = writes if restored else max(self._writes, writes), schema
+        if restored:
+            logging.getLogger(__name__).warning(troubles.RESTORED)
+        return writes
+
+    def _is_whole(self) -> bool:
+        found, (modified, read_at, whole) = self._path.stat(), self._read_through
+        due = time.monotonic() >= read_at + _READ_AGAIN_SECONDS
+        if due or (found.st_mtime_ns != modified and found.st_size <= _QUICK_TO_READ_BYTES):
+            # A connection of its own, since the others remember pages that the disk may have lost.
+            with closing(_connect(self._path)) as connection:
+                whole = is_whole(connection, "quick_check")
+            self._read_through = (found.st_mtime_ns, time.monotonic(), whole)
+        return whole
+
+
+def is_whole(connection: sqlite3.Connection, check: str) -> bool:
+    """Run one of SQLite's own checks. Some damage is reported in its answer, and some stops it."""
+    try:
+        return bool(connection.execute(f"PRAGMA {check}(1)").fetchall() == [("ok",)])
+    except sqlite3.DatabaseError as error:
+        if troubles.sentence(error) != troubles.DAMAGED:
+            raise
+        return False
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    return driver
+
+
+def _pragma(connection: Connection, name: str) -> int:
+    return int(connection.exec_driver_sql(f"PRAGMA {name}").scalar_one())
