@@ -1,0 +1,92 @@
+"""Play rendered films to the watcher, with nobody to tap: does it record every turn that it saw, and no other?
+
+Each film is one game, with its own pack, table and lens. Only the frames that the watcher reads are drawn in full.
+"""
+
+import argparse
+import sys
+from collections import Counter
+from functools import partial
+
+import cv2
+import numpy as np
+
+from benchmarks.film_camera import HEIGHTS, Camera
+from benchmarks.film_script import RATE, Script
+from threesomes.rules.engine import Game
+from threesomes.rules.threesomes.game import THREESOMES
+from threesomes.vision.recogniser import Recogniser
+from threesomes.vision.watching.following import Follower
+from threesomes.vision.watching.record import Deal
+from threesomes.vision.watching.stillness import grey_copy
+
+TURNS_A_FILM = 20
+LEAST_WITHOUT_A_TAP = 0.99
+MOST_READS_A_TURN = 8
+
+
+def play(script: Script, camera: Camera, recogniser: Recogniser) -> tuple[Counter[str], list[float]]:
+    """What came of one film, and how many seconds after its deal each turn was recorded."""
+    follower = Follower(Game.new(THREESOMES, ["Ann", "Bo"], {"target": None}), recogniser)
+    counts: Counter[str] = Counter()
+    recorded: list[tuple[Deal, float]] = []
+    settled = None
+    for number, moment in enumerate(script.moments):
+        copy = grey_copy(camera.small_frame(moment))
+        if decision := follower.show(copy, partial(camera.frame, moment), number / RATE):
+            counts["frames read"] += 1
+            counts["read while still"] += moment is settled
+            settled = moment if decision.again is None else None
+            recorded += [(deal, number / RATE) for deal in decision.deals]
+
+    numbers = {turn.cards: number for number, turn in enumerate(script.turns)}
+    delays, last = [], -1
+    for deal, seconds in recorded:
+        number = numbers.get(frozenset(deal.cards), -1)
+        if number <= last or deal.missed > number - last - 1:
+            counts["wrong"] += 1
+            continue
+        counts["gaps"] += number - last > 1
+        counts["gaps reported"] += deal.missed > 0
+        if script.turns[number].in_view:
+            counts["with no tap"] += 1
+            delays.append(seconds - script.turns[number].seconds)
+        last = number
+    counts["turns"], counts["in view"] = len(script.turns), sum(turn.in_view for turn in script.turns)
+    return counts, delays
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--films", type=int, default=51, help=f"of {TURNS_A_FILM} turns each")
+    parser.add_argument("--seed", type=int, default=1000, help="of the first film")
+    given = parser.parse_args()
+    cv2.setNumThreads(1)
+    recogniser = Recogniser()
+    by_height: dict[int, Counter[str]] = {height: Counter() for height in HEIGHTS}
+    events: Counter[str] = Counter()
+    delays: list[float] = []
+    for seed in range(given.seed, given.seed + given.films):
+        height, script = list(HEIGHTS)[seed % len(HEIGHTS)], Script(seed, TURNS_A_FILM)
+        counts, waits = play(script, Camera(seed, height), recogniser)
+        by_height[height].update(counts)
+        events.update(script.events)
+        delays += waits
+        print(f"film {seed}, {height} cm: {dict(+counts)}", file=sys.stderr)
+
+    total = sum(by_height.values(), Counter[str]())
+    columns = ["turns", "in view", "with no tap", "wrong", "gaps", "gaps reported", "frames read", "read while still"]
+    print("lens   ", *columns, sep="  ")
+    for name, counts in [*((f"{height} cm", counts) for height, counts in by_height.items()), ("all", total)]:
+        print(f"{name:7}", *(f"{counts[column]:{len(column)}}" for column in columns), sep="  ")
+    for event, count in events.most_common():
+        print(f"{count:4}  {event}")
+    share, reads = total["with no tap"] / total["in view"], total["frames read"] / total["turns"]
+    print(f"{share:.1%} of the turns in view needed no tap; {reads:.1f} frames were read a turn.")
+    print("Seconds from deal to record: median {:.1f}, nine in ten within {:.1f}.".format(*np.quantile(delays, [0.5, 0.9])))
+    if total["wrong"] or total["read while still"] or share < LEAST_WITHOUT_A_TAP or reads > MOST_READS_A_TURN:
+        sys.exit("That falls short.")
+
+
+if __name__ == "__main__":
+    main()
