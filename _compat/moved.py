@@ -56,6 +56,9 @@ NAMES: Final[Mapping[str, Mapping[str, str]]] = {
         "PREFIX": "webapp.plumbing.json_routes:PREFIX",
         "api_blueprint": "webapp.plumbing.json_routes:api_blueprint",
     },
+    "webapp.api.bodies": {
+        "MAX_BODY_BYTES": "webapp.plumbing.limits:MAX_BODY_BYTES",
+    },
     "webapp.api.openapi.paths": {
         "PATHS": "_compat.adapters.app:PATHS",
     },
@@ -90,6 +93,10 @@ NAMES: Final[Mapping[str, Mapping[str, str]]] = {
     },
     "webapp.spreads": {
         "blueprint": "webapp.pictures.pages:blueprint",
+    },
+    "webapp.storage.connection": {
+        "is_disk_full": "webapp.storage.troubles:is_disk_full",
+        "reason": "webapp.storage.troubles:reason",
     },
     "webapp.views": {
         "Figure": "webapp.games.view:Figure",

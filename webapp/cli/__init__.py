@@ -3,37 +3,24 @@
 import io
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from threesomes.webapp.cli.cards import evaluate, read, score
+from threesomes.webapp.cli.hosting import backup, serve
 from threesomes.webapp.cli.output import complain
 from threesomes.webapp.cli.watch import watch
 
 _OWN_FLAGS = ("-h", "--help", "--version")
 
 
-@click.group(commands=[read, score, evaluate, watch], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[serve, read, score, evaluate, watch, backup], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="threesomes")
 def _commands() -> None:
     """Photograph the cards on the table; get the score and the best scrap. With no command, runs the app."""
-
-
-@_commands.command("serve")
-@click.option("--host", metavar="H", help="The address to listen on.  [default: 0.0.0.0, all of them]")
-@click.option("--port", metavar="P", type=int, help="The port, or 0 for any free one.  [default: 8000]")
-@click.option("--data-dir", metavar="D", type=Path, help="Where games are kept.  [default: your data folder]")
-def _serve(host: str | None, port: int | None, data_dir: Path | None) -> None:
-    """Run the app, and print the address for a phone."""
-    from threesomes.webapp.cli.server import serve
-    from threesomes.webapp.settings import Settings, SettingsError
-
-    try:
-        serve(Settings.from_environment(host=host, port=port, data_dir=data_dir))
-    except SettingsError as error:
-        raise click.ClickException(str(error)) from None
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
