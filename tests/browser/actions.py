@@ -42,6 +42,11 @@ def tap(page, name):
     settle(page)
 
 
+def centre_of(control):
+    box = control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def expect_totals(phone, *totals):
     expect(phone.locator(".scores .total")).to_have_text([str(total) for total in totals])
 

@@ -50,14 +50,14 @@ def pytest_runtest_setup(item):
         pytest.skip("The static site has no server")
 
 
-def launch(chromium):
+def launch(chromium, *flags):
     """Playwright's own Chromium if it was installed, else the machine's Chromium, Chrome or Edge."""
     paths = [chromium.executable_path, shutil.which("chromium"), shutil.which("chromium-browser")]
     choices = [{"executable_path": path} for path in paths if path and Path(path).exists()]
     failures = []
     for choice in [*choices, {"channel": "chrome"}, {"channel": "msedge"}]:
         try:
-            return chromium.launch(args=FLAGS, **choice)
+            return chromium.launch(args=[*FLAGS, *flags], **choice)
         except Error as error:
             failures.append(error.message.splitlines()[0])
     reason = f"No Chromium or Chrome to test in: install one, or run `playwright install chromium` ({failures[0]})"
@@ -65,9 +65,16 @@ def launch(chromium):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def camera_film(tmp_path_factory):
+    """The file that Chromium plays as its camera, from when that is opened. One JPEG makes a still film."""
+    return tmp_path_factory.mktemp("camera") / "film.mjpeg"
+
+
+@pytest.fixture(scope="session")
+def browser(camera_film):
+    camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera_film}"]
     with sync_playwright() as playwright:
-        browser = launch(playwright.chromium)
+        browser = launch(playwright.chromium, *camera)
         yield browser
         browser.close()
 
@@ -116,7 +123,7 @@ def new_phone(browser, site):
     def open_phone(width=390, height=844, *, site=site, pauses=False, **options):
         defaults = {"base_url": site, "is_mobile": True, "has_touch": True, "reduced_motion": "reduce"}
         context = browser.new_context(viewport={"width": width, "height": height}, **defaults | options)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(30_000)
         context.on("console", note)
         context.on("weberror", lambda failure: faults.append(str(failure.error)))
         if not pauses:

@@ -28,8 +28,9 @@ def post(phone, path, body):
 class Table:
     """A game that a script plays and the phone looks at."""
 
-    def __init__(self, phone, kind, players=NAMES, **options):
-        game = post(phone, "/games", {"kind": kind, "players": players, "options": options})
+    def __init__(self, phone, kind, players=NAMES, starter=None, **options):
+        first = {"starter": starter} if starter else {}
+        game = post(phone, "/games", {"kind": kind, "players": players, "options": options, **first})
         self.phone, self.path, self.session = phone, f"/games/{game['id']}", game["session"]
         self.open()
 

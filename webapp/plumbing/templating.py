@@ -1,6 +1,5 @@
 """Where templates come from, the helpers that all of them share, and the colours that they draw cards in."""
 
-import re
 from datetime import timedelta
 from typing import Final
 
@@ -22,7 +21,6 @@ def install(app: Flask) -> None:
     app.add_template_filter(plural)
     app.add_template_filter(percent)
     app.add_template_filter(_as_card, "as_card")
-    app.add_template_filter(_without_codes, "without_codes")
     app.add_url_rule("/colours", "choose_colours", _choose_colours, methods=["POST"])
 
 
@@ -32,11 +30,6 @@ def _choose_colours() -> Response:
     colours = "4" if request.form.get("colours") == "4" else "2"
     response.set_cookie("colours", colours, _COOKIE_LIFE, samesite="Lax")
     return response
-
-
-def _without_codes(message: object) -> str:
-    """The rules name a card in words and then by its code, which is for scripts: a page never shows one."""
-    return re.sub(r"(of (?:spades|hearts|diamonds|clubs)) \(\w{2,3}\)", r"\1", str(message))
 
 
 def _as_card(card: Card | str) -> Card:

@@ -21,6 +21,23 @@ function tick() {
   }
 }
 
+/**
+ * Tells the stylesheet how tall the two bars are, so that nothing need lie under them.
+ * @param {AbortSignal} signal
+ */
+function measureBars(signal) {
+  function measure() {
+    for (const [property, selector] of Object.entries({ "--top-bar": ".top", "--bottom-bar": ".actions" })) {
+      const height = Math.max(0, ...all(document, selector).map((bar) => bar.offsetHeight));
+      document.documentElement.style.setProperty(property, `${height}px`);
+    }
+  }
+  const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+  for (const bar of all(document, ".top, .actions")) observer.observe(bar);
+  signal.addEventListener("abort", () => observer.disconnect());
+  measure();
+}
+
 /** @param {MouseEvent} click */
 function followLink(click) {
   const link = click.target instanceof Element && click.target.closest("a[href]:not([target], [data-full-load])");
@@ -45,6 +62,7 @@ function sendForm(event) {
 /** @param {AbortSignal} signal */
 export function start(signal) {
   keepUnsent(signal);
+  measureBars(signal);
   stayAwake();
   tick();
   every(signal, TICK_MS, tick);

@@ -3,16 +3,16 @@
 /**
  * @typedef {"environment" | "user"} Facing
  * @typedef {"live" | "lost" | "refused" | "missing"} CameraState
- * @typedef {{video: HTMLVideoElement, facing: Facing, width: number, onState: (state: CameraState) => void}} Viewer
+ * @typedef {{video: HTMLVideoElement, facing: Facing, onState: (state: CameraState) => void}} Viewer
  */
 
-const FULL_HD = 1920;
+const FULL_HD = { width: { ideal: 1920 }, height: { ideal: 1080 } };
 const REOPEN_MS = 2000;
 /** How long the stream is kept, switched off, for the next page that wants it. */
 const LINGER_MS = 120_000;
 const JPEG_QUALITY = 0.88;
 
-/** @type {{stream: MediaStream, facing: Facing, width: number} | null} */
+/** @type {{stream: MediaStream, facing: Facing} | null} */
 let opened = null;
 /** @type {Viewer | null} */
 let viewer = null;
@@ -28,11 +28,11 @@ export const cameraIsOffered = () => Boolean(navigator.mediaDevices?.getUserMedi
 /**
  * Shows the camera in `video`, taking it from whoever had it. A camera that is lost is opened again when it can be.
  * @param {HTMLVideoElement} video
- * @param {{facing?: Facing, width?: number, onState?: (state: CameraState) => void}} [options] `width` is a wish.
+ * @param {{facing?: Facing, onState?: (state: CameraState) => void}} [options]
  */
-export function openCamera(video, { facing = "environment", width = FULL_HD, onState = () => {} } = {}) {
+export function openCamera(video, { facing = "environment", onState = () => {} } = {}) {
   /** @type {Viewer} */
-  const mine = { video, facing, width, onState };
+  const mine = { video, facing, onState };
   Object.assign(video, { muted: true, playsInline: true });
   viewer = mine;
   state = null;
@@ -117,7 +117,7 @@ async function serveViewer() {
   const wanted = viewer;
   const works = present?.readyState === "live" && !present.muted;
   try {
-    if (!works || opened?.facing !== wanted.facing || opened.width !== wanted.width) await open(wanted);
+    if (!works || opened?.facing !== wanted.facing) await open(wanted);
     if (viewer !== wanted || !opened) return;
     if (wanted.video.srcObject !== opened.stream) wanted.video.srcObject = opened.stream;
     await wanted.video.play();
@@ -128,11 +128,11 @@ async function serveViewer() {
 }
 
 /** @param {Viewer} wanted */
-async function open({ facing, width }) {
+async function open({ facing }) {
   close();
-  const video = { facingMode: { ideal: facing }, width: { ideal: width }, height: { ideal: (width * 9) / 16 } };
+  const video = { facingMode: { ideal: facing }, ...FULL_HD };
   const stream = await navigator.mediaDevices.getUserMedia({ video });
-  opened = { stream, facing, width };
+  opened = { stream, facing };
   Object.assign(stream.getVideoTracks()[0], { onended: lose, onmute: lose, onunmute: connect });
 }
 

@@ -4,7 +4,7 @@ import { all } from "./dom.js";
 import { download } from "./downloads.js";
 import { hideTrouble, hideWaiting, showTrouble, showWaiting } from "./panels.js";
 import { arrive, currentPlace, reopenFolds, returnTo } from "./place.js";
-import { get, isOurs, mayPass, NoReply, redirectOf, send, textOf } from "./requests.js";
+import { get, isOurs, mayPass, NoReply, redirectOf, send, textOf, withFiles } from "./requests.js";
 import { fits, loadScripts, loadSheets, startScripts, swap } from "./swap.js";
 import { dropKeptTaps, notePageChange, refuseTap, replayKeptTaps, setPosting } from "./taps.js";
 import { isShown, record, rememberedPlace, rememberPlace, shownAddress } from "./trail.js";
@@ -91,7 +91,7 @@ export function submit(form, button) {
     url.search = text.toString();
     return visit(url);
   }
-  const body = setting("enctype") === "multipart/form-data" ? fields : text;
+  const body = setting("enctype") === "multipart/form-data" ? withFiles(fields) : text;
   // The form is sent again as it then stands, with the same key, so the app counts it once.
   const retry = () => form.requestSubmit(button);
   return travel({ kind: "post", url: url.href, history: "push", form, body, retry });
@@ -220,10 +220,11 @@ async function show(reply, trip, signal) {
   const place = trip.kind === "return" ? rememberedPlace() : staysPut && before;
   record(reply.url, samePage ? "replace" : trip.history);
   swap(page);
+  scrollTo(0, 0);
   if (trip.form && reply.status >= 400) reopenFolds(before);
+  startScripts(scripts);
   if (place) returnTo(place);
   else arrive();
-  startScripts(scripts);
   notePageChange();
   const sayings = all(document, WORTH_SAYING).map((part) => part.textContent);
   announce(sayings.join(" ").replace(/\s+/g, " ").trim());

@@ -1,8 +1,14 @@
 // input[data-photo]: shrinks the chosen photos on the phone and sends their form at once.
+// With data-viewfinder it takes the photo in the page, wherever the browser allows.
+import { cameraIsOffered } from "./camera.js";
 import { all, on } from "./dom.js";
 import { showWaiting } from "./panels.js";
+import { openViewfinder } from "./viewfinder.js";
 
 const JPEG_QUALITY = 0.88;
+
+/** Set once the live camera has failed or been turned down, so that the next tap goes straight to the file input. */
+let prefersCameraApp = false;
 
 /**
  * Drawing an <img> applies its EXIF rotation, and a small canvas stays inside what iOS allows.
@@ -68,9 +74,36 @@ async function sendChosen(input) {
   sendPhotos(input, files);
 }
 
+/**
+ * @param {HTMLInputElement} input
+ * @param {AbortSignal} signal
+ */
+function takeInPage(input, signal) {
+  const giveUp = () => {
+    prefersCameraApp = true;
+  };
+  const wish = {
+    marks: input.dataset.viewfinder,
+    longSide: Number(input.dataset.photo),
+    /** @param {Blob} picture */
+    onPicture: (picture) => sendPhotos(input, [new File([picture], "photo.jpg", { type: picture.type })]),
+    onNoCamera: giveUp,
+    onCameraApp() {
+      giveUp();
+      input.click();
+    },
+  };
+  openViewfinder(wish, signal);
+}
+
 /** @param {AbortSignal} signal */
 export function start(signal) {
   on(signal, "change", "input[data-photo]", (input) => sendChosen(/** @type {HTMLInputElement} */ (input)));
   // Otherwise choosing the same file again would not count as a change.
   on(signal, "click", "input[data-photo]", (input) => Object.assign(input, { value: "" }));
+  on(signal, "click", "input[data-viewfinder]", (input, click) => {
+    if (prefersCameraApp || !cameraIsOffered()) return;
+    click.preventDefault();
+    takeInPage(/** @type {HTMLInputElement} */ (input), signal);
+  });
 }

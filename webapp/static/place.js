@@ -50,9 +50,10 @@ export function returnTo(place) {
 export function arrive() {
   const anchor = location.hash ? document.getElementById(location.hash.slice(1)) : null;
   const refusal = find(document, "main .notice.error");
-  scrollTo(0, 0);
   anchor?.scrollIntoView();
   refusal?.scrollIntoView({ block: "nearest" });
+  const scriptChose = document.activeElement?.closest("main");
+  if (!refusal && scriptChose) return;
   focusOn(refusal ?? anchor ?? find(document, "[autofocus]") ?? find(document, "h1"));
 }
 

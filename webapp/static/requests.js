@@ -93,6 +93,19 @@ export function mayPass({ status }) {
 }
 
 /**
+ * A form's fields with each file wrapped in a new one: Safari may send a chosen file as an empty body.
+ * @param {FormData} fields
+ */
+export function withFiles(fields) {
+  const body = new FormData();
+  for (const [name, value] of fields) {
+    if (typeof value === "string") body.append(name, value);
+    else if (value.name) body.append(name, new File([value], value.name, { type: value.type }));
+  }
+  return body;
+}
+
+/**
  * A form's fields without its files.
  * @param {FormData} fields
  */
