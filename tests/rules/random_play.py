@@ -23,6 +23,8 @@ def random_game(rng, kind, game_id=""):
 
 
 def random_move(rng, game):
+    if game.paused and rng.random() < 0.2:
+        return game.add({"resume": True}, START + 30 * game.version)
     return game.add(player_of(game.rules.kind).random_entry(rng, game), START + 30 * game.version)
 
 
@@ -86,7 +88,7 @@ def _common_entry(rng, game):
 
 
 def _changed_options(rng, game, names):
-    options = player_of(game.rules.kind).random_options(rng, names) | {"time_limit": rng.choice([None, 15, 60])}
+    options = player_of(game.rules.kind).random_options(rng, names) | {"time_limit": rng.choice([10, 15, 60])}
     return {one.name: options[one.name] for one in game.rules.options if one.changeable and one.name in options}
 
 

@@ -73,6 +73,12 @@ def add(game_id: str) -> ResponseReturnValue:
     return _change(game_id, write, lambda game: game.add(entry, time.time()))
 
 
+@blueprint.post("/games/<game_id>/entries/<int:entry_id>/insert")
+def insert(game_id: str, entry_id: int) -> ResponseReturnValue:
+    write, entry = _read_entry()
+    return _change(game_id, write, lambda game: game.insert(_existing(game, entry_id), entry, time.time()))
+
+
 @blueprint.put("/games/<game_id>/entries/<int:entry_id>")
 def edit(game_id: str, entry_id: int) -> ResponseReturnValue:
     write, entry = _read_entry()
@@ -81,12 +87,18 @@ def edit(game_id: str, entry_id: int) -> ResponseReturnValue:
 
 @blueprint.delete("/games/<game_id>/entries/<int:entry_id>")
 def delete_entry(game_id: str, entry_id: int) -> ResponseReturnValue:
-    return _change(game_id, _optional_write(), lambda game: game.delete(_existing(game, entry_id)))
+    onward = request.args.get("onward") == "true"
+    return _change(game_id, _optional_write(), lambda game: game.delete(_existing(game, entry_id), onward=onward))
 
 
 @blueprint.post("/games/<game_id>/undo")
 def undo(game_id: str) -> ResponseReturnValue:
     return _change(game_id, _optional_write(), lambda game: game.undo())
+
+
+@blueprint.post("/games/<game_id>/redo")
+def redo(game_id: str) -> ResponseReturnValue:
+    return _change(game_id, _optional_write(), lambda game: game.redo())
 
 
 @blueprint.post("/games/<game_id>/rename")
@@ -118,6 +130,10 @@ def _reply(game: AnyGame) -> Response:
         "out": [names[player] for player in position.seated if game.rules.is_out(position, player)],
         "left": [names[player] for player in position.totals if player not in position.seated],
         "deadline": game.deadline,
+        "paused": game.paused,
+        "played": game.played,
+        "can_redo": bool(game.undone),
+        "undercut": None if (undercut := game.undercut) is None else undercut.id,
     }
     entries = ",".join([_ENCODED.get(row) or _encode_entry(game, row) for row in game.rows])
     return Response(f'{_encode(fields).removesuffix("}")},"entries":[{entries}]}}', mimetype="application/json")

@@ -3,12 +3,14 @@
 from flask import Flask
 
 from threesomes.rules.words import listed
-from threesomes.webapp.games import help, history, new_game, players, table
+from threesomes.webapp.games import clashes, help, history, new_game, players, rules_change, table
 from threesomes.webapp.games.clock import moment
+from threesomes.webapp.games.names import telling_parts
 
 
 def install(app: Flask) -> None:
     app.add_template_filter(listed)
     app.add_template_filter(moment)
-    for area in (new_game, table, history, players, help):
+    app.add_template_filter(telling_parts)
+    for area in (new_game, table, clashes, history, players, rules_change, help):
         app.register_blueprint(area.blueprint)

@@ -8,6 +8,7 @@ from threesomes.rules.games import GAMES
 from threesomes.rules.options import Option, Options
 from threesomes.webapp.games.play import load
 from threesomes.webapp.games.view import view_of
+from threesomes.webapp.plumbing.navigation import local_url
 
 blueprint = Blueprint("help", __name__, url_prefix="/rules")
 
@@ -38,8 +39,9 @@ def rules(kind: str) -> str:
         for option in rules.options
         if (options[option.name], defaults[option.name]) != (None, None)
     ]
+    back = local_url(request.args.get("back"))
     return render_template(
-        f"{kind}/rules.html", rules=rules, view=view, game=game, options=options, house_rules=house_rules
+        f"{kind}/rules.html", rules=rules, view=view, game=game, options=options, house_rules=house_rules, back=back
     )
 
 

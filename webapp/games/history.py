@@ -1,5 +1,6 @@
-"""The history of a game, and editing or deleting what is in it."""
+"""The history of a game, and editing, inserting or deleting what is in it."""
 
+import time
 from collections.abc import Mapping
 from typing import Any, Final
 
@@ -11,7 +12,7 @@ from threesomes.rules.engine import Row
 from threesomes.rules.entries import Adjust
 from threesomes.rules.errors import IllegalError, RuleError
 from threesomes.webapp.games.chart import chart_of
-from threesomes.webapp.games.play import page, submit
+from threesomes.webapp.games.play import page, submit, to_table
 from threesomes.webapp.games.players import adjustment
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.storage import game_store
@@ -25,10 +26,11 @@ blueprint = Blueprint("history", __name__, url_prefix="/games/<game_id>/history"
 @blueprint.get("")
 def index(game_id: str) -> Response:
     game = game_store().get(game_id)
-    before = request.args.get("before", game.version + 1, type=int)
-    earlier = [row for row in reversed(game.rows) if row.id < before]
-    rows = earlier[:_ROWS_A_PAGE]
-    return page(game, "games/history.html", rows=rows, has_more=len(earlier) > len(rows), chart=chart_of(game))
+    before = request.args.get("before", type=int)
+    end = next((place for place, row in enumerate(game.rows) if row.id == before), len(game.rows))
+    rows = game.rows[max(0, end - _ROWS_A_PAGE) : end][::-1]
+    chart = chart_of(game) if view_of(game.rules.kind).has_chart else None
+    return page(game, "games/history.html", rows=rows, has_more=end > len(rows), chart=chart)
 
 
 @blueprint.get("/<int:entry_id>")
@@ -45,19 +47,49 @@ def save(game_id: str, entry_id: int) -> ResponseReturnValue:
         changed = submit(game, lambda newest: newest.edit(entry_id, _entry(newest, newest.row(entry_id))))
     except RuleError as error:
         return _refused(game_id, entry_id, error)
-    flash(f"Saved. {_consequence(game, changed)}", "good")
-    return redirect(url_for(".index", game_id=game_id), 303)
+    return _done("Saved.", game, changed)
+
+
+@blueprint.get("/<int:entry_id>/insert")
+def insert(game_id: str, entry_id: int) -> Response:
+    """The form for a move that was missed, just before this entry."""
+    return _insert_page(game_store().get(game_id), entry_id)
+
+
+@blueprint.post("/<int:entry_id>/insert")
+def save_insert(game_id: str, entry_id: int) -> ResponseReturnValue:
+    game = game_store().get(game_id)
+    view = view_of(game.rules.kind)
+    try:
+        changed = submit(
+            game, lambda seen: seen.insert(entry_id, view.entry(seen.row(entry_id).before, request.form), time.time())
+        )
+    except RuleError as error:
+        return _insert_page(game_store().get(game_id), entry_id, error)
+    return _done("Inserted.", game, changed)
 
 
 @blueprint.post("/<int:entry_id>/delete")
 def delete(game_id: str, entry_id: int) -> ResponseReturnValue:
     game = game_store().get(game_id)
     try:
-        changed = submit(game, lambda newest: newest.delete(entry_id))
+        changed = submit(game, lambda newest: newest.delete(entry_id, onward="onward" in request.form))
     except RuleError as error:
         return _refused(game_id, entry_id, error)
-    flash(f"Deleted; Undo brings it back. {_consequence(game, changed)}", "good")
-    return redirect(url_for(".index", game_id=game_id), 303)
+    return _done("Deleted; Undo brings it back.", game, changed)
+
+
+def _done(what: str, before: AnyGame, after: AnyGame) -> ResponseReturnValue:
+    """The table asks for a step that no longer fits, and is where play goes on once it does."""
+    flash(f"{what} {_consequence(before, after)}", "good")
+    if before.halted_at or after.halted_at:
+        return to_table(after)
+    return redirect(url_for(".index", game_id=after.id), 303)
+
+
+def _insert_page(game: AnyGame, entry_id: int, error: RuleError | None = None) -> Response:
+    following = _row(game, entry_id)
+    return page(game, "games/insert.html", error=error, row=None, following=following, position=following.before)
 
 
 def _row(game: AnyGame, entry_id: int) -> Row[Any, Any]:

@@ -21,7 +21,7 @@ from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
 from threesomes.webapp.storage.sessions import Session
 
-_SAME_EVENING_SECONDS: Final = 6 * 3600
+_SAME_SESSION_SECONDS: Final = 6 * 3600
 
 blueprint = Blueprint("new_game", __name__)
 
@@ -37,7 +37,7 @@ def form(kind: str) -> str:
         last = next(iter(session_store().of_browser(browser_id(), 1)), None)
     if last:
         fields.setlist("player", _seated_names(game_store().get(last.newest)))
-        if asked or time.time() - last.changed_at < _SAME_EVENING_SECONDS:
+        if asked or time.time() - last.changed_at < _SAME_SESSION_SECONDS:
             fields.update({"session": last.id, "carry_on": "yes"})
     # A link may preset a house rule, as the page of an art set does.
     fields.update({option.name: request.args[option.name] for option in rules.options if option.name in request.args})

@@ -1,26 +1,47 @@
 """What any page of a game does: load it, draw it in the frame, and record what a form sent."""
 
-import hashlib
-import re
 import secrets
 import time
 from collections.abc import Callable, Mapping
-from typing import Any, Final, TypeVar, cast
+from typing import Any, TypeVar
 
-from flask import Response, make_response, redirect, render_template, request, url_for
+from flask import Response, flash, make_response, redirect, render_template, request, url_for
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response as Redirect
 
-from threesomes.rules.changes import Add, Change, Delete, Edit, Rename
 from threesomes.rules.engine import Game
+from threesomes.rules.errors import RuleError
 from threesomes.rules.game import Move, Rules, State
+from threesomes.webapp.games import forms, retracing
 from threesomes.webapp.games.view import view_of
+from threesomes.webapp.games.writing import (
+    ClashError,
+    at_version,
+    describe_change,
+    has_moved_on,
+    latest_change,
+    store_change,
+)
 from threesomes.webapp.plumbing import unsent
+from threesomes.webapp.plumbing.navigation import local_url
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, StaleError
 from threesomes.webapp.storage.sessions import Session
 
-_KEY: Final = re.compile(r"[\w-]{1,40}", re.ASCII)
+__all__ = [
+    "as_seen",
+    "describe_change",
+    "go_back",
+    "is_repeat",
+    "latest_change",
+    "live_variables",
+    "load",
+    "page",
+    "record",
+    "stamp",
+    "submit",
+    "to_table",
+]
 
 _Game = TypeVar("_Game", bound=AnyGame)
 
@@ -34,35 +55,49 @@ def load(game_id: str, rules: Rules[State, Move]) -> Game[State, Move]:
 
 
 def page(game: AnyGame, template: str, *, error: Exception | str | None = None, **context: object) -> Response:
-    """A page in the frame. With an `error` it keeps the posted input, and after a conflict it is up to date."""
-    if isinstance(error, StaleError):
+    """A page in the frame. With an `error` it keeps the posted input; after a clash it asks what to do instead.
+
+    A page whose form is kept under a name other than the game's id gives that name as `draft`.
+    """
+    stale = isinstance(error, StaleError)
+    if stale:
         game = game_store().get(game.id)
+    if isinstance(error, ClashError):
+        template, context = "games/clash.html", _clash_variables(game, error)
     session = session_store().of_game(game.id)
-    form = _half_entered(game) if request.method == "GET" else request.form
+    form = forms.half_entered(game, request.path) if request.method == "GET" else request.form
+    # A form keeps its key and version until it is recorded, or its player has been told what got in first.
+    key, version = (None, None) if stale else (forms.key_of(form), forms.version_of(form))
+    if not error and request.method != "GET":
+        key = version = None
+    here = request.script_root + (request.full_path.rstrip("?") if request.method == "GET" else form.get("step", ""))
     variables = {
         "game": game,
         "position": game.position,
         "view": view_of(game.rules.kind),
-        "evening": session,
+        "session": session,
         "error": str(error) if error else None,
+        "stale": stale,
         "form": form,
-        "form_key": (request.method == "GET" and _key_of(form)) or secrets.token_urlsafe(12),
+        "form_key": key.form if key else secrets.token_urlsafe(12),
+        "form_version": game.version if version is None else version,
         "form_step": form.get("step", request.path),
+        "page_key": secrets.token_urlsafe(12),
+        "here": here,
+        "draft": game.id,
         "half_entered": bool(form),
-        "overtaken": request.method == "GET" and form.get("version", game.version, type=int) != game.version,
+        "overtaken": request.method == "GET" and _is_overtaken(game, form),
+        "can_redo": retracing.can_redo(game),
         **live_variables(game, session),
     }
-    status = 409 if isinstance(error, StaleError) else 422 if error else 200
+    status = 409 if stale else 422 if error else 200
     return make_response(render_template(template, **variables | context), status)
 
 
 def live_variables(game: AnyGame, session: Session) -> dict[str, Any]:
     """What the strip of scores needs, besides the game."""
-    running = game.deadline is not None and not game.finished
-    return {
-        "stamp": stamp(game.version, session),
-        "seconds_left": max(0, round((game.deadline or 0) - time.time())) if running else None,
-    }
+    left = None if game.finished else game.position.seconds_left(time.time())
+    return {"stamp": stamp(game.version, session), "seconds_left": None if left is None else max(0, round(left))}
 
 
 def stamp(version: int, session: Session) -> str:
@@ -70,75 +105,70 @@ def stamp(version: int, session: Session) -> str:
     return f"{version}.{session.version}"
 
 
+def as_seen(game: _Game) -> _Game:
+    """The game as the posted form showed it. That is what the form's input speaks of."""
+    version = forms.version_of(request.form)
+    return game if version is None else at_version(game, version)
+
+
 def record(game: _Game, entry: Mapping[str, object]) -> _Game:
-    """Add an entry as the posted form asks: once, and only to the version that the form showed."""
-    game = submit(game, lambda newest: newest.add(entry, time.time()))
+    """Add an entry as the posted form asks: once, and only to the point in the game that the form showed."""
+    game = submit(game, lambda seen: seen.add(entry, time.time()))
     unsent.forget(game.id)
     return game
 
 
 def submit(game: _Game, make: Callable[[_Game], _Game]) -> _Game:
     """Store any change under the posted form's key and version."""
-    try:
-        changed = game_store().change(
-            game.id,
-            lambda newest: make(cast(_Game, newest)),
-            key=_request_key(),
-            version=request.form.get("version", type=int),
-        )
-    except StaleError:
-        first = latest_change(game_store().get(game.id))
-        raise StaleError(
-            f"Another phone got in first. {first} Yours is not saved: check it, then send it again."
-        ) from None
-    return cast(_Game, changed)
+    key = forms.key_of(request.form)
+    game = store_change(game, make, key=key, version=forms.version_of(request.form))
+    if key is not None and not forms.is_recorded(game, request.form):
+        flash("Another phone had already recorded that. It counts once.", "good")
+    return game
 
 
 def is_repeat(game: AnyGame) -> bool:
     """Whether the posted form has been recorded already: ask this before a step needs anything that is now gone."""
-    key = _request_key()
-    return key is not None and game_store().has_key_starting(game.id, key)
+    key = forms.key_of(request.form)
+    return key is not None and game_store().has_key_starting(game.id, str(key))
 
 
 def to_table(game: AnyGame) -> Redirect:
     return redirect(url_for("games.table", game_id=game.id), 303)
 
 
-def latest_change(game: AnyGame) -> str:
-    """A sentence on what last happened."""
-    return f"{describe_change(game, game.changes[-1])}." if game.changes else "Nothing has been played."
+def go_back(game: AnyGame) -> Redirect:
+    """To the address that the posted form gives as `back`, or else to the table."""
+    back = local_url(request.form.get("back"))
+    return redirect(back, 303) if back else to_table(game)
 
 
-def describe_change(game: AnyGame, change: Change) -> str:
-    match change:
-        case Add(entry=entry):
-            return game.describe(entry).rstrip(".")
-        case Edit():
-            return f"An earlier {game.rules.unit} was edited"
-        case Delete():
-            return f"An earlier {game.rules.unit} was deleted"
-        case Rename(name=name):
-            return f"A player was renamed {name}"
-    return "The last change was undone"
+def _is_overtaken(game: AnyGame, form: MultiDict[str, str]) -> bool:
+    version = forms.version_of(form)
+    if version is None or version == game.version:
+        return False
+    return has_moved_on(game, at_version(game, version), forms.key_of(form))
 
 
-def _key_of(form: MultiDict[str, str]) -> str | None:
-    key = form.get("key", "")
-    return key if _KEY.fullmatch(key) else None
+def _clash_variables(game: AnyGame, clash: ClashError) -> dict[str, object]:
+    """Only the choices that the rules would take are offered."""
 
+    def allowed(make: Callable[[], object]) -> bool:
+        try:
+            make()
+        except RuleError:
+            return False
+        return True
 
-def _request_key() -> str | None:
-    """The page's key and what was sent with it: a retry counts once, but new input on an old page is never dropped."""
-    if (key := _key_of(request.form)) is None:
-        return None
-    sent = repr((request.path, sorted(request.form.items(multi=True))))
-    return f"{key}:{hashlib.sha256(sent.encode()).hexdigest()[:16]}"
-
-
-def _half_entered(game: AnyGame) -> MultiDict[str, str]:
-    """What was being typed on this page. A save that arrived after its form was recorded is ignored."""
-    form = unsent.fields(game.id)
-    key = _key_of(form)
-    if form.get("step") != request.path or (key and game_store().has_key_starting(game.id, f"{key}:")):
-        return MultiDict()
-    return form
+    rival = None if clash.rival is None else game.row(clash.rival.id)
+    due = None if game.to_play is None else game.names[game.to_play]
+    for_due = {**clash.mine, "player": due}
+    return {
+        "clash": clash,
+        "error": None,
+        "rival": rival,
+        "news": latest_change(game),
+        "can_replace": rival is not None and allowed(lambda: game.edit(rival.id, clash.mine)),
+        "can_add": allowed(lambda: game.add(clash.mine)),
+        "due": due if clash.mine.get("player", due) != due and due and allowed(lambda: game.add(for_due)) else None,
+    }

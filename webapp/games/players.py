@@ -1,4 +1,4 @@
-"""The players of a game: adjusting a score, renaming, joining late and leaving."""
+"""The players of a game: adjusting a score, renaming, joining late, leaving and changing seats."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -40,6 +40,11 @@ def join(game_id: str) -> ResponseReturnValue:
 @blueprint.post("/leave")
 def leave(game_id: str) -> ResponseReturnValue:
     return _change(game_id, lambda game: game.add({"leave": request.form.get("leaver", "")}, time.time()))
+
+
+@blueprint.post("/seats")
+def seats(game_id: str) -> ResponseReturnValue:
+    return _change(game_id, lambda game: game.add({"seats": request.form.getlist("seat")}, time.time()))
 
 
 def adjustment(form: MultiDict[str, str]) -> Mapping[str, object]:

@@ -6,7 +6,9 @@ from flask import Blueprint, Response, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
+from threesomes.webapp.games import retracing
 from threesomes.webapp.games.chart import chart_of
+from threesomes.webapp.games.forms import this_phone
 from threesomes.webapp.games.play import (
     describe_change,
     is_repeat,
@@ -17,10 +19,12 @@ from threesomes.webapp.games.play import (
     submit,
     to_table,
 )
-from threesomes.webapp.games.standings import games_of, ranking, standings
+from threesomes.webapp.games.standings import games_of, standings
 from threesomes.webapp.games.view import view_of
+from threesomes.webapp.games.writing import Key
 from threesomes.webapp.plumbing import unsent
 from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.plumbing.navigation import local_url
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, StaleError
 
@@ -31,7 +35,7 @@ blueprint = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 def table(game_id: str) -> Response:
     """Opening a game's link joins its session."""
     session_store().join(session_store().of_game(game_id).id, browser_id())
-    return _table(game_store().get(game_id))
+    return table_page(game_store().get(game_id))
 
 
 @blueprint.post("/entries")
@@ -39,9 +43,9 @@ def add(game_id: str) -> ResponseReturnValue:
     game = game_store().get(game_id)
     view = view_of(game.rules.kind)
     try:
-        submit(game, lambda newest: newest.add(view.entry(newest.position, request.form), time.time()))
+        submit(game, lambda seen: seen.add(view.entry(seen.position, request.form), time.time()))
     except RuleError as error:
-        return _table(game_store().get(game_id), error)
+        return table_page(game_store().get(game_id), error)
     unsent.forget(game.id)
     return to_table(game)
 
@@ -55,26 +59,48 @@ def clear(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/undo")
 def undo(game_id: str) -> ResponseReturnValue:
-    game = game_store().get(game_id)
+    """What is half entered on the page goes first, a step at a time; then the game's last change."""
+    game, sent = game_store().get(game_id), request.form
+    key = sent.get("key", "")
+    if led_to := retracing.repeated(game, key):
+        return redirect(led_to, 303)
+    if is_repeat(game):
+        return _after_retracing(game)
+    if sent.get("then", "table") == "table" and not game.finished:
+        step = sent.get("step", request.path.removesuffix("/undo"))
+        url = local_url(sent.get("here")) or url_for(".table", game_id=game_id)
+        if stepped := retracing.undo(game, draft=sent.get("draft", game.id), step=step, url=url, key=key):
+            flash(f"Undone: {stepped.what}.")
+            return redirect(stepped.url, 303)
     try:
-        if not is_repeat(game):
-            submit(game, lambda newest: newest.undo())
-            flash(f"Undone: {describe_change(game, game.standing[-1])}." if game.standing else "Undone.")
+        game = submit(game, lambda newest: newest.undo())
+        flash(f"Undone: {describe_change(game, game.undone[-1])}." if game.undone else "Undone.")
     except RuleError as error:
         _flash_refusal(game_id, error, "Nothing was undone")
-    if request.form.get("then") == "history":
-        return redirect(url_for("history.index", game_id=game_id), 303)
-    return to_table(game)
+    return _after_retracing(game)
+
+
+@blueprint.post("/redo")
+def redo(game_id: str) -> ResponseReturnValue:
+    game, key = game_store().get(game_id), request.form.get("key", "")
+    if led_to := retracing.repeated(game, key):
+        return redirect(led_to, 303)
+    if is_repeat(game):
+        return _after_retracing(game)
+    if stepped := retracing.redo(game, key=key):
+        flash(f"Redone: {stepped.what}.")
+        return redirect(stepped.url, 303)
+    try:
+        game = submit(game, lambda newest: newest.redo())
+        flash(f"Redone: {describe_change(game, game.standing[-1])}." if game.standing else "Redone.")
+    except RuleError as error:
+        _flash_refusal(game_id, error, "Nothing was redone")
+    return _after_retracing(game)
 
 
 @blueprint.post("/end")
 def end(game_id: str) -> ResponseReturnValue:
-    game = game_store().get(game_id)
-    try:
-        submit(game, lambda newest: newest.add({"end": True}, time.time()))
-    except RuleError as error:
-        _flash_refusal(game_id, error, "You have not ended the game")
-    return to_table(game)
+    return add_signal(game_id, "end", "You have not ended the game")
 
 
 @blueprint.get("/delete")
@@ -102,10 +128,21 @@ def poll(game_id: str) -> ResponseReturnValue:
         return "", 204
     game = game_store().get(game_id)
     news = None if seen.startswith(f"{game.version}.") else latest_change(game)
-    return render_template("games/scores.html", game=game, news=news, **live_variables(game, session))
+    own = news is not None and _made_here(game)
+    return render_template("games/scores.html", game=game, news=news, own_news=own, **live_variables(game, session))
 
 
-def _table(game: AnyGame, error: RuleError | None = None) -> Response:
+def add_signal(game_id: str, signal: str, refused: str) -> ResponseReturnValue:
+    """Record an entry that is one tap, such as "end". `refused` opens the sentence that says if it was not."""
+    game = game_store().get(game_id)
+    try:
+        submit(game, lambda seen: seen.add({signal: True}, time.time()))
+    except RuleError as error:
+        _flash_refusal(game_id, error, refused)
+    return to_table(game)
+
+
+def table_page(game: AnyGame, error: RuleError | None = None) -> Response:
     view = view_of(game.rules.kind)
     if not game.finished:
         return page(game, f"{game.rules.kind}/table.html", error=error, at_table=True, **view.context(game))
@@ -115,11 +152,23 @@ def _table(game: AnyGame, error: RuleError | None = None) -> Response:
         "games/over.html",
         error=error,
         at_table=True,
-        figures={player: view.figures(game, player) for player in ranking(game)},
-        chart=chart_of(game),
+        figures={player: view.figures(game, player) for player in game.ranking()},
+        chart=chart_of(game) if view.has_chart else None,
         standings=standings(games),
         next_game=games[-1] if games[-1].id != game.id and not games[-1].finished else None,
     )
+
+
+def _made_here(game: AnyGame) -> bool:
+    """Whether the last change is this phone's own, whose reply it never got."""
+    last_key = game_store().keys_since(game.id, game.version - 1).get(game.version)
+    return Key("", phone=this_phone()).is_same_phone(last_key)
+
+
+def _after_retracing(game: AnyGame) -> ResponseReturnValue:
+    if request.form.get("then") == "history":
+        return redirect(url_for("history.index", game_id=game.id), 303)
+    return to_table(game)
 
 
 def _flash_refusal(game_id: str, error: RuleError, outcome: str) -> None:

@@ -49,7 +49,7 @@ class GameView(ABC, Generic[State, Move]):
     api_schemas: ClassVar[Mapping[str, Schema]] = {}
     """The game's own API routes and their shapes, for the same document."""
 
-    def install(self, app: Flask) -> None:  # noqa: B027
+    def install(self, app: Flask) -> None:
         """Add routes that lie outside any one game, such as an adviser's."""
 
     @abstractmethod
@@ -79,7 +79,7 @@ class GameView(ABC, Generic[State, Move]):
     def can_redo_in_hand(self, game: Game[State, Move]) -> bool:
         return False
 
-    def drop_in_hand(self, game: Game[State, Move]) -> None:  # noqa: B027
+    def drop_in_hand(self, game: Game[State, Move]) -> None:
         """Forget the turn in hand: it clashed with another phone's, and the player has settled that."""
 
     def export_attachments(self, games: Sequence[Game[State, Move]]) -> Mapping[str, list[Any]]:

@@ -38,13 +38,13 @@ class Key:
 class ClashError(StaleError):
     """An entry was meant for a point in the game that something else has reached first. Its player must choose."""
 
-    def __init__(
-        self, message: str, *, mine: Mapping[str, object], said: str, rival: Change | None, first_try: bool
-    ) -> None:
+    def __init__(self, message: str, meant: AnyGame, rival: Change | None, *, first_try: bool) -> None:
         super().__init__(message)
-        self.mine = mine
+        self.row = meant.rows[-1]
+        """The entry as it would have been played."""
+        self.said = meant.describe(self.row.entry)
+        self.mine = meant.write(self.row.entry)
         """The entry as the API shows it, with its player named."""
-        self.said = said
         self.rival = rival if isinstance(rival, Add) else None
         """The entry that took its place, if one did."""
         self.first_try = first_try
@@ -84,8 +84,7 @@ def store_change(game: _Game, make: Callable[[_Game], _Game], *, key: Key | None
         return newest
     opening = "Your first try was saved." if first_try else "Another phone got in first."
     if isinstance(mine, Add) and mine.before is None:
-        entry = meant.write(mine.entry)
-        raise ClashError(opening, mine=entry, said=meant.describe(mine.entry), rival=rival, first_try=first_try)
+        raise ClashError(opening, meant, rival, first_try=first_try)
     raise StaleError(f"{opening} {latest_change(newest)} This is not saved: check it, then send it again.")
 
 

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import Any, Final, TypeVar
+from typing import Any, Final, NamedTuple
 
 from cachetools import LRUCache
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
@@ -26,7 +26,6 @@ ID_PATTERN: Final = re.compile(r"[0-9a-f]{32}")
 _CACHED_CHANGES: Final = 40_000
 
 AnyGame = Game[Any, Any]
-_Game = TypeVar("_Game", bound=AnyGame)
 
 
 class NotFoundError(LookupError):
@@ -51,12 +50,18 @@ def checked_id(text: str, thing: str) -> str:
     return text
 
 
+class _Loaded(NamedTuple):
+    game: AnyGame
+    last_change: str | None
+    """As it is stored. No other history has the same text at this version: see `_change_row`."""
+
+
 class GameStore:
     """Replayed games are cached, but each read asks the database what has changed, so any server may serve any game."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._cache: LRUCache[str, AnyGame] = LRUCache(_CACHED_CHANGES, getsizeof=lambda game: game.version + 10)
+        self._cache: LRUCache[str, _Loaded] = LRUCache(_CACHED_CHANGES, getsizeof=lambda one: one.game.version + 10)
         self._cache_lock = threading.Lock()
 
     def get(self, game_id: str) -> AnyGame:
@@ -103,7 +108,7 @@ class GameStore:
         if self._cached(game_id) is None:
             self.get(game_id)  # A long replay happens here, before other writers are made to wait.
         with self._database.writing() as connection:
-            game = self._load(connection, game_id, lock=True)
+            game = self._load(connection, game_id, lock=True).game
             if key is not None and connection.scalar(
                 select(exists().where(changes.c.game_id == game_id, changes.c.key == key))
             ):
@@ -111,11 +116,12 @@ class GameStore:
             if version is not None and version != game.version:
                 raise StaleError(f"The game is at version {game.version}, not {version}. Fetch it and try again.")
             game = make(game)
-            connection.execute(insert(changes), _change_row(game, game.version, key))
+            row = _change_row(game, game.version, key)
+            connection.execute(insert(changes), row)
             connection.execute(
                 update(games).where(games.c.id == game_id).values(version=game.version, changed_at=time.time())
             )
-        return self._remember(game)
+        return self._remember(_Loaded(game, row["change"]))
 
     def has_key_starting(self, game_id: str, prefix: str) -> bool:
         seen = exists().where(changes.c.game_id == game_id, changes.c.key.startswith(prefix, autoescape=True))
@@ -128,7 +134,7 @@ class GameStore:
             changes.c.game_id == game_id, changes.c.version > version
         )
         with self._database.reading() as connection:
-            return dict(connection.execute(later).tuples().all())
+            return {row.version: row.key for row in connection.execute(later)}
 
     def delete(self, game_id: str) -> None:
         """Delete a game for good, and its session if that is left empty."""
@@ -142,47 +148,52 @@ class GameStore:
                 delete(sessions).where(sessions.c.id == session_id, ~exists().where(games.c.session_id == session_id))
             )
 
-    def _load(self, connection: Connection, game_id: str, *, lock: bool = False) -> AnyGame:
+    def _load(self, connection: Connection, game_id: str, *, lock: bool = False) -> _Loaded:
         query = select(games.c.kind, games.c.setup).where(games.c.id == checked_id(game_id, "game"))
         stored = connection.execute(query.with_for_update() if lock else query).first()
         if stored is None:
             raise NotFoundError("game")
         # The cached game's last change is read again: after a backup is restored, it may not be this log's.
-        if (game := self._cached(game_id)) is not None and game.version:
-            newer = _changes_from(connection, game, game.version)
-            if newer and newer[0] == game.changes[-1]:
-                return game.replay(newer[1:])
+        if (cached := self._cached(game_id)) is not None and cached.game.version:
+            newer = _changes_from(connection, game_id, cached.game.version)
+            if newer[:1] == [cached.last_change]:
+                return _Loaded(_replay(cached.game, newer[1:]), newer[-1])
         rules, setup = GAMES[stored.kind], json.loads(stored.setup)
         # Reading the options again gives a default to any that a later release adds.
         options = rules.read_options(setup["options"])
         game = Game.begin(
             rules, Setup(tuple(setup["players"]), options, setup["starter"], setup["started_at"]), game_id
         )
-        return game.replay(_changes_from(connection, game, 1))
+        texts = _changes_from(connection, game_id, 1)
+        return _Loaded(_replay(game, texts), texts[-1] if texts else None)
 
     def _created_by(self, connection: Connection, key: str | None) -> AnyGame | None:
         game_id = None if key is None else connection.scalar(select(games.c.id).where(games.c.key == key))
-        return None if game_id is None else self._load(connection, game_id)
+        return None if game_id is None else self._load(connection, game_id).game
 
-    def _cached(self, game_id: str) -> AnyGame | None:
+    def _cached(self, game_id: str) -> _Loaded | None:
         with self._cache_lock:
             return self._cache.get(game_id)
 
-    def _remember(self, game: _Game) -> _Game:
+    def _remember(self, loaded: _Loaded) -> AnyGame:
         with self._cache_lock:
-            self._cache[game.id] = game
-        return game
+            self._cache[loaded.game.id] = loaded
+        return loaded.game
 
 
-def _changes_from(connection: Connection, game: AnyGame, version: int) -> list[log.Change]:
-    query = select(changes.c.change).where(changes.c.game_id == game.id, changes.c.version >= version)
-    stored = connection.scalars(query.order_by(changes.c.version)).all()
-    return [log.load(game.rules, json.loads(change)) for change in stored]
+def _changes_from(connection: Connection, game_id: str, version: int) -> list[str]:
+    query = select(changes.c.change).where(changes.c.game_id == game_id, changes.c.version >= version)
+    return list(connection.scalars(query.order_by(changes.c.version)))
 
 
-def _change_row(game: AnyGame, version: int, key: str | None = None) -> dict[str, object]:
-    change = json.dumps(log.dump(game.rules, game.changes[version - 1]), separators=(",", ":"))
-    return {"game_id": game.id, "version": version, "key": key, "change": change}
+def _replay(game: AnyGame, stored: Sequence[str]) -> AnyGame:
+    return game.replay(log.load(game.rules, json.loads(change)) for change in stored)
+
+
+def _change_row(game: AnyGame, version: int, key: str | None = None) -> dict[str, Any]:
+    """The random `nonce` tells this change from one just like it, made after an older backup was restored."""
+    change = log.dump(game.rules, game.changes[version - 1]) | {"nonce": secrets.token_urlsafe(6)}
+    return {"game_id": game.id, "version": version, "key": key, "change": json.dumps(change, separators=(",", ":"))}
 
 
 def _bump(connection: Connection, session_id: str) -> None:

@@ -61,6 +61,13 @@ _COMMON_ENTRIES: Final = (
     EntryShape("Any game: a late join", {"join": NAME}),
     EntryShape("Any game: a player leaves", {"leave": NAME}),
     EntryShape("Any game: end now", {"end": {"const": True}}),
+    EntryShape("Any game: the order of play from here on", {"seats": array(NAME)}),
+    EntryShape(
+        "Any game: house rules from here on",
+        {"options": said({"type": "object"}, "As when a game starts. Only some options may change.")},
+    ),
+    EntryShape("Any game: pause the clock", {"pause": {"const": True}}),
+    EntryShape("Any game: start the clock again", {"resume": {"const": True}}),
 )
 
 _GAME, _SESSION = {"game_id": "id"}, {"session_id": "session"}
@@ -68,6 +75,7 @@ _FROM_A_GAME: Final = links(
     readGame=_GAME,
     addEntry=_GAME,
     undo=_GAME,
+    redo=_GAME,
     renamePlayer=_GAME,
     deleteGame=_GAME,
     readSession=_SESSION,
@@ -97,8 +105,8 @@ def _new_game(kind: str) -> Schema:
     )
 
 
-def _change(name: str, summary: str, request: Schema) -> Schema:
-    return operation(name, summary, {"200": gives("The game.", "Game")}, request, errors="404 409 503")
+def _change(name: str, summary: str, *request: Schema) -> Schema:
+    return operation(name, summary, {"200": gives("The game.", "Game")}, *request, errors="404 409 503")
 
 
 PATHS: Final[Mapping[str, Schema]] = {
@@ -120,7 +128,8 @@ PATHS: Final[Mapping[str, Schema]] = {
             "readGame",
             "A game",
             {
-                "200": gives("The game.", "Game") | links(editEntry=_FIRST_ENTRY, deleteEntry=_FIRST_ENTRY),
+                "200": gives("The game.", "Game")
+                | links(editEntry=_FIRST_ENTRY, insertEntry=_FIRST_ENTRY, deleteEntry=_FIRST_ENTRY),
                 "204": gives("It is still at the version `seen`."),
             },
             in_query("seen", "For polling: the version that the caller has."),
@@ -137,7 +146,20 @@ PATHS: Final[Mapping[str, Schema]] = {
     "/games/{game_id}/entries/{entry_id}": {
         "parameters": in_path("game_id", "entry_id"),
         "put": _change("editEntry", "Replace an entry, and replay what follows", takes("NewEntry", {"points": 4})),
-        "delete": _change("deleteEntry", "Delete an entry, and replay what follows", takes("Write", required=False)),
+        "delete": _change(
+            "deleteEntry",
+            "Delete an entry, and replay what follows",
+            takes("Write", required=False),
+            in_query("onward", "`true` deletes every later entry too."),
+        ),
+    },
+    "/games/{game_id}/entries/{entry_id}/insert": {
+        "parameters": in_path("game_id", "entry_id"),
+        "post": _change("insertEntry", "Put a missed entry just before this one", takes("NewEntry", {"points": 4})),
+    },
+    "/games/{game_id}/redo": {
+        "parameters": in_path("game_id"),
+        "post": _change("redo", "Put back the change that was last undone", takes("Write", required=False)),
     },
     "/games/{game_id}/undo": {
         "parameters": in_path("game_id"),
@@ -165,11 +187,15 @@ def schemas() -> Mapping[str, Schema]:
                     array(record(_DERIVED)), "The live entries: each is a NewEntry with these fields added."
                 ),
                 "session": ref("Id"),
-                "options": {"type": "object"},
+                "options": said({"type": "object"}, "The house rules that hold now."),
                 "to_play": or_null(STRING),
                 "out": array(STRING),
                 "left": array(STRING),
-                "deadline": said(or_null(NUMBER), "When time is up, in seconds since 1970."),
+                "deadline": said(or_null(NUMBER), "When time is up, in seconds since 1970. Null while paused."),
+                "paused": BOOLEAN,
+                "played": said(BOOLEAN, "False while nothing has been played or scored. Such a game has no winner."),
+                "can_redo": BOOLEAN,
+                "undercut": said(or_null(INTEGER), "The id of the first entry that a correction has left unfit."),
             }
         ),
     }
