@@ -1,6 +1,7 @@
 """Settling a clash: two different entries were made for one point in the game."""
 
 import time
+from typing import Final
 
 from flask import Blueprint, abort, flash, request
 from flask.typing import ResponseReturnValue
@@ -9,14 +10,17 @@ from threesomes.rules.errors import RuleError
 from threesomes.webapp.games.play import submit, to_table
 from threesomes.webapp.games.table import table_page
 from threesomes.webapp.games.view import view_of
-from threesomes.webapp.plumbing import unsent
+from threesomes.webapp.plumbing import limits, unsent
 from threesomes.webapp.plumbing.bodies import parse_json
 from threesomes.webapp.storage import game_store
+
+_LONGEST_ENTRY: Final = 20_000
 
 blueprint = Blueprint("clashes", __name__, url_prefix="/games/<game_id>/clash")
 
 
 @blueprint.post("")
+@limits.allow(text=_LONGEST_ENTRY)
 def settle(game_id: str) -> ResponseReturnValue:
     """The form holds the entry, and one of `discard`, `replace` (an entry's id), `add` and `add_for` (a name)."""
     game, sent = game_store().get(game_id), request.form

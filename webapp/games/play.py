@@ -23,7 +23,7 @@ from threesomes.webapp.games.writing import (
     store_change,
 )
 from threesomes.webapp.plumbing import unsent
-from threesomes.webapp.plumbing.navigation import local_url
+from threesomes.webapp.plumbing.navigation import local_url, this_page
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, StaleError
 from threesomes.webapp.storage.sessions import Session
@@ -70,7 +70,7 @@ def page(game: AnyGame, template: str, *, error: Exception | str | None = None, 
     key, version = (None, None) if stale else (forms.key_of(form), forms.version_of(form))
     if not error and request.method != "GET":
         key = version = None
-    here = request.script_root + (request.full_path.rstrip("?") if request.method == "GET" else form.get("step", ""))
+    here = this_page() if request.method == "GET" else request.script_root + form.get("step", "")
     variables = {
         "game": game,
         "position": game.position,

@@ -11,7 +11,6 @@ from werkzeug.datastructures import MultiDict
 
 from threesomes.webapp.plumbing import drafts
 
-_MAX_BYTES: Final = 20_000
 _MAX_BYTES_KEPT: Final = 40_000
 _LONGEST_NAME: Final = 300
 
@@ -74,7 +73,6 @@ def forget(name: str) -> None:
 
 @blueprint.post("/unsent")
 def keep() -> tuple[str, int]:
-    request.max_content_length = _MAX_BYTES
     name = request.args["name"]
     if len(name) > _LONGEST_NAME or not name.isprintable():
         abort(400)

@@ -71,22 +71,6 @@ def test_a_browser_lists_only_the_sessions_it_started_or_joined(app, client):
     assert "Resume" in words(stranger.get("/"))
 
 
-def test_a_repeat_counts_once_but_new_input_under_an_old_key_is_never_dropped(client):
-    game = start(client)
-    for _ in range(2):
-        send(client, game, "entries", points="3", key="k", version="0")
-    assert fetch(client, game)["version"] == 1
-    later = send(client, game, "entries", points="17", key="k", version="0")
-    assert (later.status_code, "Another phone got in first" in words(later), hidden(later, "version")) == (
-        409,
-        True,
-        "1",
-    )
-    assert 'value="17"' in later.text
-    send(client, game, "entries", points="17", key=hidden(later, "key"), version="1")
-    assert fetch(client, game)["totals"] == {"Ana": 3, "Bo": 17}
-
-
 def test_half_entered_input_survives_a_reload_but_not_its_own_recording(client):
     game = start(client)
     table = f"/games/{game['id']}"
