@@ -34,7 +34,7 @@ def render_hand(cards: Sequence[Card], *, fan: bool = False) -> bytes:
     zoom = 0.95 if fan else 0.66 if len(cards) <= 8 else 0.48
     for card, (x, y, turn) in zip(cards, (_fan if fan else _rows)(len(cards), zoom, chance), strict=True):
         matrix = turned(turn, x, y) @ np.diag([zoom, zoom, 1]) @ turned(0, -_FACE[0] / 2, -_FACE[1] / 2)
-        lay_card(picture, np.zeros(picture.shape[:2], np.uint8), 1, _face(card), matrix, None, chance)
+        lay_card(picture, np.zeros(picture.shape[:2], np.uint8), 1, plain_face(card), matrix, None, chance)
     return encode_jpeg(np.asarray(cv2.GaussianBlur(picture, (0, 0), 0.6), np.uint8), 80)
 
 
@@ -57,7 +57,8 @@ def _fan(count: int, zoom: float, chance: Chance) -> list[Place]:
     return [(_WIDTH / 2 + arm * math.sin(turn), _HEIGHT * 0.75 - arm * math.cos(turn), turn) for turn in turns]
 
 
-def _face(card: Card) -> Face:
+def plain_face(card: Card, *, four_indices: bool = False) -> Face:
+    """A card of our own pack, which needs no installed art."""
     rng = np.random.default_rng(5)
     face = Face(filled(*_FACE, (244, 249, 251)))
     ink = (45, 35, 200) if card.suit in ("H", "D") else (32, 28, 28)
@@ -66,8 +67,9 @@ def _face(card: Card) -> Face:
             face.print_twice(stroke_glyph(letter, rng), (42, 50 + 50 * place, 32, 42), ink)
         return face
     glyph, pip = stroke_glyph(card.rank, np.random.default_rng(8)), drawn_suit(card.suit, rng)
-    face.print_twice(glyph, (46, 60, 54 if card.rank == "10" else 42, 66), ink)
-    face.print_twice(pip, (46, 128, 46 * aspect(pip), 50), ink)
+    for x in (46, _FACE[0] - 46) if four_indices else (46,):
+        face.print_twice(glyph, (x, 60, 54 if card.rank == "10" else 42, 66), ink)
+        face.print_twice(pip, (x, 128, 46 * aspect(pip), 50), ink)
     if card.rank.isdigit():
         print_pips(face, card.rank, pip, (132, 116, 90 * aspect(pip), 94), ink)
     else:

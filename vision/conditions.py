@@ -1,4 +1,4 @@
-"""Five ways to spoil a good photo, which make more of a few test photos."""
+"""Ways to spoil a good photo, which make more of a few test photos."""
 
 from collections.abc import Callable
 
@@ -38,10 +38,15 @@ def _far(pixels: Pixels) -> Pixels:
     return shrink(as_pixels(padded), LONG_SIDE)
 
 
+def _mirrored(pixels: Pixels) -> Pixels:
+    return as_pixels(cv2.flip(pixels, 1))
+
+
 CONDITIONS: dict[str, Callable[[Pixels], Pixels]] = {
     "turned": _turned,
     "chat": _chat,
     "dim": _dim,
     "shaken": _shaken,
     "far": _far,
+    "mirrored": _mirrored,
 }

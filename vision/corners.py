@@ -1,6 +1,6 @@
 """Find the corner indices in a picture, and read each one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 
@@ -11,11 +11,13 @@ from threesomes.vision.crops import Pyramid, moved
 from threesomes.vision.finding import Floats, finder_input, peaks, sigmoid, sizes
 from threesomes.vision.networks import Ask, Steps
 
-_MOST_CANDIDATES = 240
+MOST_CORNERS = 600
+"""Bounds the work on one photo. Two whole packs with four indices a card have 432."""
 _BATCH = 48
 _CLEAR = 0.99
 _PLAIN = 0.9
 _NOTHING = 0.03
+_NO_MIRROR = -10
 _WELL_FOUND = 0.65
 _WELL_FOUND_JOKER = 0.5
 """A word or a star has no one clear centre, so the finder scores it lower."""
@@ -35,6 +37,17 @@ class Corner:
     """The chance that nothing covers part of it."""
     prints: Floats
     """The chance of each thing that it may print: each symbol in each suit, then the joker."""
+    mirrored: float = 0.0
+    """The log of how much likelier it is to look so in a mirror image."""
+
+    @cached_property
+    def centre(self) -> complex:
+        return complex(*self.pose[:2])
+
+    @cached_property
+    def step(self) -> complex:
+        """From the rank to the suit, which is down the card."""
+        return complex(*self.pose[2:])
 
     @cached_property
     def size(self) -> float:
@@ -55,38 +68,45 @@ class Corner:
         return self.clarity > _PLAIN
 
 
-def look(pyramid: Pyramid, ratio: float, known: list[Corner], config: Config) -> Steps[list[Corner]]:
+@dataclass(frozen=True)
+class Search:
+    """What the looks at a picture have found so far."""
+
+    corners: list[Corner] = field(default_factory=list)
+    capped: bool = False
+    """There was more than MOST_CORNERS to read, and the rest was left."""
+
+
+def look(pyramid: Pyramid, ratio: float, known: Search, config: Config) -> Steps[Search]:
     """Search the picture at `ratio` times its size, and add what is new or clearer to the corners known."""
     (maps,) = yield Ask("finder", finder_input(pyramid.scaled(ratio)))
-    poses, scores = peaks(maps[0], config.candidate)
+    poses, scores = peaks(maps[0], config.candidate, MOST_CORNERS + 1)
     poses = (poses / ratio).astype(np.float32)
     poses[:, :2] += 0.5 / ratio - 0.5
-    settled = [corner for corner in known if corner.is_plain]
-    fresh = [
-        place
-        for place, pose in enumerate(poses[:_MOST_CANDIDATES])
-        if all(np.hypot(*(pose[:2] - corner.pose[:2])) > 0.5 * corner.size for corner in settled)
-    ]
+    settled = np.array([corner.pose for corner in known.corners if corner.is_plain], np.float32).reshape(-1, 4)
+    apart = np.linalg.norm(poses[:MOST_CORNERS, None, :2] - settled[:, :2], axis=-1)
+    fresh = np.flatnonzero((apart > 0.5 * sizes(settled)).all(axis=1))
     found = yield from _read(pyramid, poses[fresh], scores[fresh], config)
-    return without_shared_ink(known + found)
+    corners = without_shared_ink(known.corners + found)
+    return Search(corners[:MOST_CORNERS], known.capped or max(len(poses), len(corners)) > MOST_CORNERS)
 
 
 def _read(pyramid: Pyramid, poses: Floats, scores: Floats, config: Config) -> Steps[list[Corner]]:
     """Read each crop once; read the unclear ones thrice more, about the pose that the reader would have liked."""
     if not len(poses):
         return []
-    symbols, suits, flags, changes = yield from _ask(pyramid, poses)
+    symbols, suits, flags, changes, mirrored = yield from _ask(pyramid, poses)
     poses = moved(poses, changes.clip(-0.5, 0.5))
     index = sigmoid(flags[:, 0])
     unclear = (index > _NOTHING) & (index * _prints(symbols, suits, config).max(axis=1) < _CLEAR)
     if unclear.any():
         again = yield from _ask(pyramid, moved(poses[unclear, None], _RETRIES).reshape(-1, 4))
-        for first, second in zip((symbols, suits, flags), again, strict=False):
+        for first, second in zip((symbols, suits, flags, changes, mirrored), again, strict=True):
             first[unclear] = second.reshape(-1, len(_RETRIES), second.shape[1]).mean(axis=1)
-    rows = zip(poses, scores, sigmoid(flags), _prints(symbols, suits, config), strict=True)
+    rows = zip(poses, scores, sigmoid(flags), _prints(symbols, suits, config), mirrored[:, 0], strict=True)
     return [
-        Corner(pose, float(score), float(index), float(whole), prints)
-        for pose, score, (index, whole), prints in rows
+        Corner(pose, float(score), float(index), float(whole), prints, float(mirror))
+        for pose, score, (index, whole), prints, mirror in rows
         if index > _NOTHING
     ]
 
@@ -96,7 +116,9 @@ def _ask(pyramid: Pyramid, poses: Floats) -> Steps[list[Floats]]:
     answers = []
     for start in range(0, len(crops), _BATCH):
         answers.append((yield Ask("reader", crops[start : start + _BATCH])))
-    return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
+    symbols, suits, flags, changes, *mirrored = (np.concatenate(parts) for parts in zip(*answers, strict=True))
+    # A reader that was trained before mirror images were taught takes every index to be the right way round.
+    return [symbols, suits, flags, changes, mirrored[0] if mirrored else np.full_like(flags[:, :1], _NO_MIRROR)]
 
 
 def _prints(symbol_logits: Floats, suit_logits: Floats, config: Config) -> Floats:

@@ -3,6 +3,9 @@
 A *pose* is four numbers in pixels: an index's centre, and the step from its rank's centre to its suit's.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,7 +18,6 @@ STRIDE = 8
 USUAL_SIZE = 16.0
 """The finder gives an index's size as the log of its ratio to this."""
 _MULTIPLE = 16
-_MOST_CELLS = 1500
 _REACH = 0.55
 """Peaks closer than this, in index sizes, are one index."""
 
@@ -41,26 +43,24 @@ def finder_input(pixels: Pixels) -> Pixels:
     return imaging().padded(whiten(pixels), right=-width % _MULTIPLE, below=-height % _MULTIPLE)[None]
 
 
-def peaks(maps: Floats, threshold: float) -> tuple[Floats, Floats]:
-    """Poses and scores, the best first, from the finder's six maps: heat, offset (2), direction (2) and size."""
+def peaks(maps: Floats, threshold: float, most: int | None = None) -> tuple[Floats, Floats]:
+    """The `most` best poses and their scores, from the finder's six maps: heat, offset (2), direction (2) and size."""
     heat = sigmoid(maps[0])
     rows, columns = np.nonzero(heat > threshold)
-    best = np.argsort(-heat[rows, columns], kind="stable")[:_MOST_CELLS]
+    best = np.argsort(-heat[rows, columns], kind="stable")
     rows, columns = rows[best], columns[best]
     _, right, down, cos, sin, size = maps[:, rows, columns]
     length = USUAL_SIZE * np.exp(size.clip(-2, 2)) / np.maximum(np.hypot(cos, sin), 1e-6)
     poses = np.stack([(columns + 0.5 + right) * STRIDE, (rows + 0.5 + down) * STRIDE, cos * length, sin * length], 1)
-    keep = _distinct(poses.astype(np.float32))
+    keep = list(islice(_distinct(poses.astype(np.float32)), most))
     return poses[keep].astype(np.float32), heat[rows, columns][keep]
 
 
-def _distinct(poses: Floats) -> list[int]:
+def _distinct(poses: Floats) -> Iterator[int]:
     """Which poses to keep so that none lies within `_REACH` of an earlier one."""
     radii = _REACH * sizes(poses)
     free = np.ones(len(poses), bool)
-    keep = []
     for place, pose in enumerate(poses):
         if free[place]:
-            keep.append(place)
+            yield place
             free &= np.hypot(*(poses[:, :2] - pose[:2]).T) > radii[place]
-    return keep

@@ -1,28 +1,34 @@
-"""Give each card in a photo a name of its own, and say how sure that name is."""
+"""Give each card in a photo a name that the packs have to spare, and say how sure that name is."""
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from threesomes.rules.cards import Card
-from threesomes.vision.company import presences
+from threesomes.rules.cards import JOKER, Card
 from threesomes.vision.config import Config
 from threesomes.vision.finding import Floats
-from threesomes.vision.joining import Group
-from threesomes.vision.languages import NAMES, translate
+from threesomes.vision.hands import hands
+from threesomes.vision.joining import MOST_CORNERS_A_CARD, Group
+from threesomes.vision.languages import NAMES, printed_for, translate
+from threesomes.vision.order import in_reading_order
+from threesomes.vision.presence import presences
 from threesomes.vision.reading import Letters, SeenCard
 
+# What a name's chance is multiplied by.
 _TAKEN = 0.03
-"""The weight of a name that a clearer card has. If it wins even so, this is another corner of that card."""
 _RULED_OUT = 0.03
+
 _FAINT = 0.12
 """The least presence of a card that is offered when there are fewer than expected."""
 _LEGIBLE = 0.3
+"""The least chance of its name at which a card that is surely there is offered."""
+_UNAIDED = 0.8
+"""The chance that a name must have had by itself, for the loss of its rivals to add to the confidence."""
 _ALTERNATIVES = 3
-_ROW_GAP = 4
-"""In index sizes: about half a card."""
+_JOKERS_A_PACK = 2
 
 
 @dataclass(frozen=True)
@@ -31,66 +37,85 @@ class Hints:
     possible: Collection[Card] | None = None
     packs: int = 1
     letters: Letters | None = None
+    jokers: int | None = None
+
+    def stock(self) -> NDArray[np.int64]:
+        """How many times each of NAMES may be listed."""
+        usual_jokers = 1 if self.packs == 1 else _JOKERS_A_PACK * self.packs
+        return np.array([(self.jokers or usual_jokers) if name == JOKER else self.packs for name in NAMES])
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    group: Group
+    presence: float
+    """The chance that it is a card."""
+    read: Floats
+    """The chance of each of NAMES, from its corners and the pack's language."""
+
+    @property
+    def strength(self) -> float:
+        return self.presence * float(self.read.max())
 
 
 def name_cards(groups: list[Group], config: Config, hints: Hints, scale: float) -> list[SeenCard]:
-    """The likeliest distinct cards, in reading order, with positions multiplied by `scale`."""
+    """The likeliest cards, in reading order, with positions multiplied by `scale`. The clearest choose first."""
+    allowed = np.array([hints.possible is None or name in hints.possible for name in NAMES])
+    stock = hints.stock()
+    named: dict[Group, SeenCard] = {}
+    for candidate in _candidates(groups, hints.letters):
+        plain = candidate.strength >= config.sure
+        weighed = candidate.read * np.where(stock > 0, 1, _TAKEN) * np.where(allowed | plain, 1, _RULED_OUT)
+        weighed /= weighed.sum()
+        best = int(weighed.argmax())
+        if stock[best] == 0:
+            if candidate.group.corners[0].is_plain:
+                named = {group: _twice_if(seen, NAMES[best]) for group, seen in named.items()}
+        elif plain or _is_offered(candidate, float(weighed[best]), len(named), hints.expect, config):
+            seen = _seen(candidate, np.where(stock > 0, weighed, 0), config, scale)
+            named[candidate.group] = replace(seen, conflict=not allowed[best])
+            stock[best] -= 1
+    numbers = hands(list(named))
+    return in_reading_order([replace(seen, group=number) for seen, number in zip(named.values(), numbers, strict=True)])
+
+
+def _candidates(groups: list[Group], letters: Letters | None) -> list[_Candidate]:
     if not groups:
         return []
     presence = presences(groups)
-    chances = translate(np.stack([group.prints for group in groups]), presence)
-    allowed = np.array([hints.possible is None or name in hints.possible for name in NAMES])
-    free = np.ones(len(NAMES), np.float32)
-    cards: list[SeenCard] = []
-    for place in np.argsort(-presence * chances.max(axis=1), kind="stable"):
-        group, there, read = groups[place], float(presence[place]), chances[place]
-        plain = read.max() * there >= config.sure
-        weighed = read * free * (1 if plain else np.where(allowed, 1, _RULED_OUT))
-        weighed /= weighed.sum()
-        best = int(weighed.argmax())
-        short = hints.expect is not None and len(cards) < hints.expect
-        likely = there * weighed[best] >= config.report or (there >= config.sure and weighed[best] >= _LEGIBLE)
-        if free[best] < 1 or not (there >= _FAINT if short else likely):
-            continue
-        if hints.expect is not None and not short and not plain:
-            continue
-        # A name that won only because its rival was taken or ruled out is never passed without asking.
-        confidence = there * float(weighed[best] if read[best] > 0.8 else read[best])
-        cards.append(_seen(group, weighed * (free == 1), read, confidence, config, not allowed[best], scale))
-        free[best] = _TAKEN
-    return _in_reading_order(cards)
+    reads = translate(np.stack([group.prints for group in groups]), presence, letters)
+    return sorted(map(_Candidate, groups, presence.tolist(), reads), key=lambda candidate: -candidate.strength)
 
 
-def _in_reading_order(cards: list[SeenCard]) -> list[SeenCard]:
-    """Row by row. Where most cards show one corner, as in a fan, their middles are unknown and there is one row."""
-    middles = {card: np.mean(card.at, axis=0) for card in cards}
-    has_rows = 2 * sum(len(card.at) > 1 for card in cards) > len(cards)
-    rows: list[list[SeenCard]] = []
-    for card in sorted(cards, key=lambda card: middles[card][1]):
-        if not rows or (has_rows and middles[card][1] - middles[rows[-1][-1]][1] > _ROW_GAP * card.size):
-            rows.append([])
-        rows[-1].append(card)
-    return [card for row in rows for card in sorted(row, key=lambda card: middles[card][0])]
+def _twice_if(seen: SeenCard, card: Card) -> SeenCard:
+    return replace(seen, twice=True) if seen.card == card else seen
 
 
-def _seen(
-    group: Group, weighed: Floats, read: Floats, confidence: float, config: Config, conflict: bool, scale: float
-) -> SeenCard:
+def _is_offered(candidate: _Candidate, chance: float, so_far: int, expect: int | None, config: Config) -> bool:
+    """Whether a doubtful card is reported. `chance` is that of its best name."""
+    if expect is not None:
+        return so_far < expect and candidate.presence >= _FAINT
+    if candidate.presence >= config.sure:
+        return chance >= _LEGIBLE
+    return candidate.presence * chance >= config.report
+
+
+def _seen(candidate: _Candidate, weighed: Floats, config: Config, scale: float) -> SeenCard:
     best, *others = np.argsort(-weighed, kind="stable")[: _ALTERNATIVES + 1]
-    clearest = group.corners[0]
-    whole = 1 - math.prod(1 - corner.whole for corner in group.corners)
+    corners, read = candidate.group.corners, candidate.read
+    # A name that won only because its rival was taken or ruled out is never passed without asking.
+    confidence = candidate.presence * float(weighed[best] if read[best] > _UNAIDED else read[best])
+    whole = 1 - math.prod(1 - corner.whole for corner in corners)
+    clearest = corners[0]
+    shown = [corner for corner in corners[:MOST_CORNERS_A_CARD] if corner is clearest or corner.index > 0.5]
     return SeenCard(
         card=NAMES[best],
         confidence=confidence,
         sure=confidence >= config.sure and whole > 0.5,
         alternatives=tuple(NAMES[other] for other in others if weighed[other] > 0),
-        at=tuple(
-            (round(float(corner.pose[0]) * scale), round(float(corner.pose[1]) * scale))
-            for corner in group.corners[:4]
-            if corner is clearest or corner.index > 0.5
-        ),
+        at=tuple((round(corner.centre.real * scale), round(corner.centre.imag * scale)) for corner in shown),
         size=clearest.size * scale,
-        angle=math.degrees(math.atan2(-clearest.pose[2], clearest.pose[3])),
+        angle=math.degrees(math.atan2(-clearest.step.real, clearest.step.imag)),
         raw=NAMES[int(read.argmax())],
-        conflict=conflict,
+        printed=printed_for(NAMES[best], candidate.group.prints),
     )

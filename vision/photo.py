@@ -43,15 +43,15 @@ class Photo:
         """A copy to show, without the original's metadata."""
         return encode_jpeg(shrink(self.pixels, long_side), SHOWN_QUALITY)
 
-    def index_crop(self, seen: SeenCard) -> bytes:
+    def index_crop(self, seen: SeenCard, *, mirrored: bool = False) -> bytes:
         """The card's clearest corner, turned upright, as a small JPEG."""
-        return encode_jpeg(self.index_pixels(seen), CROP_QUALITY)
+        return encode_jpeg(self.index_pixels(seen, mirrored=mirrored), CROP_QUALITY)
 
-    def index_pixels(self, seen: SeenCard) -> Pixels:
-        """The card's clearest corner, turned upright."""
+    def index_pixels(self, seen: SeenCard, *, mirrored: bool = False) -> Pixels:
+        """The card's clearest corner, turned upright, and the right way round if the photo is `mirrored`."""
         step = _INDEX_SIZES_IN_A_CROP * max(seen.size / self.scale, 1.0) / _CROP_HEIGHT
         cos, sin = step * math.cos(math.radians(seen.angle)), step * math.sin(math.radians(seen.angle))
-        axes = np.array([[cos, -sin], [sin, cos]])
+        axes = np.array([[cos, -sin], [sin, cos]]) * (-1 if mirrored else 1, 1)
         origin = np.array(seen.at[0]) / self.scale - axes @ (_CROP_WIDTH / 2, _CROP_HEIGHT / 2)
         return imaging().warp_affine(self.pixels, np.column_stack([axes, origin]), (_CROP_WIDTH, _CROP_HEIGHT))
 

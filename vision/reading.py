@@ -7,13 +7,14 @@ from typing import Any, Literal, Self
 from threesomes.rules.cards import BY_CODE, Card
 
 Point = tuple[int, int]
-Problem = Literal["dark", "blurred", "distant"]
+Problem = Literal["dark", "blurred", "distant", "crowded"]
 Letters = Literal["english", "french", "german", "dutch"]
 
 ADVICE: dict[Problem, str] = {
     "dark": "The photo is too dark to read well. Add light or use the flash.",
     "blurred": "The photo is blurred. Hold the phone still and tap the cards to focus.",
     "distant": "The cards are too far away to read well. Move closer.",
+    "crowded": "There is too much in this photo to read it all, so cards may be missing. Take it in parts.",
 }
 
 
@@ -41,6 +42,8 @@ class SeenCard:
     """The same for cards that lie together as one hand."""
     twice: bool = False
     """The card plainly lies there once more than the packs allow."""
+    printed: str = ""
+    """What its index shows above the suit, such as "7", "Q" or "V"."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -52,6 +55,7 @@ class SeenCard:
             "conflict": self.conflict,
             "group": self.group,
             "twice": self.twice,
+            "printed": self.printed,
             "size": self.size,
             "angle": self.angle,
             "raw": str(self.raw),
@@ -66,7 +70,7 @@ class SeenCard:
 
 @dataclass(frozen=True)
 class Reading:
-    """The cards in a photo, each once, row by row from the top left."""
+    """The cards in a photo, row by row from the top left."""
 
     width: int
     height: int

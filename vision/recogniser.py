@@ -1,15 +1,19 @@
 """A photo to the cards in it."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from threesomes.rules.cards import Card
+from threesomes.vision import mirrors
 from threesomes.vision.config import MODELS, load_config
-from threesomes.vision.corners import Corner, look
+from threesomes.vision.copies import split_copies
+from threesomes.vision.corners import Corner, Search, look
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.joining import join
+from threesomes.vision.languages import letters_shown
 from threesomes.vision.naming import Hints, name_cards
 from threesomes.vision.networks import Networks, Steps
 from threesomes.vision.photo import Photo
@@ -20,6 +24,17 @@ from threesomes.vision.reading import Letters, Reading, SeenCard
 _SMALL, _BEST, _LARGE = 10, 18, 36
 _MOST_ZOOM = 3
 """Enlarging a small photo further shows nothing new."""
+_PLAINLY_MIRRORED = 0.999
+
+
+@dataclass(frozen=True)
+class _View:
+    """A photo read one way round."""
+
+    pyramid: Pyramid
+    search: Search
+    cards: list[SeenCard]
+    mirror_evidence: float
 
 
 class Recogniser:
@@ -37,12 +52,15 @@ class Recogniser:
         possible: Collection[Card] | None = None,
         packs: int = 1,
         letters: Letters | None = None,
+        jokers: int | None = None,
     ) -> Reading:
         """The cards in a photo. `expect` (how many) and `possible` (which) settle unsure readings, and no others.
 
-        A card is listed at most `packs` times. `letters` are the pack's index letters, where they are known.
+        A card is listed at most `packs` times, and the joker `jokers` times: by default once with one pack, and four
+        times with two. `letters` are the pack's index letters, where they are known.
         """
-        return self.networks.run(self.steps(photo, expect=expect, possible=possible, packs=packs, letters=letters))
+        steps = self.steps(photo, expect=expect, possible=possible, packs=packs, letters=letters, jokers=jokers)
+        return self.networks.run(steps)
 
     def steps(
         self,
@@ -52,18 +70,42 @@ class Recogniser:
         possible: Collection[Card] | None = None,
         packs: int = 1,
         letters: Letters | None = None,
+        jokers: int | None = None,
     ) -> Steps[Reading]:
         """`read`, for a caller that runs the networks itself."""
-        pyramid, hints = Pyramid(photo.pixels), Hints(expect, possible, packs, letters)
-        long_side = max(photo.pixels.shape[:2])
-        corners = yield from look(pyramid, self._config.first_look / long_side, [], self._config)
-        cards = name_cards(join(corners), self._config, hints, photo.scale)
-        if sides := self._further_looks(corners, long_side, _in_doubt(cards, expect)):
-            for side in sides:
-                corners = yield from look(pyramid, side / long_side, corners, self._config)
-            cards = name_cards(join(corners), self._config, hints, photo.scale)
-        faults = problems(pyramid, corners) if _in_doubt(cards, expect) else ()
-        return Reading(photo.width, photo.height, tuple(cards), faults)
+        hints, sure = Hints(expect, possible, packs, letters, jokers), self._config.sure
+        view = yield from self._view(photo, hints)
+        cards, chance = view.cards, mirrors.chance_of_mirror(view.mirror_evidence)
+        if view.search.corners and chance > 1 - sure:
+            other = yield from self._view(replace(photo, pixels=np.ascontiguousarray(photo.pixels[:, ::-1])), hints)
+            # Whatever makes an index look mirrored both ways round cancels out.
+            chance = mirrors.chance_of_mirror((view.mirror_evidence - other.mirror_evidence) / 2)
+            if chance > 0.5:
+                view, cards = other, mirrors.flipped_back(mirrors.hedged(other.cards, cards, chance, sure), photo.width)
+            else:
+                cards = mirrors.hedged(cards, other.cards, 1 - chance, sure)
+        faults = problems(view.pyramid, view.search.corners) if _in_doubt(cards, expect) else ()
+        if view.search.capped:
+            faults = ("crowded", *faults)
+        return Reading(photo.width, photo.height, tuple(cards), faults, chance > 0.5, letters_shown(cards))
+
+    def _view(self, photo: Photo, hints: Hints) -> Steps[_View]:
+        """Read the photo as it stands. It gets no second look if it is plainly a mirror image."""
+        pyramid, long_side = Pyramid(photo.pixels), max(photo.pixels.shape[:2])
+
+        def view_of(search: Search) -> _View:
+            groups = split_copies(join(search.corners))
+            cards = name_cards(groups, self._config, hints, photo.scale)
+            return _View(pyramid, search, cards, mirrors.evidence(groups))
+
+        search = yield from look(pyramid, self._config.first_look / long_side, Search(), self._config)
+        view = view_of(search)
+        sides = self._further_looks(search.corners, long_side, _in_doubt(view.cards, hints.expect))
+        if not sides or mirrors.chance_of_mirror(view.mirror_evidence) > _PLAINLY_MIRRORED:
+            return view
+        for side in sides:
+            search = yield from look(pyramid, side / long_side, search, self._config)
+        return view_of(search)
 
     def _further_looks(self, corners: list[Corner], long_side: int, in_doubt: bool) -> list[float]:
         """The long sides at which to search again: none if the indices were of a good size and all is clear."""

@@ -5,37 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from threesomes.rules.cards import BY_CODE, PACK, SUITS
-from threesomes.vision.config import load_config
-from threesomes.vision.corners import Corner, without_shared_ink
-from threesomes.vision.joining import join
-from threesomes.vision.naming import Hints, name_cards
-from threesomes.vision.symbols import SYMBOLS
-
-PRINTS = [symbol + suit for symbol in SYMBOLS[:-1] for suit in SUITS] + ["JOKER"]
-
-
-def corner(reading, x=0, y=0, down=20, index=1.0, whole=1.0):
-    reading = {reading: 1} if isinstance(reading, str) else reading
-    prints = np.array([reading.get(name, 1e-6) for name in PRINTS], np.float32)
-    return Corner(np.array([x, y, 0, down], np.float32), 0.9, index, whole, prints / prints.sum())
-
-
-def card(top, bottom=None, x=0, **bottom_is):
-    return [corner(top, x), corner(bottom or top, x + 110, 150, -20, **bottom_is)]
-
-
-def row(*readings):
-    return [each for place, reading in enumerate(readings) for each in card(reading, x=400 * place)]
-
-
-def decide(corners, expect=None, without=None):
-    possible = None if without is None else set(PACK) - {BY_CODE[without]}
-    return name_cards(join(corners), load_config(), Hints(expect, possible), 1)
-
-
-def said(cards):
-    return " ".join(f"{seen.card}{'' if seen.sure else '?'}" for seen in cards)
+from tests.vision.corners import card, corner, decide, row, said
+from threesomes.vision.corners import without_shared_ink
+from threesomes.vision.languages import letters_shown
 
 
 def test_two_or_four_corners_are_one_card():
@@ -90,7 +62,7 @@ def test_a_rank_with_the_pip_beside_it_is_no_second_index():
     ],
     ids=["like the others", "too small", "in a card's picture", "a joker", "plainly on top of a card"],
 )
-def test_a_doubtful_card_must_fit_its_company(doubtful, reported):
+def test_a_doubtful_card_must_fit_the_others(doubtful, reported):
     assert said(decide([*row("2C", "KD"), doubtful])) == "2C KD" + reported
 
 
@@ -116,6 +88,31 @@ def test_no_card_appears_twice():
 )
 def test_letters_are_read_in_the_language_of_the_pack(printed, meant):
     assert said(decide(row(*printed.split()))) == meant
+
+
+@pytest.mark.parametrize(
+    ("printed", "letters", "meant"),
+    [
+        ("VH 7S", "dutch", "QH 7S"),
+        ("VH 7S", "french", "JH 7S"),
+        ("VH 7S", "english", "JH? 7S"),
+        ("VH RS DD", "dutch", "JH KS QD"),
+        ("JH QS", "dutch", "JH QS"),
+    ],
+)
+def test_known_letters_settle_a_v_unless_the_cards_say_otherwise(printed, letters, meant):
+    assert said(decide(row(*printed.split()), letters=letters)) == meant
+
+
+@pytest.mark.parametrize(
+    ("printed", "language"),
+    [("QS 7H", "english"), ("HS", "dutch"), ("BS VH", "dutch"), ("1S", "french"), ("BS KH", "german")]
+    + [(either, None) for either in ("VH", "KS AH 2C", "DS", "JOKER", "QS RH")],
+)
+def test_a_language_is_shown_only_by_letters_that_no_other_has(printed, language):
+    cards = decide(row(*printed.split()))
+    assert [seen.printed + seen.card.suit for seen in cards] == printed.split()
+    assert letters_shown(cards) == language
 
 
 def test_an_english_pack_settles_a_b_or_an_eight():

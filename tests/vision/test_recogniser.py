@@ -9,6 +9,7 @@ from threesomes.rules.cards import BY_CODE, PACK
 from threesomes.vision.config import MODELS
 from threesomes.vision.crops import change_between, moved
 from threesomes.vision.photo import Photo, decode
+from threesomes.vision.reading import Reading
 from threesomes.vision.recogniser import Recogniser
 
 HAND = "3H 4D 5C 10S JH QD KS"
@@ -115,3 +116,31 @@ def test_a_pose_moved_by_a_change_gives_that_change_back():
 
 def test_the_models_total_under_ten_megabytes():
     assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 10_000_000
+
+
+def test_a_photo_with_more_indices_than_can_be_read_says_so(recogniser, monkeypatch):
+    monkeypatch.setattr("threesomes.vision.corners.MOST_CORNERS", 6)
+    reading = recogniser.read(as_photo(pixels_of()))
+    assert 0 < len(reading.cards) < 7
+    assert reading.problems[0] == "crowded"
+
+
+def test_a_speckled_table_is_not_blamed_on_distance(recogniser):
+    specks = np.random.default_rng(1).random((1500, 2000)) < 0.004
+    table = 215 - cv2.GaussianBlur(specks.astype(np.float32), (0, 0), 1.5) * 1800
+    reading = recogniser.read(as_photo(cv2.merge([table.clip(0, 255).astype(np.uint8)] * 3)))
+    assert (reading.cards, reading.problems) == ((), ())
+
+
+def test_a_small_bright_card_on_a_black_table_is_not_blamed_on_the_dark(recogniser):
+    pixels = np.full((3000, 4000, 3), 20, np.uint8)
+    pixels[1000:1390, 1500:1780] = pixels_of("9C")[335:725, 560:840]
+    reading = recogniser.read(as_photo(pixels), expect=2)
+    assert ([str(seen.card) for seen in reading.cards], reading.problems) == (["9C"], ())
+
+
+def test_a_reading_comes_back_whole_from_its_json(recogniser):
+    reading = recogniser.read(decode(photo_of("JH JH 2S")))
+    again = Reading.from_json(reading.to_json())
+    assert again.to_json() == reading.to_json()
+    assert (again.letters, again.cards[0].printed, again.cards[0].twice) == ("english", "J", True)

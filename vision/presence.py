@@ -1,4 +1,4 @@
-"""Judge a doubtful card by the company it keeps: one pack has one size of index, and none in the middle of a card."""
+"""Whether a doubtful card is there at all: one pack has one size of index, and none in the middle of a card."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def presences(groups: list[Group]) -> Floats:
     sizes = [corner.size for corners in plain.values() for corner in corners]
     chances = []
     for group in groups:
-        corner, odds = group.corners[0], _ODDS_JOKER if group.prints[-1] > 0.5 else 1.0
+        corner, odds = group.corners[0], _ODDS_JOKER if group.is_joker else 1.0
         if not plain[group]:
             if len(sizes) > 1 and not min(sizes) / _SIZE_SPREAD < corner.size < max(sizes) * _SIZE_SPREAD:
                 odds *= _ODDS_ODD_SIZE
