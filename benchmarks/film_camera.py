@@ -102,7 +102,18 @@ class Camera:
     def _draw_arm(self, picture: Pixels, moment: Moment, view: Matrix) -> None:
         assert moment.hand
         along = view @ turned(moment.shoulder, *moment.hand)
-        hand = [(-4, -2.5), (-4, 2.5), (0, 4.6), (8, 4.6), (12, 3.4), (24, 4), (24, -4), (12, -3.4), (8, -4.6), (0, -4.6)]
+        hand = [
+            (-4, -2.5),
+            (-4, 2.5),
+            (0, 4.6),
+            (8, 4.6),
+            (12, 3.4),
+            (24, 4),
+            (24, -4),
+            (12, -3.4),
+            (8, -4.6),
+            (0, -4.6),
+        ]
         sleeve = [(20, 4.8), (60, 5.5), (60, -5.5), (20, -4.8)]
         for outline, colour in ((hand, self._skin), (sleeve, self._sleeve)):
             points = np.array([(x, y, 1) for x, y in outline]) @ along.T
@@ -170,7 +181,9 @@ def write_film(path: Path, script: Script, camera: Camera, rate: int = RATE) -> 
     if path.suffix == ".mjpeg":
         with path.open("wb") as file:
             for frame, count in frames:
-                file.write(cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes() * count * (rate // RATE))
+                file.write(
+                    cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes() * count * (rate // RATE)
+                )
         return
     size = camera.frame(script.moments[0]).shape[1::-1]
     film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, size)

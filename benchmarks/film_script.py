@@ -153,9 +153,12 @@ class Script:
         self._score(self._chance.between(0.6, 1))
 
     def _unseen(self) -> None:
-        """The hands never leave the table."""
+        """The player points from card to card while looking for threesomes, so that the table never rests."""
         self.events["a missed turn"] += 1
         self._note_turn(in_view=False)
+        until = len(self.moments) + self._chance.between(2, 5) * RATE
+        while len(self.moments) < until:
+            self._reach(self._chance.pick([slot for slot in _SLOTS if slot != self._now.hand]))
 
     def _arms_over_several(self) -> None:
         """An arm lies over one row and then the other. Half the time, the seven are never all in view at once."""

@@ -83,7 +83,11 @@ def main() -> None:
         print(f"{count:4}  {event}")
     share, reads = total["with no tap"] / total["in view"], total["frames read"] / total["turns"]
     print(f"{share:.1%} of the turns in view needed no tap; {reads:.1f} frames were read a turn.")
-    print("Seconds from deal to record: median {:.1f}, nine in ten within {:.1f}.".format(*np.quantile(delays, [0.5, 0.9])))
+    print(
+        "Seconds from deal to record: median {:.1f}, nine in ten within {:.1f}.".format(
+            *np.quantile(delays, [0.5, 0.9])
+        )
+    )
     if total["wrong"] or total["read while still"] or share < LEAST_WITHOUT_A_TAP or reads > MOST_READS_A_TURN:
         sys.exit("That falls short.")
 

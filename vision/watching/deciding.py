@@ -11,7 +11,7 @@ from typing import Final, Literal
 from threesomes.rules.cards import Card
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
 from threesomes.vision.watching import places
-from threesomes.vision.watching.memory import Held, Memory
+from threesomes.vision.watching.memory import MOST_HELD, Held, Memory
 from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.record import Deal, Record, turns_to_change
 from threesomes.vision.watching.sight import Sight
@@ -19,13 +19,16 @@ from threesomes.vision.watching.sight import Sight
 PATIENCE: Final = 2.0
 """Seconds that held cards must lie: longer than the pause between two cards of a deal."""
 LONG_PATIENCE: Final = 8.0
-"""The same, while something covers the place of a card that should have gone."""
+"""The same, while a scrap may yet be lying there: under an arm, or face up on the pile."""
 MOST_LOOKS: Final = 4
 """At a table at rest. A card that is still in doubt then is asked about."""
 
 _LOOKS_FOR_A_MISSING_CARD: Final = 2
 _LONGEST_HIDDEN: Final = 6.0
 """Seconds for which a card that is out of sight still counts as lying there."""
+_LONGEST_UNSEEN: Final = 5.0
+"""Seconds in which a whole turn, and the start of the next, can go by."""
+_ROUNDING: Final = 0.01
 _KEPT: Final = TABLE_SIZE - SCRAP_SIZE
 
 Kind = Literal["few", "many", "unsure", "covered", "unfinished", "counted", "uncertain", "rematch"]
@@ -50,6 +53,8 @@ class Doubt:
     """The seven to record if the players say that they are a turn."""
     place: Place | None = None
     in_view: int = TABLE_SIZE
+    pressing: bool = True
+    """Worth saying aloud if it lasts. A table with its scraps gone and the new cards to come is not."""
 
 
 @dataclass(frozen=True)
@@ -64,23 +69,24 @@ class Decision:
 
 def decide(record: Record, memory: Memory, sight: Sight) -> Decision:
     memory = _after(sight, _caught_up(memory, record))
-    table = _Table(record, memory, sight.seconds)
+    table = _Table(record, memory, sight)
     if len(table.known) != TABLE_SIZE:
         return _incomplete(table)
-    if (held := memory.held) and table.follows(held.cards):
-        first = Deal(held.cards, held.since, table.missed(held.cards))
-        record = replace(record, turns=record.turns + 1, last=held.cards, unseen=0, reshuffle_due=False)
-        memory = replace(memory, settled=held.cards, settled_turns=record.turns, held=None, cleared=False)
-        second = _complete(_Table(record, memory, sight.seconds))
-        return replace(second, deals=(first, *second.deals))
-    return _complete(table)
+    if (held := table.shown_to_be_a_turn()) is None:
+        return _complete(table)
+    first = Deal(held.cards, held.since, table.missed(held.cards))
+    record = replace(record, turns=record.turns + 1, last=held.cards, unseen=0, reshuffle_due=False)
+    later = memory.held[memory.held.index(held) + 1 :]
+    memory = replace(memory, settled=held.cards, settled_turns=record.turns, held=later, cleared=False)
+    second = _complete(_Table(record, memory, sight))
+    return replace(second, deals=(first, *second.deals))
 
 
 def insist(record: Record, memory: Memory, cards: tuple[Card, ...], seconds: float) -> Decision:
     """The players say that these seven are a turn. If they are the last turn on record, it is not doubled."""
     if record.finished or set(cards) == set(record.last):
         return Decision(memory)
-    table = _Table(record, _caught_up(memory, record), seconds)
+    table = _Table(record, _caught_up(memory, record), Sight(seconds, ()))
     return Decision(table.settle(cards, record.turns + 1), (Deal(cards, seconds, table.missed(cards)),))
 
 
@@ -90,7 +96,17 @@ class _Table:
 
     record: Record
     memory: Memory
-    seconds: float
+    sight: Sight
+
+    @property
+    def seconds(self) -> float:
+        return self.sight.seconds
+
+    @property
+    def is_tidy(self) -> bool:
+        """Whether each card in view lies where one of the settled seven did, and so none is on its way out."""
+        layout = self.memory.layout
+        return not layout or all(any(map(seen.covers, layout)) for seen in self.sight.glimpses if seen.sure)
 
     @property
     def in_view(self) -> list[Place]:
@@ -111,6 +127,17 @@ class _Table:
         return tuple(cards)
 
     @property
+    def partly_hidden(self) -> bool:
+        """Whether any of the known cards is out of sight, other than one that a player has vouched for."""
+        return any(place.card in self.known and place.read_as is None for place in self.hidden)
+
+    @property
+    def scrap_is_covered(self) -> bool:
+        """Whether a card that would have to be gone may only be hidden."""
+        gone = set(self.memory.settled) - set(self.known)
+        return any(place.card in gone and not place.moved for place in self.hidden)
+
+    @property
     def unrecorded(self) -> int:
         """The turns that were entered as points alone since the last seven settled."""
         return max(0, self.record.turns - self.memory.settled_turns)
@@ -127,15 +154,31 @@ class _Table:
             return 0
         return max(0, turns_to_change(len(self.new(cards))) - self.unrecorded - 1)
 
-    def follows(self, held: tuple[Card, ...]) -> bool:
-        """Whether the known seven are one turn on from the held ones, and more than that from the settled ones."""
-        cards = frozenset(self.known)
-        fresh = not self.record.finished and not self.record.counted & {cards, frozenset(held)}
-        return fresh and len(cards - set(held)) == SCRAP_SIZE and self.missed(cards) > 0
+    @property
+    def lying_since(self) -> float:
+        """When the known seven were first known."""
+        held = self.memory.held
+        return held[-1].since if held and set(held[-1].cards) == set(self.known) else self.seconds
+
+    def shown_to_be_a_turn(self) -> Held | None:
+        """The held cards, if any, by way of which the table has come from the settled seven to the known seven."""
+        cards, counted = frozenset(self.known), self.record.counted
+        if self.record.finished or cards in counted or not self.missed(cards):
+            return None
+        has_lain = self.seconds - self.lying_since >= PATIENCE - _ROUNDING and not self.partly_hidden
+        earlier = [held for held in self.memory.held if frozenset(held.cards) not in {cards, *counted}]
+        for held in reversed(earlier):
+            changed = len(cards - set(held.cards))
+            if changed == SCRAP_SIZE and (has_lain or held is earlier[-1]):
+                return held
+            if held.whole and changed <= SCRAP_SIZE:
+                return held
+        return None
 
     def settle(self, cards: tuple[Card, ...], turns: int) -> Memory:
         lying = tuple(replace(place, moved=False) for place in self.memory.places if place.card in cards)
-        return Memory(self.memory.view, lying, cards, turns, unchanged_at=self.seconds, looks=self.memory.looks)
+        layout = tuple(place.at for place in lying) if len(lying) == TABLE_SIZE else ()
+        return Memory(self.memory.view, lying, cards, turns, layout, self.seconds, looks=self.memory.looks)
 
     def _is_recent(self, place: Place) -> bool:
         lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= _LONGEST_HIDDEN
@@ -150,19 +193,24 @@ def _caught_up(memory: Memory, record: Record) -> Memory:
         # A player has corrected one card of the turn that lies there, so the camera will go on misreading it.
         return replace(memory.told(*wrong, *right), settled=record.last)
     if record.last and (not memory.settled or memory.settled_turns < turns):
-        return replace(memory, settled=record.last, settled_turns=turns, held=None, cleared=False)
+        return replace(memory, settled=record.last, settled_turns=turns, held=(), cleared=False)
     return memory
 
 
 def _after(sight: Sight, memory: Memory) -> Memory:
     now = places.after(memory.places, sight)
-    lying = {place.card for place in now if place.evidence >= places.KNOWN / 2}
+    lying, settled = {place.card for place in now if place.evidence >= places.KNOWN / 2}, set(memory.settled)
+    came_and_went = {place.card for place in memory.places if place.known} - lying - settled
+    unseen_since = sight.seconds - sight.unrest if memory.blind_since is None else memory.blind_since
     return replace(
         memory,
         places=now,
-        unchanged_at=sight.seconds if lying == set(memory.settled) else memory.unchanged_at,
-        cleared=memory.cleared or (len(lying) == _KEPT and lying < set(memory.settled)),
-        looks=1 if sight.stirred else memory.looks + 1,
+        unchanged_at=sight.seconds if lying == settled else memory.unchanged_at,
+        cleared=memory.cleared or (len(lying) == _KEPT and lying < settled),
+        passers=memory.passers or bool(came_and_went),
+        blind_since=unseen_since if len(sight.glimpses) < _KEPT else None,
+        was_blind=sight.seconds - unseen_since > _LONGEST_UNSEEN or (memory.was_blind and not sight.unrest),
+        looks=1 if sight.unrest else memory.looks + 1,
     )
 
 
@@ -172,24 +220,29 @@ def _complete(table: _Table) -> Decision:
     new = table.new(cards)
     if not new:
         all_in_view = len(table.in_view) >= TABLE_SIZE
-        memory = table.settle(memory.settled, memory.settled_turns) if all_in_view else replace(memory, held=None)
+        memory = table.settle(memory.settled, memory.settled_turns) if all_in_view else replace(memory, held=())
         return Decision(memory, doubt=_counted(record, cards))
     if frozenset(cards) in record.counted:
         return Decision(table.settle(cards, _turn_of(record, cards)), doubt=_counted(record, cards))
     if record.finished:
         return Decision(memory, doubt=Doubt("rematch") if len(new) >= SCRAP_SIZE else None)
     if len(new) < SCRAP_SIZE and not record.reshuffle_due:
-        return Decision(replace(memory, held=None), doubt=Doubt("unfinished", cards))
+        return Decision(replace(memory, held=()), doubt=Doubt("unfinished", cards))
     if len(new) <= SCRAP_SIZE * table.unrecorded or (record.turns and not memory.settled):
         certain = bool(memory.settled) and table.unrecorded == 1
         return Decision(table.settle(cards, record.turns), doubt=None if certain else Doubt("uncertain", cards))
 
-    patience = _patience(table)
-    since = memory.held.since if memory.held and set(memory.held.cards) == set(cards) else table.seconds
-    if (wait := since + patience - table.seconds) > 0.01:
-        doubt = Doubt("covered", cards) if patience == LONG_PATIENCE else None
-        return Decision(replace(memory, held=Held(cards, since)), doubt=doubt, again=wait)
-    settled_at = since if len(table.in_view) >= TABLE_SIZE and table.missed(cards) else table.seconds
+    patience, whole = _patience(table)
+    # What may be half a deal proves itself only in full view.
+    since = table.lying_since if whole or not table.partly_hidden else table.seconds
+    if (wait := since + patience - table.seconds) > _ROUNDING:
+        others = [held for held in memory.held if set(held.cards) != set(cards)]
+        memory = replace(memory, held=(*others, Held(cards, since, whole))[-MOST_HELD:])
+        doubt = Doubt("covered", cards) if table.scrap_is_covered else None
+        if table.partly_hidden and not whole:
+            return Decision(memory, doubt=Doubt("few", cards, in_view=len(table.in_view)))
+        return Decision(memory, doubt=doubt, again=wait)
+    settled_at = table.seconds if whole or table.scrap_is_covered else since
     return Decision(table.settle(cards, record.turns + 1), (Deal(cards, settled_at, table.missed(cards)),))
 
 
@@ -206,15 +259,16 @@ def _counted(record: Record, cards: tuple[Card, ...]) -> Doubt | None:
     return Doubt("counted", cards) if taken_back and not record.finished and not record.unseen else None
 
 
-def _patience(table: _Table) -> float:
-    """How long the known seven must lie before they count."""
-    memory, cards = table.memory, table.known
-    new = table.new(cards)
-    if any(place.card in memory.settled and place.card not in cards and not place.moved for place in table.hidden):
-        return LONG_PATIENCE
-    partly_hidden = any(place.card in cards and place.read_as is None for place in table.hidden)
-    came_straight_back = len(new) < SCRAP_SIZE and not memory.cleared
-    return PATIENCE if partly_hidden or came_straight_back or table.missed(cards) or new & table.record.out else 0
+def _patience(table: _Table) -> tuple[float, bool]:
+    """How long the known seven must lie before they count, and whether they are surely no deal half done."""
+    memory, new, jumped = table.memory, table.new(table.known), table.missed(table.known) > 0
+    if table.scrap_is_covered or (jumped and not table.is_tidy):
+        return LONG_PATIENCE, False
+    # After a turn that went unseen, or when scraps can come back, the count of new cards proves nothing.
+    may_have_missed = bool(memory.settled) and (jumped or memory.was_blind or memory.passers)
+    if may_have_missed or (len(new) < SCRAP_SIZE and not memory.cleared):
+        return PATIENCE, False
+    return (PATIENCE if table.partly_hidden or new & table.record.out else 0), True
 
 
 def _incomplete(table: _Table) -> Decision:
@@ -232,7 +286,9 @@ def _incomplete(table: _Table) -> Decision:
         again = 0.0 if wanted and memory.looks < _LOOKS_FOR_A_MISSING_CARD else None
         lying = tuple(place.card for place in memory.places if table.knows(place))
         likely = lying if len(lying) == TABLE_SIZE and len(table.new(lying)) == SCRAP_SIZE else ()
-        return Decision(memory, doubt=Doubt("few", likely, in_view=len(in_view)), again=again)
+        pressing = not (memory.settled and in_view) or len(table.new(cards)) >= SCRAP_SIZE - 1
+        doubt = Doubt("few", likely, in_view=len(in_view), pressing=pressing and not record.finished)
+        return Decision(memory, doubt=doubt, again=again)
     if not enough_new:
         return Decision(memory)
     if sum(place.evidence >= 1 for place in in_view) > TABLE_SIZE:

@@ -29,7 +29,7 @@ class Follower:
             return None
         record = Record.of(self.game)
         read = partial(self._recogniser.steps, possible=record.possible, letters=self._letters)
-        seen = self._recogniser.networks.run(look(read, frame(), self.memory, seconds, self.stillness.stirred))
+        seen = self._recogniser.networks.run(look(read, frame(), self.memory, seconds, self.stillness.unrest))
         self._letters = self._letters or seen.reading.letters
         decision = decide(record, seen.memory, seen.sight)
         self.accept(decision)

@@ -47,11 +47,11 @@ class Look:
     """In the pixels of `picture`."""
 
 
-def look(read: Read, frame: Pixels, memory: Memory, seconds: float, stirred: bool) -> Steps[Look]:
+def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: float) -> Steps[Look]:
     size = (frame.shape[1], frame.shape[0])
     if memory.view and memory.view.size != size:
         memory = replace(memory, view=None, places=())
-    earlier_looks = 0 if stirred else memory.looks
+    earlier_looks = 0 if unrest else memory.looks
     pixels, to_frame = _picture(frame, memory, earlier_looks)
     picture = Photo(pixels, pixels.shape[1], pixels.shape[0])
     reading = yield from read(picture, expect=TABLE_SIZE if earlier_looks else None)
@@ -61,7 +61,7 @@ def look(read: Read, frame: Pixels, memory: Memory, seconds: float, stirred: boo
     view = _view(memory, [outline for outline, seen in zip(outlines, cards, strict=True) if seen.sure], size)
     glimpses = _glimpses(cards, outlines, view or View(size, 0, 0, (0, 0, 0, 0), 1), reading.mirrored)
     bare = bare_places(frame, glimpses, steadied(memory.places, glimpses))
-    return Look(Sight(seconds, glimpses, bare, stirred), replace(memory, view=view), picture, reading)
+    return Look(Sight(seconds, glimpses, bare, unrest), replace(memory, view=view), picture, reading)
 
 
 def area(memory: Memory) -> Area:

@@ -9,6 +9,9 @@ from threesomes.rules.cards import Card
 from threesomes.rules.game import StoredCard
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.watching.places import MOST_PLACES, Place
+from threesomes.vision.watching.sight import Point
+
+MOST_HELD: Final = 5
 
 Seven = Annotated[tuple[StoredCard, ...], Field(max_length=TABLE_SIZE)]
 Measure = Annotated[float, Field(ge=-100, le=100)]
@@ -35,6 +38,8 @@ class Held:
 
     cards: Seven
     since: float
+    whole: bool
+    """They cannot be a deal that is half done, so any further change shows that they were a turn."""
 
 
 @with_config(ConfigDict(allow_inf_nan=False))
@@ -48,11 +53,20 @@ class Memory:
     """The last seven that were dealt with. The next turn is judged from these."""
     settled_turns: Count = 0
     """Their turn's number in the game, even if it has been undone."""
+    layout: Annotated[tuple[Point, ...], Field(max_length=TABLE_SIZE)] = ()
+    """Where they lay."""
     unchanged_at: float = 0.0
     """When the table last showed no change from them."""
     cleared: bool = False
     """Since then the table has been seen with three of them gone, and nothing new."""
-    held: Held | None = None
+    passers: bool = False
+    """Since then a new card has come and gone again, as it would in a turn that was missed."""
+    held: Annotated[tuple[Held, ...], Field(max_length=MOST_HELD)] = ()
+    """The latest last."""
+    blind_since: float | None = None
+    """Since when most of the table has been hidden, if it is."""
+    was_blind: bool = False
+    """Before this rest the table went unseen for long enough to play a turn."""
     looks: Count = 0
     """The frames read since the table came to rest."""
 

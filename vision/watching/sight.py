@@ -34,5 +34,5 @@ class Sight:
     glimpses: tuple[Glimpse, ...]
     bare: frozenset[Card] = frozenset()
     """The cards that were not seen, and in whose places the table shows. Any other may be under an arm."""
-    stirred: bool = True
-    """Something has moved since the last sight."""
+    unrest: float = 1.0
+    """For how many seconds before it the table may have been changing: 0 if nothing has moved since the last sight."""

@@ -33,7 +33,8 @@ class Limits:
     tremble: float = 0.35
     """A shift by this much of a copy's pixel is the table trembling, and changes nothing."""
     restless: float = 8.0
-    """A picture that never rests is read after so many seconds all the same."""
+    restless_interval: float = 2.0
+    """A picture that has not rested for so many seconds is read all the same, at this interval."""
 
 
 LIMITS: Final = Limits()
@@ -53,34 +54,41 @@ class Stillness:
     """Show it a copy whenever it is `due`, and tell it what came of each frame that it `wants`."""
 
     def __init__(self) -> None:
-        self.stirred = True
-        """Something has happened since the last frame that was read."""
         self._area = WHOLE_FRAME
         self._last: Grey | None = None
         self._last_read: Grey | None = None
-        self._compared_at = -np.inf
-        self._rested_at: float | None = None
+        self._moving = self._stirred = True
+        self._now = self._read_at = -np.inf
+        self._calm_at: float | None = None
+        """When the picture was last at rest, and as it had been read."""
         self._again_at = np.inf
 
+    @property
+    def unrest(self) -> float:
+        """For how many seconds the table may have been changing unread: 0 if it is as it was last read."""
+        return 0 if self._calm_at is None else self._now - self._calm_at
+
     def due(self, seconds: float) -> bool:
-        return seconds - self._compared_at >= LIMITS.interval
+        return seconds - self._now >= LIMITS.interval
 
     def wants(self, copy: Grey, seconds: float) -> bool:
-        moving = self._share(copy, self._last, LIMITS.moving_level) >= LIMITS.moving_share
-        self._last, self._compared_at = copy, seconds
-        if self._rested_at is None or not moving:
-            self._rested_at = seconds
-        if moving or self._share(copy, self._last_read, LIMITS.changed_level) >= LIMITS.changed_share:
-            self.stirred = True
-        if moving:
-            return seconds - self._rested_at >= LIMITS.restless
-        return self.stirred or seconds >= self._again_at
+        self._moving = self._share(copy, self._last, LIMITS.moving_level) >= LIMITS.moving_share
+        self._stirred |= (
+            self._moving or self._share(copy, self._last_read, LIMITS.changed_level) >= LIMITS.changed_share
+        )
+        self._last, self._now = copy, seconds
+        if self._calm_at is None or not self._stirred:
+            self._calm_at = seconds
+        if self._moving:
+            return self.unrest >= LIMITS.restless and seconds - self._read_at >= LIMITS.restless_interval
+        return self._stirred or seconds >= self._again_at
 
     def was_read(self, again: float | None, area: Area) -> None:
         """`again` is the seconds until another look is wanted even so. Only `area` matters from here on."""
-        self.stirred, self._last_read, self._area = False, self._last, area
-        self._rested_at = self._compared_at
-        self._again_at = np.inf if again is None else self._compared_at + again
+        self._last_read, self._read_at, self._area = self._last, self._now, area
+        self._again_at = np.inf if again is None else self._now + again
+        if not self._moving:
+            self._stirred, self._calm_at = False, self._now
 
     def _share(self, copy: Grey, earlier: Grey | None, level: int) -> float:
         if earlier is None:

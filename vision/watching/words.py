@@ -1,7 +1,15 @@
 """What the watcher says, on a page, aloud or in a terminal."""
 
+import math
+from collections.abc import Collection
+
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
+from threesomes.vision.reading import Problem
 from threesomes.vision.watching.deciding import Doubt
+from threesomes.vision.watching.memory import View
+
+_TOO_LOW = math.radians(71)
+"""A tilt from which the far cards are slivers."""
 
 _DOUBTS = {
     "few": "{in_view} of 7 cards in view. Move any that is covered, shiny or at the edge.",
@@ -23,3 +31,14 @@ def of_doubt(doubt: Doubt) -> str:
 
 def of_jump(missed: int) -> str:
     return "A turn was missed." if missed == 1 else f"At least {missed} turns were missed."
+
+
+def of_aim(view: View | None, problems: Collection[Problem]) -> str | None:
+    """What would help, if the trouble lies with the phone's place or the light."""
+    if "dark" in problems:
+        return "It is too dark. Add some light."
+    if view and view.tilt >= _TOO_LOW:
+        return "Raise the phone."
+    if view and "blurred" in problems:
+        return "The picture is blurred. Wipe the lens, or move the phone back."
+    return "Move the phone closer." if view and "distant" in problems else None

@@ -109,7 +109,7 @@ class _Report:
             cards, points = codes(deal.cards), sum(row.points.values())
             text = f"Turn {row.number}: {' '.join(cards)}: {plural(points, 'point')}"
             self.line(deal.seconds, {"turn": row.number, "cards": cards, "points": points}, text)
-        doubt = words.of_doubt(decision.doubt) if decision.doubt else None
+        doubt = words.of_doubt(decision.doubt) if decision.doubt and decision.doubt.pressing else None
         if doubt != self._doubt:
             self._doubt, self._doubt_due = doubt, seconds + _LASTING if doubt else None
 
