@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from threesomes.rules.cards import JOKER, RANKS, SUITS, Card
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.kerala.game import Held, cards_of, worth
-from threesomes.rules.kerala.scoring import HAND_SIZE, RANK_VALUES, Step, add_points
+from threesomes.rules.kerala.scoring import HAND_SIZE, RANK_VALUES, Step, add_points, jokers_in, packs_in
 from threesomes.rules.options import Options
 
 _TURNS: Final = 30
@@ -84,9 +84,9 @@ def advise_call(held: Held, opponents: Sequence[int], options: Options, total: i
 def _chance_of_failing(cards: Sequence[Card], value: int, opponents: Sequence[int], options: Options) -> float:
     """Average over how many turns may have been played, each weighed by how well it explains the table."""
     hands, limit = _hands(options["joker_value"]), options["call_limit"]
-    pack = _pack(options["jokers"])
+    pack = _pack(packs_in(options), jokers_in(options))
     unseen = pack - np.array([sum(card.rank == rank for card in cards) for rank in _RANKS], np.int64)
-    anybody = _anybody(options["jokers"], options["joker_value"], limit)
+    anybody = _anybody(packs_in(options), jokers_in(options), options["joker_value"], limit)
     in_pack = _shares_in_pack(hands, anybody, pack, 1 + len(opponents))
     theirs = _turn_by_turn(hands, unseen, limit, in_pack)
 
@@ -104,18 +104,18 @@ def _chance_of_failing(cards: Sequence[Card], value: int, opponents: Sequence[in
         table *= (theirs[:-1] + theirs[1:]) @ (hands.sizes == size)
         safe *= (harmless[:-1] + harmless[1:]) @ (hands.sizes == size)
     if not table.any():
-        raise IllegalError("One pack cannot give these hands. Check your hand, and how many cards the others hold.")
+        raise IllegalError("The pack cannot give these hands. Check your hand, and how many cards the others hold.")
     return float(np.clip(1 - safe.sum() / table.sum(), 0, 1))
 
 
-def _pack(jokers: int) -> NDArray[np.int64]:
-    return np.array([len(SUITS)] * len(RANKS) + [jokers])
+def _pack(packs: int, jokers: int) -> NDArray[np.int64]:
+    return np.array([len(SUITS) * packs] * len(RANKS) + [jokers])
 
 
 @lru_cache(maxsize=4)
-def _anybody(jokers: int, joker_value: int, limit: int) -> Chances:
+def _anybody(packs: int, jokers: int, joker_value: int, limit: int) -> Chances:
     """How a player's hand goes when nothing is known of any other."""
-    return _turn_by_turn(_hands(joker_value), _pack(jokers), limit, np.ones((_TURNS + 1, len(_RANKS))))
+    return _turn_by_turn(_hands(joker_value), _pack(packs, jokers), limit, np.ones((_TURNS + 1, len(_RANKS))))
 
 
 def _turn_by_turn(hands: _Hands, pack: NDArray[np.int64], limit: int, in_pack: Chances) -> Chances:

@@ -9,7 +9,16 @@ from threesomes.rules.cards import Card
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import Outcome, PlayerId, Position, Rules, StoredCard
 from threesomes.rules.kerala.options import OPTIONS, PRESETS
-from threesomes.rules.kerala.scoring import HAND_SIZE, Settlement, highest_hand, settle, value_of
+from threesomes.rules.kerala.scoring import (
+    HAND_SIZE,
+    Settlement,
+    highest_hand,
+    jokers_in,
+    lowest_hand,
+    packs_in,
+    settle,
+    value_of,
+)
 from threesomes.rules.options import Options
 from threesomes.rules.parsing import check_apart, codes, parse_cards
 from threesomes.rules.values import fields, whole_number
@@ -44,7 +53,7 @@ def read_held(value: object, whose: str, options: Options) -> Held:
     typed_cards = isinstance(value, str) and not re.fullmatch(r"[-+−\d\s.,]*", value)
     if not typed_cards and not isinstance(value, list | tuple):
         return whole_number(value, whose, 0, MAX_HAND)
-    cards = parse_cards(value, jokers=options["jokers"], what=whose)
+    cards = parse_cards(value, jokers=jokers_in(options), packs=packs_in(options), what=whose)
     if not cards:
         raise IllegalError(f"{whose} has no cards. Give its cards, or what they add up to.")
     return cards
@@ -87,7 +96,7 @@ class Kerala(Rules[State, Showdown]):
         if lacking := [names[player] for player in self.still_in(position) if player not in hands]:
             raise IllegalError(f"There is no hand for {listed(lacking)}. Give one for everybody who is still in.")
         held = {f"{names[player]}’s hand": cards_of(hand) for player, hand in hands.items()}
-        check_apart(held, jokers=position.options["jokers"])
+        check_apart(held, jokers=jokers_in(position.options), packs=packs_in(position.options))
         return Showdown(caller, tuple(Shown(player, hands[player]) for player in self.still_in(position)))
 
     def write(self, move: Showdown, names: Mapping[PlayerId, str]) -> dict[str, Any]:
@@ -148,6 +157,8 @@ def _warnings(position: Position[State], move: Showdown, still_in: Sequence[Play
             yield f"{name} was not in the game by then, so their {'call' if called else 'hand'} no longer counts."
         elif called and value > options["call_limit"]:
             yield f"{name} called with {value}, above the limit of {options['call_limit']}. It counts all the same."
+        elif value < lowest_hand(options):
+            yield f"{name}’s hand is 0, but no card in this game is worth 0. It counts; if it is wrong, undo or edit it."
         elif value > highest_hand(options) or len(cards_of(shown.held)) > HAND_SIZE:
             yield f"{name}’s hand of {value} takes more than five cards. It counts; if it is wrong, undo or edit it."
 

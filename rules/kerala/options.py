@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
-from threesomes.rules.options import TIME_LIMIT, Choice, Number, Numbers, Option, Options, Switch
+from threesomes.rules.options import PACKS, TIME_LIMIT, Choice, Number, Numbers, Option, Options, Switch
 
 OPTIONS: Final[tuple[Option, ...]] = (
     Choice(
@@ -27,7 +27,8 @@ OPTIONS: Final[tuple[Option, ...]] = (
     Numbers(
         "halving", (50, 100), "Totals that are halved", "Landing exactly on one halves it. Leave empty for none.", low=2
     ),
-    Number("jokers", 0, "Jokers in the pack", "How many are shuffled in.", high=4),
+    PACKS,
+    Number("jokers", 0, "Jokers in each pack", "How many are shuffled in.", high=4),
     Number("joker_value", 0, "A joker is worth", "If there are any.", high=50),
     Switch(
         "last_turn", True, "One more turn after a call", "Everybody else may play once more before hands are shown."

@@ -6,9 +6,11 @@ from typing import Final
 
 from threesomes.rules.cards import RANKS, Card
 from threesomes.rules.game import PlayerId
-from threesomes.rules.options import Options
+from threesomes.rules.options import PACKS, Options
 
 HAND_SIZE: Final = 5
+LIKELY_HAND: Final = 30
+"""Few hands are still worth more than this when somebody calls."""
 RANK_VALUES: Final = {rank: min(value, 10) for value, rank in enumerate(RANKS, 1)}
 
 
@@ -16,9 +18,23 @@ def value_of(cards: Iterable[Card], options: Options) -> int:
     return sum(options["joker_value"] if card.is_joker else RANK_VALUES[card.rank] for card in cards)
 
 
+def packs_in(options: Options) -> int:
+    return int(options.get(PACKS.name, PACKS.default))
+
+
+def jokers_in(options: Options) -> int:
+    """How many jokers all the packs hold."""
+    return int(options["jokers"]) * packs_in(options)
+
+
+def lowest_hand(options: Options) -> int:
+    """The least that a hand can be worth: an ace, or a joker."""
+    return min(1, int(options["joker_value"])) if options["jokers"] else 1
+
+
 def highest_hand(options: Options) -> int:
     """The most that five cards can be worth."""
-    return sum(sorted([10] * HAND_SIZE + [options["joker_value"]] * options["jokers"])[-HAND_SIZE:])
+    return sum(sorted([10] * HAND_SIZE + [options["joker_value"]] * jokers_in(options))[-HAND_SIZE:])
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,14 +101,13 @@ class Halving:
     failed_call: int | None
 
 
-def halvings_in_reach(total: int, options: Options) -> tuple[Halving, ...]:
-    """The ways in which the next hand could halve this total."""
-    lowest_hand = min(1, options["joker_value"]) if options["jokers"] else 1
+def halvings_in_reach(total: int, options: Options, up_to: int | None = None) -> tuple[Halving, ...]:
+    """The ways in which the next hand could halve this total, counting hands `up_to` this much or else all."""
     found = []
     for points in sorted({halved - total for halved in options["halving"] if halved > total}):
-        hand = points if points <= highest_hand(options) else None
+        hand = points if points <= (up_to or highest_hand(options)) else None
         called = points - options["penalty"]
-        failed_call = called if lowest_hand <= called <= options["call_limit"] else None
+        failed_call = called if lowest_hand(options) <= called <= options["call_limit"] else None
         if (hand, failed_call) != (None, None):
             found.append(Halving(add_points(total, points, options), hand, failed_call))
     return tuple(found)

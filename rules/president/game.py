@@ -6,7 +6,7 @@ from typing import Final
 
 from threesomes.rules.finishing import FinishingRules
 from threesomes.rules.game import Outcome, PlayerId, Position
-from threesomes.rules.options import TIME_LIMIT, Choice, Number, Options, Text
+from threesomes.rules.options import PACKS, TIME_LIMIT, Choice, Number, Options, Text
 
 _TITLE_POINTS: Final = {"president": 2, "vice_president": 1}
 
@@ -76,12 +76,13 @@ class President(FinishingRules[Ranking]):
         Number("target", 11, "Points to win", "The first to this many wins.", low=1, optional=True, prominent=True),
         Number("hands", None, "Hands to play", "Then the leader wins.", low=1, high=1_000, optional=True, suggested=10),
         TIME_LIMIT,
+        PACKS,
         Choice(
             "scoring",
             "titles",
             "Points for a hand",
             "The game has no published points.",
-            choices={"titles": "2 for first, 1 for second", "beaten": "1 for each player beaten"},
+            choices={"titles": "2 for first; with four or more, 1 for second", "beaten": "1 for each player beaten"},
         ),
         Text("president", "President", "Title for first out", "Takes the two best cards of the last."),
         Text("vice_president", "Vice President", "Title for second", "With four players or more."),

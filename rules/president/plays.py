@@ -20,9 +20,9 @@ class Play:
     rest: tuple[Card, ...]
 
 
-def beating(lead: Sequence[Card], hand: Sequence[Card]) -> tuple[Play, ...]:
+def beating(lead: Sequence[Card], hand: Sequence[Card], packs: int = 1) -> tuple[Play, ...]:
     """The plays that beat a lead, lowest first. With no lead to beat, they are the sets that could be led."""
-    check_apart({"the lead": lead, "the hand": hand})
+    check_apart({"the lead": lead, "the hand": hand}, packs=packs)
     sets, led = by_rank(hand, LOW_TO_HIGH), by_rank(lead, LOW_TO_HIGH)
     if len(led) > 1:
         raise IllegalError(f"A lead is all of one rank, and this has {listed(map(rank_plural, led))}. Keep one rank.")

@@ -1,14 +1,15 @@
 """A game of Threesies: a tally of first-outs, which are the totals, and of last-outs."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from threesomes.rules.cards import RANK_NAMES
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.finishing import FinishingRules
 from threesomes.rules.game import Outcome, PlayerId, Position
-from threesomes.rules.options import TIME_LIMIT, Choice, Number, Options, Switch
+from threesomes.rules.options import PACKS, TIME_LIMIT, Choice, Number, Options, Switch
 from threesomes.rules.threesies.plays import LOW_TO_HIGH, POWERS
 
 _RANK_CHOICES: Final = {rank: RANK_NAMES[rank].capitalize() if rank else "No rank" for rank in (*LOW_TO_HIGH, None)}
@@ -16,10 +17,17 @@ _RANK_CHOICES: Final = {rank: RANK_NAMES[rank].capitalize() if rank else "No ran
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """The last hand's order, and how often each player has been last out."""
+    """The last hand's order, and how often each player has been last out and first out. No adjustment changes these."""
 
     order: tuple[PlayerId, ...]
     last_outs: Mapping[PlayerId, int]
+    first_outs: Mapping[PlayerId, int] = field(default_factory=dict)
+
+
+def next_dealer(position: Position[Tally]) -> PlayerId:
+    """The last one out deals, or the first player does. If they have left, the deal passes to their left."""
+    dealer = position.state.order[-1] if position.state.order else position.starter
+    return dealer if dealer in position.seated else position.after(dealer)
 
 
 class Threesies(FinishingRules[Tally]):
@@ -31,6 +39,7 @@ class Threesies(FinishingRules[Tally]):
     options = (
         Number("target", 3, "First-outs to win", "Going out first counts one.", low=1, optional=True, prominent=True),
         TIME_LIMIT,
+        PACKS,
         Choice("reset", "2", "Resets the pile", "Goes on anything, and anything goes on it.", choices=_RANK_CHOICES),
         Choice("mirror", "3", "Mirrors", "Goes on anything, and stands for the card under it.", choices=_RANK_CHOICES),
         Choice("lower", "7", "Forces lower", "The next card must be this rank or lower.", choices=_RANK_CHOICES),
@@ -52,8 +61,10 @@ class Threesies(FinishingRules[Tally]):
         return Tally((), {})
 
     def score(self, position: Position[Tally], order: tuple[PlayerId, ...]) -> Outcome[Tally]:
-        last_outs, last = position.state.last_outs, order[-1]
-        return Outcome(Tally(order, {**last_outs, last: last_outs.get(last, 0) + 1}), {order[0]: 1})
+        last_outs, first_outs = Counter(position.state.last_outs), Counter(position.state.first_outs)
+        last_outs[order[-1]] += 1
+        first_outs[order[0]] += 1
+        return Outcome(Tally(order, last_outs, first_outs), {order[0]: 1})
 
     def winners(self, position: Position[Tally]) -> tuple[PlayerId, ...] | None:
         leaders, target = self.leaders(position), position.options["target"]

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Final
 
 from threesomes.rules.cards import RANK_NAMES, RANKS, Card
-from threesomes.rules.options import Options
+from threesomes.rules.options import PACKS, Options
 from threesomes.rules.parsing import by_rank, check_apart
 from threesomes.rules.words import listed, rank_plural
 
@@ -35,7 +35,7 @@ def ordinary_ranks(options: Options) -> tuple[str, ...]:
 
 def legal_plays(pile: Sequence[Card], hand: Sequence[Card], options: Options) -> tuple[Play, ...]:
     """The plays from a hand, lowest rank first. `pile` is the pile's top cards, in the order they were played."""
-    check_apart({"the pile": pile, "the hand": hand})
+    check_apart({"the pile": pile, "the hand": hand}, packs=options.get(PACKS.name, PACKS.default))
     ranks = _still_there(pile, options)
     return tuple(
         play
@@ -43,6 +43,11 @@ def legal_plays(pile: Sequence[Card], hand: Sequence[Card], options: Options) ->
         if _goes_on(rank, _to_beat(ranks, options), options)
         for play in _plays_of(cards, ranks, options)
     )
+
+
+def hides_what_counts(pile: Sequence[Card], options: Options) -> bool:
+    """Whether these top cards are all mirrors, so that what may be played depends on the card under them."""
+    return bool(_still_there(pile, options)) and all(card.rank == options["mirror"] for card in pile)
 
 
 def demand(pile: Sequence[Card], options: Options) -> str:

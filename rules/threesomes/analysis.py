@@ -7,7 +7,7 @@ from threesomes.rules.cards import SUIT_NAMES, Card
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.options import read_options
 from threesomes.rules.parsing import check_apart, codes, parse_cards
-from threesomes.rules.threesomes.advice import FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
+from threesomes.rules.threesomes.advice import DANGER, FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
 from threesomes.rules.threesomes.options import MAX_TARGET, OPTIONS
 from threesomes.rules.threesomes.scoring import TABLE_SIZE, Group, Threesome, find_threesomes, group_threesomes
 from threesomes.rules.values import whole_number
@@ -37,15 +37,17 @@ class Analysis:
     def best(self) -> Scrap:
         return self.scraps[0]
 
-    def reason(self, next_player: str = "the next player") -> str:
-        """Why the best scrap is best, in a line."""
+    def reason(self, next_player: str = "the next player", *, to_draw: bool = False) -> str:
+        """Why the best scrap is best, in a line. `to_draw` says that what they need would only bring them level."""
         when = " after the reshuffle" if self.reshuffles else ""
         if self.needs is None or not is_end_game(self.scraps):
             return f"Leaves {next_player} about {self.best.expected:.1f} points{when}: {self._what_stays()}."
-        goal = f"the {plural(self.needs, 'point')} they need"
+        goal = f"the {plural(self.needs, 'point')} they need{' to draw level' if to_draw else ''}"
         if self.best.chance == 1:
             return f"No scrap keeps {next_player} from {goal}, if they spot everything."
-        chance = f"the least chance ({percent(self.best.chance)})" if self.best.chance else "no chance"
+        chance = "hardly any chance" if self.best.chance else "no chance"
+        if (self.best.chance or 0) >= DANGER:
+            chance = f"the least chance ({percent(self.best.chance or 0)})"
         return f"Leaves {next_player} {chance} of {goal}{when}."
 
     def to_json(self) -> dict[str, object]:

@@ -11,7 +11,7 @@ from threesomes.rules.options import Options
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.options import OPTIONS
 from threesomes.rules.threesomes.pack import Pack
-from threesomes.rules.threesomes.scoring import MOST_POINTS, SCRAP_SIZE, TABLE_SIZE, find_threesomes, judge_claims
+from threesomes.rules.threesomes.scoring import MOST_POINTS, TABLE_SIZE, check_scrap, find_threesomes, judge_claims
 from threesomes.rules.values import fields, whole_number
 from threesomes.rules.words import plural
 
@@ -27,6 +27,8 @@ class Turn:
     claims: tuple[tuple[StoredCard, ...], ...] | None = None
     points: int | None = None
     scrap: tuple[StoredCard, ...] = ()
+    reshuffled: bool = False
+    """The pack was found to be used up after this turn, sooner than the count of turns says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +51,18 @@ class Threesomes(Rules[Table, Turn]):
         return Table(None, Pack())
 
     def read(self, position: Position[Table], entry: Mapping[str, object]) -> Turn:
-        given = fields(entry, "A turn", ["player", "cards", "claims", "points", "scrap"])
+        given = fields(entry, "A turn", ["player", "cards", "claims", "points", "scrap", "reshuffled"])
         given = {name: value for name, value in given.items() if value is not None}
         player = position.find(given["player"]) if "player" in given else self.to_play(position)
         run_points = position.options["suited_run_points"]
         points = whole_number(given["points"], "The points", 0, MOST_POINTS[run_points]) if "points" in given else None
+        reshuffled = given.get("reshuffled", False)
+        if not isinstance(reshuffled, bool):
+            raise UnreadableError('"reshuffled" must be true or false.')
         if "cards" not in given:
             if points is None or given.keys() & {"claims", "scrap"}:
                 raise UnreadableError('A turn needs its seven "cards", or else "points" alone.')
-            return Turn(player, points=points)
+            return Turn(player, points=points, reshuffled=reshuffled)
 
         cards = parse_cards(given["cards"], count=TABLE_SIZE)
         if points is not None and "claims" in given:
@@ -65,7 +70,7 @@ class Threesomes(Rules[Table, Turn]):
         if points is not None and points > (available := len(find_threesomes(cards, run_points))):
             raise IllegalError(f"These cards hold {plural(available, 'point')}, so {points} cannot be spotted.")
         claims = _read_claims(given["claims"]) if "claims" in given else None
-        return Turn(player, cards, claims, points, _read_scrap(given.get("scrap", ()), cards))
+        return Turn(player, cards, claims, points, _read_scrap(given.get("scrap", ()), cards), reshuffled)
 
     def write(self, move: Turn, names: Mapping[PlayerId, str]) -> dict[str, Any]:
         entry = {
@@ -74,6 +79,7 @@ class Threesomes(Rules[Table, Turn]):
             "claims": None if move.claims is None else [codes(claim) for claim in move.claims],
             "points": move.points,
             "scrap": codes(move.scrap) or None,
+            "reshuffled": move.reshuffled or None,
         }
         return {name: value for name, value in entry.items() if value is not None}
 
@@ -81,15 +87,17 @@ class Threesomes(Rules[Table, Turn]):
         if move.player not in position.seated:
             raise IllegalError(f"{position.names[move.player]} was not in the game by then.")
         pack, run_points = position.state.pack, position.options["suited_run_points"]
+        after = pack.after(move.cards, move.scrap) if move.cards else pack.after_unseen_turn()
+        table = Table(move.player, after.used_up() if move.reshuffled else after)
         if not move.cards:
-            return Outcome(Table(move.player, pack.after_unseen_turn()), {move.player: move.points or 0})
+            return Outcome(table, {move.player: move.points or 0})
         notes = pack.disagreements(move.cards)
         if move.claims is not None:
             verdict = judge_claims(move.claims, move.cards, run_points)
             points, notes = len(verdict.spotted), notes + verdict.refusals
         else:
             points = len(find_threesomes(move.cards, run_points)) if move.points is None else move.points
-        return Outcome(Table(move.player, pack.after(move.cards, move.scrap)), {move.player: points}, notes)
+        return Outcome(table, {move.player: points}, notes)
 
     def describe(self, move: Turn, names: Mapping[PlayerId, str]) -> str:
         if not move.cards:
@@ -100,8 +108,17 @@ class Threesomes(Rules[Table, Turn]):
         options, leaders = position.options, self.leaders(position)
         if options["empty_pack"] == "end" and position.state.pack.reshuffle_due:
             return leaders
-        reached = options["target"] is not None and position.totals[leaders[0]] >= options["target"]
-        return leaders if reached and (not options["finish_round"] or self._round_is_over(position)) else None
+        plays_on = options["finish_round"] and not self._round_is_over(position)
+        return leaders if self.target_is_reached(position) and not plays_on else None
+
+    def target_is_reached(self, position: Position[Table]) -> bool:
+        """In a game that is not over, this means that the last round has begun."""
+        target = position.options["target"]
+        return target is not None and max(position.totals[player] for player in position.seated) >= target
+
+    def spots(self, options: Options, player: PlayerId) -> bool:
+        """Whether a player finds their own threesomes, rather than being counted for."""
+        return options["way"] == "spot" or (options["way"] == "mixed" and player + 1 in options["spotters"])
 
     def to_play(self, position: Position[Table]) -> PlayerId:
         last = position.state.player
@@ -127,11 +144,8 @@ def _read_claims(value: object) -> tuple[tuple[Card, ...], ...]:
 
 def _read_scrap(value: object, table: tuple[Card, ...]) -> tuple[Card, ...]:
     scrap = parse_cards(value, what="the scrap")
-    if len(scrap) not in (0, SCRAP_SIZE):
-        raise IllegalError(f"A scrap is three cards, not {len(scrap)}.")
-    for card in scrap:
-        if card not in table:
-            raise IllegalError(f"The {card.name} ({card}) cannot be scrapped: it is not on the table.")
+    if scrap:
+        check_scrap(scrap, table)
     return scrap
 
 

@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from threesomes.rules.options import TIME_LIMIT, Choice, Number, Option, Switch
+from threesomes.rules.engine import MAX_NAMES
+from threesomes.rules.options import TIME_LIMIT, Choice, Number, Numbers, Option, Switch
 
 MAX_TARGET: Final = 1_000_000
 
@@ -23,8 +24,16 @@ OPTIONS: Final[tuple[Option, ...]] = (
         "count",
         "Who finds the threesomes",
         "Spotting them yourself is the game as published: only what you name scores.",
-        choices={"count": "Count for us", "spot": "Spot them yourself"},
+        choices={"count": "Count for us", "spot": "Spot them yourself", "mixed": "Some of each"},
         prominent=True,
+    ),
+    Numbers(
+        "spotters",
+        (),
+        "Players who spot",
+        "With “Some of each”: their numbers, from 1 in the order they were named. The others are counted for.",
+        low=1,
+        high=MAX_NAMES,
     ),
     Switch("advice", True, "Offer scrap advice", "Shows the scrap that leaves the next player least."),
     Choice(

@@ -59,6 +59,10 @@ class Pack:
         """The pack after a turn whose cards were not recorded."""
         return replace(self, turns=self._next_turn, unseen_turns=self.unseen_turns + 1, last_scrap=())
 
+    def used_up(self) -> Self:
+        """The pack when the players have found it empty, whatever the count of turns says."""
+        return replace(self, turns=TURNS_A_PACK)
+
     def after(self, cards: tuple[Card, ...], scrap: tuple[Card, ...] = ()) -> "Pack":
         """The pack after a turn with these seven cards on the table."""
         left_table = self._left_table(cards)
@@ -66,10 +70,18 @@ class Pack:
         shown = left_table if self.table and len(left_table) == SCRAP_SIZE else ()
         return Pack(self._next_turn, scrapped.difference(cards), cards, scrap, last_scrap=shown)
 
+    def has_skipped(self, cards: tuple[Card, ...]) -> bool:
+        """Whether more cards have changed than the turns on record explain."""
+        return not self._follows(cards) and len(self._left_table(cards)) > SCRAP_SIZE
+
+    def come_back(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        """Those of these cards that were scrapped, with no reshuffle on record since."""
+        return () if self._shuffled_since_seen else in_order(self.scrapped.intersection(cards))
+
     def disagreements(self, cards: tuple[Card, ...]) -> tuple[str, ...]:
         """What is odd about these seven cards coming next, as sentences."""
         warnings = [self._odd_change(cards)]
-        if not self._shuffled_since_seen and (back := in_order(self.scrapped.intersection(cards))):
+        if back := self.come_back(cards):
             were, them = ("was", "it") if len(back) == 1 else ("were", "them")
             warnings.append(
                 f"{named(back).capitalize()} {were} scrapped earlier, and no reshuffle was due. "

@@ -117,6 +117,15 @@ def judge_claims(claims: Iterable[Sequence[Card]], table: Collection[Card], suit
     return Verdict(tuple(spotted), missed, tuple(refusals))
 
 
+def check_scrap(scrap: Collection[Card], table: Collection[Card]) -> None:
+    """Raises `IllegalError` unless these are three of the cards on the table."""
+    if len(scrap) != SCRAP_SIZE:
+        raise IllegalError(f"A scrap is three cards, not {len(scrap)}.")
+    for card in scrap:
+        if card not in table:
+            raise IllegalError(f"The {card.name} cannot be scrapped: it is not on the table.")
+
+
 def _in_run_order(three: tuple[Card, ...]) -> tuple[Card, ...]:
     run = _RUNS[frozenset(card.rank for card in three)]
     return tuple(sorted(three, key=lambda card: run.index(card.rank)))

@@ -1,15 +1,16 @@
 """A turn before it is recorded, with advice; and the turns afterwards, with how well they were played."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 from statistics import fmean
+from typing import Self
 
 from threesomes.rules.cards import Card
 from threesomes.rules.engine import Game, Row
 from threesomes.rules.game import PlayerId, Position
-from threesomes.rules.threesomes.advice import Scrap, is_end_game, rank_scraps
+from threesomes.rules.threesomes.advice import DANGER, Scrap, is_end_game, rank_scraps
 from threesomes.rules.threesomes.analysis import Analysis, analyse
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.pack import Pack
@@ -24,6 +25,8 @@ class Preview:
     position: Position[Table]
     cards: tuple[Card, ...]
     player: PlayerId
+    scored: int | None = None
+    """What the player gets for them, where that is not every point that they hold."""
 
     @property
     def next_player(self) -> PlayerId:
@@ -43,10 +46,20 @@ class Preview:
 
     @property
     def needs(self) -> int | None:
-        """What the next player lacks to reach the target, if one turn could bring that much."""
+        """What the next player lacks, if one turn could bring that much: the target, or in the last round the lead."""
         options = self.position.options
-        lacking = (options["target"] or 0) - self.position.totals[self.next_player]
+        lacking = (self._lead_to_catch or options["target"] or 0) - self.position.totals[self.next_player]
         return lacking if options["target"] and 0 < lacking <= MOST_POINTS[options["suited_run_points"]] else None
+
+    @cached_property
+    def _lead_to_catch(self) -> int | None:
+        """The leader's total after this turn, if the last round has begun by then."""
+        options = self.position.options
+        held = len(find_threesomes(self.cards, options["suited_run_points"]))
+        after = self._after(held if self.scored is None else self.scored)
+        if options["finish_round"] and THREESOMES.target_is_reached(after):
+            return max(after.totals[player] for player in after.seated)
+        return None
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -55,22 +68,26 @@ class Preview:
 
     @property
     def reason(self) -> str:
-        return self.analysis.reason(self.position.names[self.next_player])
+        return self.analysis.reason(self.position.names[self.next_player], to_draw=bool(self._lead_to_catch))
 
     def ends_game(self, points: int) -> bool:
-        totals = {**self.position.totals, self.player: self.position.totals[self.player] + points}
-        return (
-            THREESOMES.winners(replace(self.position, totals=totals, state=Table(self.player, self.pack))) is not None
-        )
+        """Whether scoring this much ends the game, the clock aside."""
+        return THREESOMES.winners(self._after(points)) is not None
 
     def advises(self, points: int) -> bool:
         """Whether to offer a scrap: the table wants advice, and there will be a next turn."""
         return self.position.options["advice"] and not self.ends_game(points)
 
+    def _after(self, points: int) -> Position[Table]:
+        totals = {**self.position.totals, self.player: self.position.totals[self.player] + points}
+        return replace(self.position, totals=totals, state=Table(self.player, self.pack))
 
-def preview(position: Position[Table], cards: Sequence[Card], player: PlayerId | None = None) -> Preview:
+
+def preview(
+    position: Position[Table], cards: Sequence[Card], player: PlayerId | None = None, scored: int | None = None
+) -> Preview:
     """Look at seven cards for `player`, or for whoever's turn it is."""
-    return Preview(position, tuple(cards), THREESOMES.to_play(position) if player is None else player)
+    return Preview(position, tuple(cards), THREESOMES.to_play(position) if player is None else player, scored)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +100,14 @@ class Review:
     by_chance: bool
     next_player: str
 
+    @classmethod
+    def among(cls, scraps: Sequence[Scrap], made: Collection[Card], next_player: str) -> Self:
+        """`scraps` are all 35, best first."""
+        chosen = next(candidate for candidate in scraps if set(made) == set(candidate.cards))
+        merits = [(candidate.expected, candidate.chance) for candidate in scraps]
+        place = merits.index((chosen.expected, chosen.chance)) + 1
+        return cls(chosen, scraps[0], place, is_end_game(scraps), next_player)
+
     @property
     def extra(self) -> float:
         """The expected points that it gave away."""
@@ -94,7 +119,7 @@ class Review:
             return "The best scrap."
         start = f"{ordinal(self.place)} best of 35: it left {self.next_player}"
         chosen, best = percent(self.chosen.chance or 0), percent(self.best.chance or 0)
-        if self.by_chance and (chosen != best or not self.extra):
+        if self.by_chance and (self.chosen.chance or 0) >= DANGER and (chosen != best or not self.extra):
             compared = "only a little more than the best" if chosen == best else f"and the best left {best}"
             return f"{start} a chance of {chosen} to reach the target, {compared}."
         compared = "hardly more than the best" if self.extra < 0.1 else f"and the best left {self.best.expected:.1f}"
@@ -124,12 +149,17 @@ class Record:
         return () if claims is None else judge_claims(claims, self.turn.cards, self._run_points).missed
 
     @property
+    def preview(self) -> Preview:
+        """The turn as it stood when the scrap was to be chosen."""
+        return preview(self.row.before, self.turn.cards, self.turn.player, self.points)
+
+    @property
     def review(self) -> Review | None:
         if not self.scrap or self.row.winners is not None:
             return None
-        seen = preview(self.row.before, self.turn.cards, self.turn.player)
-        compared = _compare(seen.cards, frozenset(self.scrap), seen.pack, seen.needs, self._run_points)
-        return Review(*compared, self.row.before.names[seen.next_player])
+        seen = self.preview
+        next_player = self.row.before.names[seen.next_player]
+        return _review(seen.cards, frozenset(self.scrap), seen.pack, seen.needs, self._run_points, next_player)
 
     @property
     def _run_points(self) -> int:
@@ -172,11 +202,8 @@ def _figures(turns: Sequence[Record]) -> Figures:
 
 
 @lru_cache(maxsize=5_000)
-def _compare(
-    cards: tuple[Card, ...], scrap: frozenset[Card], pack: Pack, needs: int | None, run_points: int
-) -> tuple[Scrap, Scrap, int, bool]:
-    """The scrap that was made, the best, its place among the 35, and whether they were ranked by chance."""
+def _review(
+    cards: tuple[Card, ...], scrap: frozenset[Card], pack: Pack, needs: int | None, run_points: int, next_player: str
+) -> Review:
     scraps = rank_scraps(cards, pack.scrapped, pack_left=pack.left, needs=needs, suited_run_points=run_points)
-    chosen = next(candidate for candidate in scraps if scrap == set(candidate.cards))
-    merits = [(candidate.expected, candidate.chance) for candidate in scraps]
-    return chosen, scraps[0], merits.index((chosen.expected, chosen.chance)) + 1, is_end_game(scraps)
+    return Review.among(scraps, scrap, next_player)

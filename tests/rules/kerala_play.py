@@ -5,11 +5,11 @@ from threesomes.rules.parsing import codes
 
 
 def random_options(rng, players):
-    return {"preset": rng.choice(["kerala", "yaniv"]), "tie_fails": rng.random() < 0.8}
+    return {"preset": rng.choice(["kerala", "yaniv"]), "tie_fails": rng.random() < 0.8, "packs": rng.choice([1, 2])}
 
 
 def random_entry(rng, game):
-    pack = [*PACK, *[JOKER] * game.options["jokers"]]
+    pack = [*PACK, *[JOKER] * game.options["jokers"]] * game.position.options["packs"]
     rng.shuffle(pack)
     names = [game.names[player] for player in game.rules.still_in(game.position)]
     hands = {name: rng.randint(1, 30) for name in names}

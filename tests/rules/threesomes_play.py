@@ -8,7 +8,8 @@ from threesomes.rules.threesomes.scoring import find_threesomes
 def random_options(rng, players):
     return {
         "target": rng.choice([10, 25, 60]),
-        "way": rng.choice(["count", "spot"]),
+        "way": rng.choice(["count", "spot", "mixed"]),
+        "spotters": [rng.randint(1, len(players))],
         "suited_run_points": rng.choice([1, 2]),
         "empty_pack": rng.choice(["reshuffle", "end"]),
         "finish_round": rng.random() < 0.5,
@@ -18,7 +19,7 @@ def random_options(rng, players):
 def random_entry(rng, game):
     """A turn of any sort, whose cards usually follow from the last."""
     if rng.random() < 0.2:
-        return {"points": rng.randint(0, 6)}
+        return {"points": rng.randint(0, 6), "reshuffled": rng.random() < 0.1}
     pack = game.state.pack
     kept = list(pack.kept) or rng.sample(pack.table, 4 if pack.table else 0)
     drawable = [card for card in PACK if card in pack.possible and card not in pack.table]

@@ -18,7 +18,7 @@ class Call:
 
 def play_hand(rng, players, options, picks_up=0):
     """Everybody throws the rank worth most, takes the last discard if it is `picks_up` or less, and calls at once."""
-    pack, discards = [*PACK, *[JOKER] * options["jokers"]], []
+    pack, discards = [*PACK, *[JOKER] * options["jokers"]] * options["packs"], []
     rng.shuffle(pack)
     hands = [[pack.pop() for _ in range(5)] for _ in range(players)]
 

@@ -66,3 +66,7 @@ def test_the_chance_agrees_with_simulated_play(calls, cards, value, holds):
 def calls():
     rng, options = random.Random(0), KERALA.read_options({})
     return [play_hand(rng, 2, options) for _ in range(6000)]
+
+
+def test_a_second_pack_gives_the_others_aces_that_i_hold():
+    assert advise("AS AH AD AC", [3], last_turn=False, packs=2).chance > 1e-4

@@ -4,6 +4,7 @@ import pytest
 
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError
+from threesomes.rules.kerala.dealing import next_dealer
 from threesomes.rules.kerala.game import KERALA
 from threesomes.rules.kerala.scoring import halvings_in_reach, value_of
 from threesomes.rules.parsing import parse_cards
@@ -194,3 +195,23 @@ def test_an_edit_that_puts_the_caller_out_leaves_the_other_hands_counting():
 def test_an_impossible_hand_is_named(entry, message):
     with pytest.raises(RuleError, match=message):
         play(entry, start=(0, 0, 101))
+
+
+def test_with_two_packs_a_card_may_be_shown_twice_but_not_three_times():
+    assert totals(("7H", "7H 2S", "KD KD"), packs=2) == [0, 9, 20]
+    assert totals(("JOKER JOKER", "JOKER JOKER 2S", 9), preset="yaniv", packs=2) == [0, 2, 9]
+    with pytest.raises(RuleError, match="seven of hearts"):
+        play(("7H", "7H 7H", 9), packs=2)
+    with pytest.raises(RuleError, match="seven of hearts"):
+        play(("7H", "7H 2S", 9))
+
+
+def test_a_hand_of_0_gets_a_warning_unless_a_joker_makes_it_possible():
+    assert "Bo’s hand is 0" in play((3, 0, 9)).rows[-1].notes[0]
+    assert play((3, 0, 9), preset="yaniv").rows[-1].notes == ()
+    assert play((3, 0, 9), preset="yaniv", joker_value=5).rows[-1].notes
+
+
+def test_the_deal_passes_to_the_left_and_skips_those_who_are_out():
+    assert [next_dealer(play(*[(1, 2, 3)] * hands)) for hands in range(4)] == [0, 1, 2, 0]
+    assert [next_dealer(play((1, 9, 3), *[(1, None, 3)] * more, start=(0, 95, 0))) for more in range(3)] == [2, 0, 2]

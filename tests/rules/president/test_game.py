@@ -118,3 +118,14 @@ def test_an_option_gives_other_titles():
 
 def test_ended_early_level_leaders_share_the_win():
     assert play("ABCD", "BACD", {"end": True}).winners == (A, B)
+
+
+def test_with_two_packs_a_pair_can_be_one_card_twice():
+    hand = parse_cards("KS KS 8H", packs=2)
+    assert [codes(one.cards) for one in beating(parse_cards("8H 8S"), hand, packs=2)] == [["KS", "KS"]]
+
+
+def test_the_label_does_not_promise_three_players_a_point_for_second():
+    scoring = next(option for option in PRESIDENT.options if option.name == "scoring")
+    assert totals(play("ABC", players="ABC")) == [2, 0, 0]
+    assert "with four or more, 1 for second" in scoring.said("titles")

@@ -5,8 +5,8 @@ import pytest
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError
 from threesomes.rules.parsing import codes, parse_cards
-from threesomes.rules.threesies.game import THREESIES
-from threesomes.rules.threesies.plays import demand, legal_plays, ordinary_ranks
+from threesomes.rules.threesies.game import THREESIES, next_dealer
+from threesomes.rules.threesies.plays import demand, hides_what_counts, legal_plays, ordinary_ranks
 
 EVERY_RANK = "2C 3C 4C 5C 6C 7C 8C 9C 10C JC QC KC AC"
 
@@ -159,3 +159,22 @@ def test_an_order_outlives_a_change_in_who_was_playing():
     assert dict(without_d.position.totals) == {0: 1, 1: 0, 2: 1}
     assert "D was not in the game" in without_d.rows[0].notes[0]
     assert game.delete(game.rows[2].id).rows[-1].missing == (1,)
+
+
+def test_an_adjustment_changes_the_total_but_not_the_count_of_first_outs():
+    game = play("BAC", {"adjust": {"player": "B", "points": 1}})
+    assert (game.position.totals[1], game.state.first_outs[1]) == (2, 1)
+
+
+def test_the_last_one_out_deals():
+    assert [next_dealer(game.position) for game in (play(), play("ACB"), play("ACB", {"leave": "B"}))] == [0, 1, 2]
+
+
+def test_a_pile_of_mirrors_alone_hides_the_card_that_counts():
+    piles = ("3H", "3H 3S", "KD 3H", "", "3H 3S 3D 3C")
+    hides = [hides_what_counts(parse_cards(pile), THREESIES.read_options({})) for pile in piles]
+    assert hides == [True, True, False, False, False]
+
+
+def test_with_two_packs_the_card_on_the_pile_can_be_in_the_hand_too():
+    assert codes(plays("9S", "9S 4D", packs=2)[0].cards) == ["9S"]

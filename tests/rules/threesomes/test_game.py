@@ -231,3 +231,35 @@ def test_each_player_s_figures():
 def test_an_impossible_turn_is_named(entry, message):
     with pytest.raises(RuleError, match=message):
         play(entry)
+
+
+def test_in_the_last_round_the_advice_guards_against_catching_the_leader():
+    position = play(24, 24, finish_round=True).position
+    seen = preview(position, parse_cards(FIRST), scored=7)
+    assert seen.needs == 7
+    assert "the 7 points they need to draw level" in seen.reason
+    assert preview(position, parse_cards(FIRST)).needs == 8
+    assert preview(position, parse_cards(FIRST), scored=0).needs == 1
+
+
+def test_a_reshuffle_that_the_players_report_starts_the_count_again():
+    game = play(*[0] * 13, FIRST, {"cards": SECOND, "reshuffled": True}, target=100)
+    assert game.state.pack.out == set()
+    game = game.add({"cards": "4D 5C 5S 8H 3H 6H AS"})
+    assert (game.rows[-1].notes, game.state.pack.left, game.state.pack.reshuffle_due) == ((), 45, False)
+    assert game.write(game.rows[-2].entry)["reshuffled"] is True
+
+
+def test_a_pack_that_is_reported_empty_ends_a_game_that_ends_with_the_pack():
+    assert play({"points": 1, "reshuffled": True}, empty_pack="end").winners == (0,)
+
+
+def test_each_player_spots_or_is_counted_for():
+    ways = {way: play(way=way, spotters=[2]).options for way in ("count", "spot", "mixed")}
+    spotting = {way: [THREESOMES.spots(options, player) for player in (0, 1)] for way, options in ways.items()}
+    assert spotting == {"count": [False, False], "spot": [True, True], "mixed": [False, True]}
+
+
+def test_a_chance_under_one_in_a_hundred_is_never_quoted():
+    for needs in range(1, 20):
+        assert "under 1%" not in analyse(FIRST, needs=needs).reason()
