@@ -27,6 +27,7 @@ _WORTH_KEEPING: Final = 6
 """In the last turn, a player passes rather than throw this much or less for an unknown card."""
 _LEAST_SHARE: Final = 0.1
 """However many of a rank have been thrown on average, some may still be in the pack."""
+_LEAST_RISK: Final = 0.01
 _RANKS: Final = (*RANKS, JOKER.rank)
 
 Chances = NDArray[np.float64]
@@ -43,6 +44,11 @@ class CallAdvice:
     assumption: str
 
     @property
+    def is_risky(self) -> bool:
+        """Whether the chance is worth a mention."""
+        return self.chance >= _LEAST_RISK
+
+    @property
     def average_cost(self) -> float:
         """What the call adds to the total on average. It is negative if failing means a halving."""
         return self.chance * (self.failure.after - self.failure.before)
@@ -56,7 +62,7 @@ class _Hands:
     sizes: NDArray[np.int64]
     values: NDArray[np.int64]
     thrown: NDArray[np.int64]  # how many of each rank a turn throws: all of the rank worth most
-    drawing: NDArray[np.int64]  # the row that follows from that throw and a draw of each rank
+    drawing: NDArray[np.intp]  # the row that follows from that throw and a draw of each rank
     rank_values: NDArray[np.int64]
 
 

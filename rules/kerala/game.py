@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from threesomes.rules.cards import Card
@@ -110,7 +110,7 @@ class Kerala(Rules[State, Showdown]):
             raise IllegalError("Nobody who played this hand was still in by then.")
         settled = settle(hands, move.caller if move.caller in hands else None, position.totals, options)
         return Outcome(
-            settled,
+            replace(settled, dealer=self.dealer(position)),
             {player: line.step.after - line.step.before for player, line in settled.lines.items()},
             tuple(_warnings(position, move, still_in)),
             tuple(player for player in still_in if player not in hands),
@@ -128,9 +128,23 @@ class Kerala(Rules[State, Showdown]):
 
     def leaders(self, position: Position[State]) -> tuple[PlayerId, ...]:
         """The lowest total of those still in or, if they all went out together, of those who played the last hand."""
-        contenders = self.still_in(position) or tuple(position.state.lines if position.state else position.seated)
+        played = tuple(
+            player for player in (position.state.lines if position.state else ()) if player in position.seated
+        )
+        contenders = self.still_in(position) or played or position.seated
         lowest = min(position.totals[player] for player in contenders)
         return tuple(player for player in contenders if position.totals[player] == lowest)
+
+    def aim(self, position: Position[State]) -> str:
+        return f"Out above {position.options['out_above']:,}"
+
+    def dealer(self, position: Position[State]) -> PlayerId | None:
+        """The first player deals the first hand, and the deal passes to the left among those still in."""
+        last = position.state.dealer if position.state else None
+        seats = list(position.totals)
+        first = seats.index(position.starter) if last is None else seats.index(last) + 1
+        still_in = self.still_in(position)
+        return next((player for player in seats[first:] + seats[:first] if player in still_in), None)
 
     def is_out(self, position: Position[State], player: PlayerId) -> bool:
         return bool(position.totals[player] > position.options["out_above"])
@@ -158,7 +172,7 @@ def _warnings(position: Position[State], move: Showdown, still_in: Sequence[Play
         elif called and value > options["call_limit"]:
             yield f"{name} called with {value}, above the limit of {options['call_limit']}. It counts all the same."
         elif value < lowest_hand(options):
-            yield f"{name}’s hand is 0, but no card in this game is worth 0. It counts; if it is wrong, undo or edit it."
+            yield f"{name}’s hand is 0, but no card here is worth 0. It counts; if it is wrong, undo or edit it."
         elif value > highest_hand(options) or len(cards_of(shown.held)) > HAND_SIZE:
             yield f"{name}’s hand of {value} takes more than five cards. It counts; if it is wrong, undo or edit it."
 

@@ -75,6 +75,7 @@ class Settlement:
     failed: bool
     winners: tuple[PlayerId, ...]
     lines: Mapping[PlayerId, Line]
+    dealer: PlayerId | None = None
 
 
 def settle(

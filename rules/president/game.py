@@ -73,8 +73,27 @@ class President(FinishingRules[Ranking]):
     min_players = 3
     goals = ("target", "hands", "time_limit")
     options = (
-        Number("target", 11, "Points to win", "The first to this many wins.", low=1, optional=True, prominent=True),
-        Number("hands", None, "Hands to play", "Then the leader wins.", low=1, high=1_000, optional=True, suggested=10),
+        Number(
+            "target",
+            11,
+            "Points to win",
+            "The first to this many wins.",
+            low=1,
+            optional=True,
+            prominent=True,
+            changeable=True,
+        ),
+        Number(
+            "hands",
+            None,
+            "Hands to play",
+            "Then the leader wins.",
+            low=1,
+            high=1_000,
+            optional=True,
+            suggested=10,
+            changeable=True,
+        ),
         TIME_LIMIT,
         PACKS,
         Choice(
@@ -83,6 +102,7 @@ class President(FinishingRules[Ranking]):
             "Points for a hand",
             "The game has no published points.",
             choices={"titles": "2 for first; with four or more, 1 for second", "beaten": "1 for each player beaten"},
+            changeable=True,
         ),
         Text("president", "President", "Title for first out", "Takes the two best cards of the last."),
         Text("vice_president", "Vice President", "Title for second", "With four players or more."),
@@ -97,6 +117,10 @@ class President(FinishingRules[Ranking]):
     def score(self, position: Position[Ranking], order: tuple[PlayerId, ...]) -> Outcome[Ranking]:
         points = dict(zip(order, points_by_place(len(order), position.options), strict=True))
         return Outcome(Ranking(order, position.state.hands + 1), points)
+
+    def aim(self, position: Position[Ranking]) -> str | None:
+        hands = position.options["hands"]
+        return super().aim(position) if hands is None else f"Hand {min(position.state.hands + 1, hands)} of {hands}"
 
     def winners(self, position: Position[Ranking]) -> tuple[PlayerId, ...] | None:
         leaders, target, hands = self.leaders(position), position.options["target"], position.options["hands"]

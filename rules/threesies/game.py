@@ -24,12 +24,6 @@ class Tally:
     first_outs: Mapping[PlayerId, int] = field(default_factory=dict)
 
 
-def next_dealer(position: Position[Tally]) -> PlayerId:
-    """The last one out deals, or the first player does. If they have left, the deal passes to their left."""
-    dealer = position.state.order[-1] if position.state.order else position.starter
-    return dealer if dealer in position.seated else position.after(dealer)
-
-
 class Threesies(FinishingRules[Tally]):
     kind = "threesies"
     title = "Threesies"
@@ -37,7 +31,16 @@ class Threesies(FinishingRules[Tally]):
     max_players = 5
     goals = ("target", "time_limit")
     options = (
-        Number("target", 3, "First-outs to win", "Going out first counts one.", low=1, optional=True, prominent=True),
+        Number(
+            "target",
+            3,
+            "First-outs to win",
+            "Going out first counts one.",
+            low=1,
+            optional=True,
+            prominent=True,
+            changeable=True,
+        ),
         TIME_LIMIT,
         PACKS,
         Choice("reset", "2", "Resets the pile", "Goes on anything, and anything goes on it.", choices=_RANK_CHOICES),
@@ -65,6 +68,11 @@ class Threesies(FinishingRules[Tally]):
         last_outs[order[-1]] += 1
         first_outs[order[0]] += 1
         return Outcome(Tally(order, last_outs, first_outs), {order[0]: 1})
+
+    def dealer(self, position: Position[Tally]) -> PlayerId:
+        """The last one out deals, or else the first player. If they have left, the deal passes to their left."""
+        dealer = position.state.order[-1] if position.state.order else position.starter
+        return dealer if dealer in position.seated else position.after(dealer)
 
     def winners(self, position: Position[Tally]) -> tuple[PlayerId, ...] | None:
         leaders, target = self.leaders(position), position.options["target"]

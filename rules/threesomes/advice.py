@@ -37,6 +37,11 @@ class Scrap:
     expected: float
     chance: float | None = None
 
+    @property
+    def is_risky(self) -> bool:
+        """Whether its chance is worth a mention."""
+        return (self.chance or 0) >= DANGER
+
 
 @dataclass(frozen=True, slots=True)
 class _Tables:

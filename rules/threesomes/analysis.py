@@ -7,7 +7,7 @@ from threesomes.rules.cards import SUIT_NAMES, Card
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.options import read_options
 from threesomes.rules.parsing import check_apart, codes, parse_cards
-from threesomes.rules.threesomes.advice import DANGER, FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
+from threesomes.rules.threesomes.advice import FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
 from threesomes.rules.threesomes.options import MAX_TARGET, OPTIONS
 from threesomes.rules.threesomes.scoring import TABLE_SIZE, Group, Threesome, find_threesomes, group_threesomes
 from threesomes.rules.values import whole_number
@@ -46,7 +46,7 @@ class Analysis:
         if self.best.chance == 1:
             return f"No scrap keeps {next_player} from {goal}, if they spot everything."
         chance = "hardly any chance" if self.best.chance else "no chance"
-        if (self.best.chance or 0) >= DANGER:
+        if self.best.is_risky:
             chance = f"the least chance ({percent(self.best.chance or 0)})"
         return f"Leaves {next_player} {chance} of {goal}{when}."
 

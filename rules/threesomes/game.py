@@ -111,6 +111,9 @@ class Threesomes(Rules[Table, Turn]):
         plays_on = options["finish_round"] and not self._round_is_over(position)
         return leaders if self.target_is_reached(position) and not plays_on else None
 
+    def aim(self, position: Position[Table]) -> str | None:
+        return "Last round" if self.target_is_reached(position) else super().aim(position)
+
     def target_is_reached(self, position: Position[Table]) -> bool:
         """In a game that is not over, this means that the last round has begun."""
         target = position.options["target"]

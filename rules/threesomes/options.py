@@ -17,6 +17,7 @@ OPTIONS: Final[tuple[Option, ...]] = (
         high=MAX_TARGET,
         optional=True,
         prominent=True,
+        changeable=True,
     ),
     TIME_LIMIT,
     Choice(
@@ -26,6 +27,7 @@ OPTIONS: Final[tuple[Option, ...]] = (
         "Spotting them yourself is the game as published: only what you name scores.",
         choices={"count": "Count for us", "spot": "Spot them yourself", "mixed": "Some of each"},
         prominent=True,
+        changeable=True,
     ),
     Numbers(
         "spotters",
@@ -34,8 +36,9 @@ OPTIONS: Final[tuple[Option, ...]] = (
         "With “Some of each”: their numbers, from 1 in the order they were named. The others are counted for.",
         low=1,
         high=MAX_NAMES,
+        changeable=True,
     ),
-    Switch("advice", True, "Offer scrap advice", "Shows the scrap that leaves the next player least."),
+    Switch("advice", True, "Offer scrap advice", "Shows the scrap that leaves the next player least.", changeable=True),
     Choice(
         "suited_run_points",
         2,
@@ -51,6 +54,10 @@ OPTIONS: Final[tuple[Option, ...]] = (
         choices={"reshuffle": "Shuffle the scraps into a new pack", "end": "The game ends"},
     ),
     Switch(
-        "finish_round", False, "Finish the round", "Once the target is reached, play on until all have had equal turns."
+        "finish_round",
+        False,
+        "Finish the round",
+        "Once the target is reached, play on until all have had equal turns.",
+        changeable=True,
     ),
 )

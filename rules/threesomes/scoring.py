@@ -117,13 +117,20 @@ def judge_claims(claims: Iterable[Sequence[Card]], table: Collection[Card], suit
     return Verdict(tuple(spotted), missed, tuple(refusals))
 
 
+def after_correction(some: Iterable[Card], before: Sequence[Card], after: Sequence[Card]) -> tuple[Card, ...]:
+    """A claim or a scrap once the table has been corrected: each card that went gives way to the one that came."""
+    gone, new = [card for card in before if card not in after], [card for card in after if card not in before]
+    corrected = dict(zip(gone, new, strict=True)) if len(gone) == len(new) else {}
+    return tuple(corrected.get(card, card) for card in some)
+
+
 def check_scrap(scrap: Collection[Card], table: Collection[Card]) -> None:
     """Raises `IllegalError` unless these are three of the cards on the table."""
     if len(scrap) != SCRAP_SIZE:
         raise IllegalError(f"A scrap is three cards, not {len(scrap)}.")
     for card in scrap:
         if card not in table:
-            raise IllegalError(f"The {card.name} cannot be scrapped: it is not on the table.")
+            raise IllegalError(f"The {card.name} cannot be scrapped: it is not on the table.", codes={card.name: card})
 
 
 def _in_run_order(three: tuple[Card, ...]) -> tuple[Card, ...]:

@@ -10,7 +10,7 @@ from typing import Self
 from threesomes.rules.cards import Card
 from threesomes.rules.engine import Game, Row
 from threesomes.rules.game import PlayerId, Position
-from threesomes.rules.threesomes.advice import DANGER, Scrap, is_end_game, rank_scraps
+from threesomes.rules.threesomes.advice import Scrap, is_end_game, rank_scraps
 from threesomes.rules.threesomes.analysis import Analysis, analyse
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.pack import Pack
@@ -48,11 +48,11 @@ class Preview:
     def needs(self) -> int | None:
         """What the next player lacks, if one turn could bring that much: the target, or in the last round the lead."""
         options = self.position.options
-        lacking = (self._lead_to_catch or options["target"] or 0) - self.position.totals[self.next_player]
+        lacking = (self.lead_to_catch or options["target"] or 0) - self.position.totals[self.next_player]
         return lacking if options["target"] and 0 < lacking <= MOST_POINTS[options["suited_run_points"]] else None
 
     @cached_property
-    def _lead_to_catch(self) -> int | None:
+    def lead_to_catch(self) -> int | None:
         """The leader's total after this turn, if the last round has begun by then."""
         options = self.position.options
         held = len(find_threesomes(self.cards, options["suited_run_points"]))
@@ -68,7 +68,7 @@ class Preview:
 
     @property
     def reason(self) -> str:
-        return self.analysis.reason(self.position.names[self.next_player], to_draw=bool(self._lead_to_catch))
+        return self.analysis.reason(self.position.names[self.next_player], to_draw=bool(self.lead_to_catch))
 
     def ends_game(self, points: int) -> bool:
         """Whether scoring this much ends the game, the clock aside."""
@@ -118,8 +118,9 @@ class Review:
         if self.place == 1:
             return "The best scrap."
         start = f"{ordinal(self.place)} best of 35: it left {self.next_player}"
-        chosen, best = percent(self.chosen.chance or 0), percent(self.best.chance or 0)
-        if self.by_chance and (self.chosen.chance or 0) >= DANGER and (chosen != best or not self.extra):
+        chosen = percent(self.chosen.chance or 0)
+        best = percent(self.best.chance or 0) if self.best.is_risky else "hardly any"
+        if self.by_chance and self.chosen.is_risky and (chosen != best or not self.extra):
             compared = "only a little more than the best" if chosen == best else f"and the best left {best}"
             return f"{start} a chance of {chosen} to reach the target, {compared}."
         compared = "hardly more than the best" if self.extra < 0.1 else f"and the best left {self.best.expected:.1f}"

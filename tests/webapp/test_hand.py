@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from tests.scenes import photo_of
 from tests.webapp.pages import link, words
+from tests.webapp.readings import will_read
 from threesomes.rules.parsing import parse_card, parse_cards
 from threesomes.vision.reading import ADVICE, Reading, SeenCard
-from threesomes.webapp.pictures import Spread, photos
+from threesomes.webapp.pictures import Spread
 from threesomes.webapp.pictures.marks import overlay
 from threesomes.webapp.storage import drafts
 
@@ -44,7 +45,7 @@ def read_as(client, monkeypatch):
     """Send a photo that is read in a given way."""
 
     def send(cards, **how):
-        monkeypatch.setattr(photos.recogniser(), "read", lambda photo, **hints: reading(cards, **how))
+        will_read(monkeypatch, reading(cards, **how))
         return send_photo(client, photo_of(HAND))
 
     return send

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 
@@ -49,21 +50,22 @@ def start(client):
     return new_game
 
 
-def test_the_next_cards_show_the_scrap_and_how_it_compared(start):
+def test_the_next_cards_show_the_scrap_and_its_grade_is_shown_only_when_asked(start):
     phone = start()
     assert "45 cards in the pack" in words(phone.play(FIRST))
-    assert "Ana’s last scrap The best scrap. [three of hearts] [six of hearts] [nine of hearts]" in words(
-        phone.play(SECOND)
-    )
-    assert "The best scrap." in words(phone.get("/history"))
+    table = phone.play(SECOND)
+    assert "Ana’s scrap compare? The best scrap. [three of hearts] [six of hearts] [nine of hearts]" in words(table)
+    assert "The best scrap." in words(phone.get("/history/1"))
+    for page in (table, phone.get("/history"), phone.get("/history/1")):
+        assert "best scrap." not in re.sub(r'<details class="fold">.*?</details>', "", page.text, flags=re.S)
 
 
 def test_the_recogniser_is_told_what_cannot_be_on_the_table(start, monkeypatch):
     phone, told = start(), {}
     phone.play(FIRST)
     phone.play(SECOND)
-    read = photos.read
-    monkeypatch.setattr(photos, "read", lambda data, **hints: told.update(hints) or read(data, **hints))
+    read = photos.reading
+    monkeypatch.setattr(photos, "reading", lambda photo, **hints: told.update(hints) or read(photo, **hints))
     page = phone.photograph("5C 5S KS KD 3H 7C JD")
     assert {str(card) for card in BY_CODE.values() if card not in told["possible"]} == {"3H", "6H", "9H", "JOKER"}
     assert "The three of hearts was scrapped earlier" in words(page)
@@ -80,14 +82,14 @@ def test_the_photo_goes_with_its_turn(start):
     assert phone.client.get(photo).status_code == 404
 
 
-def test_cards_that_the_game_has_passed_by_are_kept_without_their_photo(start):
+def test_cards_that_the_game_has_passed_by_stay_with_their_player(start):
     phone = start()
     phone.photograph(FIRST)
     phone.client.post(f"/api/v1/games/{phone.id}/entries", json={"points": 2})
     assert "not scored yet" in words(phone.get())
     page = phone.get("/threesomes/turn")
-    assert "8 points for Bo" in words(page)
-    assert "<image" not in page.text
+    assert "8 points for Ana" in words(page)
+    assert "8 points for Bo" in words(phone.post("turn/step", player="Bo"))
 
 
 def test_the_same_cards_twice_are_questioned(start):
@@ -139,7 +141,7 @@ def test_the_later_of_two_phones_is_told_and_keeps_its_cards(app, start):
     assert refused.status_code == 409
     assert "Another phone got in first" in words(refused)
     assert "The game has changed" in words(other.get("/threesomes/turn"))
-    other.confirm(refused)
+    other.confirm(other.post("turn/step", player="Bo"))
     assert [entry["player"] for entry in phone.game["entries"]] == ["Ana", "Bo"]
 
 

@@ -2,13 +2,29 @@
 
 from flask import Flask
 
-from threesomes.webapp.pictures import pages, photos
+from threesomes.webapp.pictures import pages, photos, viewfinder
+from threesomes.webapp.pictures.albums import album
+from threesomes.webapp.pictures.intake import from_cards, from_photo, from_reading
+from threesomes.webapp.pictures.letters import learn_letters, letters_of
 from threesomes.webapp.pictures.spread import Spread
-from threesomes.webapp.pictures.store import discard, discard_photo, from_cards, from_photo, load
+from threesomes.webapp.pictures.store import discard, load, save
 
-__all__ = ["Spread", "discard", "discard_photo", "from_cards", "from_photo", "install", "load"]
+__all__ = [
+    "Spread",
+    "album",
+    "discard",
+    "from_cards",
+    "from_photo",
+    "from_reading",
+    "install",
+    "learn_letters",
+    "letters_of",
+    "load",
+    "save",
+]
 
 
 def install(app: Flask) -> None:
     photos.install(app)
     app.register_blueprint(pages.blueprint)
+    app.register_blueprint(viewfinder.blueprint)

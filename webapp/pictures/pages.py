@@ -1,12 +1,15 @@
-"""A spread's pictures, and the page on which one of its cards is corrected, added or taken away."""
+"""A spread's pictures, and the page on which one of its cards is corrected, added, moved or taken away."""
 
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
 from threesomes.rules.parsing import parse_card
+from threesomes.rules.values import whole_number
 from threesomes.webapp.pictures import store
+from threesomes.webapp.pictures.letters import language_where, learn_letters
 from threesomes.webapp.pictures.marks import overlay
+from threesomes.webapp.pictures.spread import Spread
 from threesomes.webapp.plumbing.navigation import local_url
 
 blueprint = Blueprint("spreads", __name__, url_prefix="/cards/<spread_id>")
@@ -28,13 +31,27 @@ def correct(spread_id: str, number: int) -> ResponseReturnValue:
     error = None
     if request.method == "POST":
         try:
-            if "remove" in request.form:
-                store.save(spread.without(number))
-            else:
-                store.save(spread.with_card(number, parse_card(request.form.get("card", ""))))
+            store.save(_corrected(spread, number))
         except RuleError as refused:
             error = str(refused)
         else:
             return redirect(back, 303)
     page = render_template("spreads/correct.html", spread=spread, spot=spread.spot(number), back=back, error=error)
     return page, 422 if error else 200
+
+
+def _corrected(spread: Spread, number: int) -> Spread:
+    if "remove" in request.form:
+        return spread.without(number)
+    if "group" in request.form:
+        return spread.moved(number, _group(spread, request.form["group"]))
+    card, spot = parse_card(request.form.get("card", "")), spread.spot(number)
+    spread = spread.with_card(number, card, _group(spread, request.args.get("group", "0")))
+    if spot and (letters := language_where(spot.printed, card.rank)):
+        learn_letters(spread.game_id, letters)
+        return spread.with_letter(spot.printed, card.rank)
+    return spread
+
+
+def _group(spread: Spread, given: str) -> int:
+    return whole_number(given, "The hand’s number", 0, max(len(spread.owners) - 1, 0))

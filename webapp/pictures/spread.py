@@ -8,10 +8,11 @@ from typing import Self
 from threesomes.rules.cards import Card
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.game import StoredCard
+from threesomes.rules.parsing import named
 from threesomes.rules.words import plural
-from threesomes.vision.reading import ADVICE, Point, Reading
+from threesomes.vision.reading import ADVICE, Point, Reading, SeenCard
 
-_MOST_CARDS = 54
+_CARDS_A_PACK = 54
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,17 @@ class Spot:
     """Its corners in the photo, the clearest first. `size` and `angle` are that one's, as in `SeenCard`."""
     size: float = 0
     angle: float = 0
+    group: int = 0
+    """The same for cards that lie together as one hand."""
+    printed: str = ""
+    """The letter or number in its corner, which may be in another language."""
+    twice: bool = False
+    """It lies there twice, though the game has one pack."""
+
+    @classmethod
+    def of_seen(cls, number: int, seen: SeenCard) -> Self:
+        where = (seen.at, seen.size, seen.angle, seen.group)
+        return cls(number, seen.card, seen.sure, seen.alternatives, *where, "", seen.twice)
 
     @property
     def likely(self) -> tuple[Card, ...]:
@@ -45,24 +57,43 @@ class Spread:
     advice: tuple[str, ...] = ()
     """Sentences about the photo."""
     photo_size: tuple[int, int] | None = None
+    poor_photo: bool = False
+    """Another photo would be read better."""
+    mirrored: bool = False
+    packs: int = 1
+    game_id: str = ""
+    """The game that learns its pack's letters from these cards."""
+    owners: tuple[str | None, ...] = ()
+    """In a photo of several hands, the name of each group's player, once that is known."""
 
     @classmethod
     def of_cards(cls, cards: Iterable[Card], count: int | None, jokers: int) -> Self:
         return cls(spots=tuple(Spot(number, card) for number, card in enumerate(cards)), count=count, jokers=jokers)
 
     @classmethod
-    def of_reading(cls, reading: Reading, count: int | None, jokers: int, out: tuple[Card, ...]) -> Self:
+    def of_reading(
+        cls, reading: Reading, count: int | None, jokers: int, out: tuple[Card, ...], packs: int = 1
+    ) -> Self:
         """Spots are numbered as the reading's cards are. A plain joker has no place in a game without them."""
         spots = tuple(
-            Spot(number, seen.card, seen.sure, seen.alternatives, seen.at, seen.size, seen.angle)
+            Spot.of_seen(number, seen)
             for number, seen in enumerate(reading.cards)
             if jokers or not (seen.card.is_joker and seen.sure)
         )
         advice = [ADVICE[problem] for problem in reading.problems]
         if len(spots) < len(reading.cards):
             advice.append("There is a joker on the table, which is not counted. Take it out of the pack.")
-        size = (reading.width, reading.height)
-        return cls(spots=spots, count=count, jokers=jokers, out=out, advice=tuple(advice), photo_size=size)
+        return cls(
+            spots=spots,
+            count=count,
+            jokers=jokers,
+            out=out,
+            advice=tuple(advice),
+            photo_size=(reading.width, reading.height),
+            poor_photo=bool(reading.problems),
+            mirrored=reading.mirrored,
+            packs=packs,
+        )
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -96,26 +127,59 @@ class Spread:
             return f"This game has {held}. Tap the joker to change it."
         return None
 
+    @property
+    def doubled(self) -> str | None:
+        """A warning, if a card lies there twice and is counted once."""
+        cards = [spot.card for spot in self.spots if spot.twice]
+        if not cards:
+            return None
+        lie, are = ("lies", "is") if len(cards) == 1 else ("lie", "are")
+        return f"{named(cards).capitalize()} {lie} there twice, and {are} counted once."
+
+    @property
+    def used_up(self) -> tuple[Card, ...]:
+        """The cards of which the packs have no other."""
+        return tuple(card for card in self.cards if not card.is_joker and self.cards.count(card) >= self.packs)
+
+    def group(self, number: int) -> tuple[Spot, ...]:
+        return tuple(spot for spot in self.spots if spot.group == number)
+
     def spot(self, number: int) -> Spot | None:
         return next((spot for spot in self.spots if spot.number == number), None)
 
-    def with_card(self, number: int, card: Card) -> Self:
-        """Name the card at a spot, which may be a new one.
+    def with_card(self, number: int, card: Card, group: int = 0) -> Self:
+        """Name the card at a spot, which may be a new one in that `group`.
 
         If the photo shows that card elsewhere, the two were mixed up: they change places, and the other is asked about.
         """
         old = self.spot(number)
-        twin = next((spot for spot in self.spots if spot.card == card and spot != old and not card.is_joker), None)
+        others = [spot for spot in self.spots if spot.card == card and spot != old and not card.is_joker]
+        twin = min(others, key=lambda spot: spot.sure) if len(others) >= self.packs else None
         if twin and not (old and twin.at):
             raise IllegalError(f"The {card.name} is there already. Choose another card.")
         if old is None:
-            if len(self.spots) >= _MOST_CARDS:
+            if len(self.spots) >= _CARDS_A_PACK * self.packs:
                 raise IllegalError("That is the whole pack. Take a card away first.")
-            return replace(self, spots=(*self.spots, Spot(number, card)))
+            return replace(self, spots=(*self.spots, Spot(number, card, group=group)))
         changed = {number: _renamed(old, card, sure=True)}
         if twin:
             changed[twin.number] = _renamed(twin, old.card, sure=False)
         return replace(self, spots=tuple(changed.get(spot.number, spot) for spot in self.spots))
+
+    def with_letter(self, printed: str, rank: str) -> Self:
+        """Once a letter is known to mean a rank, that rank is offered first for the other cards that print it."""
+
+        def translated(spot: Spot) -> Spot:
+            if spot.sure or spot.printed != printed or spot.card.is_joker:
+                return spot
+            card = Card(rank, spot.card.suit)
+            return spot if card in self.used_up else _renamed(spot, card, sure=False)
+
+        return replace(self, spots=tuple(map(translated, self.spots)))
+
+    def moved(self, number: int, group: int) -> Self:
+        spots = (replace(spot, group=group) if spot.number == number else spot for spot in self.spots)
+        return replace(self, spots=tuple(spots))
 
     def without(self, number: int) -> Self:
         return replace(self, spots=tuple(spot for spot in self.spots if spot.number != number))
@@ -127,4 +191,4 @@ class Spread:
 
 def _renamed(spot: Spot, card: Card, *, sure: bool) -> Spot:
     others = tuple(other for other in (spot.card, *spot.alternatives) if other != card)
-    return replace(spot, card=card, sure=sure, alternatives=others)
+    return replace(spot, card=card, sure=sure, alternatives=others, twice=spot.twice and card == spot.card)

@@ -7,6 +7,7 @@ from flask import redirect, request
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
+from threesomes.rules.options import PACKS
 from threesomes.rules.parsing import codes
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import pictures
@@ -35,7 +36,7 @@ def adviser_page(
     answer, error = None, None
     try:
         if request.method == "POST":
-            return redirect(_address(_with_photo(given, jokers) if _photo_was_sent() else given), 303)
+            return redirect(_address(_with_photo(game, given, jokers) if _photo_was_sent() else given), 303)
         if hand and not (spread and spread.fault):
             answer = advise(hand)
     except (PhotoError, RuleError) as refusal:
@@ -48,6 +49,7 @@ def adviser_page(
         answer=answer,
         spread=spread,
         hand=hand,
+        jokers=jokers,
         # Sending the first tab with no hand yet moves on to the hand.
         tab="hand" if given and not hand else given.get("tab", "table"),
         here=_address(given),
@@ -60,8 +62,10 @@ def _photo_was_sent() -> bool:
     return any(upload.filename for upload in request.files.getlist("photo"))
 
 
-def _with_photo(given: Mapping[str, str], jokers: int) -> dict[str, str]:
-    spread = pictures.from_photo(photos.uploaded(), count=None, jokers=jokers)
+def _with_photo(game: AnyGame, given: Mapping[str, str], jokers: int) -> dict[str, str]:
+    spread = pictures.from_photo(
+        photos.uploaded(), count=None, jokers=jokers, packs=game.options[PACKS.name], game_id=game.id
+    )
     pictures.discard(given.get("spread", ""))
     return {**given, "tab": "table", "hand": "", "spread": spread.id}
 

@@ -13,12 +13,7 @@ from threesomes.rules.options import Options
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import ordinal
 from threesomes.webapp.games.view import GameView
-from threesomes.webapp.plumbing.shapes import (
-    NAME,
-    EntryShape,
-    array,
-    said,
-)
+from threesomes.webapp.plumbing.shapes import NAME, EntryShape, array, said
 
 
 class FinishingView(GameView[State, Finish]):

@@ -4,7 +4,6 @@ import pytest
 
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError
-from threesomes.rules.kerala.dealing import next_dealer
 from threesomes.rules.kerala.game import KERALA
 from threesomes.rules.kerala.scoring import halvings_in_reach, value_of
 from threesomes.rules.parsing import parse_cards
@@ -176,7 +175,7 @@ def test_an_edit_that_puts_the_caller_out_leaves_the_other_hands_counting():
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
-        (("AS 2S", "2S KH"), r"two of spades \(2S\) is in Ana’s hand and Bo’s hand"),
+        (("AS 2S", "2S KH"), r"two of spades is in Ana’s hand and Bo’s hand"),
         ((5, -3), "Bo’s hand must be from 0 to 999, not -3"),
         ((5, "-3"), "Bo’s hand must be from 0"),
         ((5, 2.5), "Bo’s hand must be a whole number"),
@@ -213,5 +212,9 @@ def test_a_hand_of_0_gets_a_warning_unless_a_joker_makes_it_possible():
 
 
 def test_the_deal_passes_to_the_left_and_skips_those_who_are_out():
-    assert [next_dealer(play(*[(1, 2, 3)] * hands)) for hands in range(4)] == [0, 1, 2, 0]
-    assert [next_dealer(play((1, 9, 3), *[(1, None, 3)] * more, start=(0, 95, 0))) for more in range(3)] == [2, 0, 2]
+    assert [KERALA.dealer(play(*[(1, 2, 3)] * hands).position) for hands in range(4)] == [0, 1, 2, 0]
+    assert [KERALA.dealer(play((1, 9, 3), *[(1, None, 3)] * more, start=(0, 95, 0)).position) for more in range(3)] == [
+        2,
+        0,
+        2,
+    ]

@@ -5,7 +5,7 @@ import pytest
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError
 from threesomes.rules.parsing import codes, parse_cards
-from threesomes.rules.threesies.game import THREESIES, next_dealer
+from threesomes.rules.threesies.game import THREESIES
 from threesomes.rules.threesies.plays import demand, hides_what_counts, legal_plays, ordinary_ranks
 
 EVERY_RANK = "2C 3C 4C 5C 6C 7C 8C 9C 10C JC QC KC AC"
@@ -167,7 +167,7 @@ def test_an_adjustment_changes_the_total_but_not_the_count_of_first_outs():
 
 
 def test_the_last_one_out_deals():
-    assert [next_dealer(game.position) for game in (play(), play("ACB"), play("ACB", {"leave": "B"}))] == [0, 1, 2]
+    assert [THREESIES.dealer(game.position) for game in (play(), play("ACB"), play("ACB", {"leave": "B"}))] == [0, 1, 2]
 
 
 def test_a_pile_of_mirrors_alone_hides_the_card_that_counts():

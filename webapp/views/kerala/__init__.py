@@ -8,46 +8,25 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game, Row
-from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.errors import UnreadableError
 from threesomes.rules.game import PlayerId, Position
 from threesomes.rules.kerala.calling import CallAdvice, advise_call
-from threesomes.rules.kerala.game import KERALA, Held, Showdown, State, cards_of, read_held, worth
-from threesomes.rules.kerala.scoring import HAND_SIZE, halvings_in_reach
+from threesomes.rules.kerala.game import KERALA, Showdown, State, read_held, worth
+from threesomes.rules.kerala.scoring import HAND_SIZE, LIKELY_HAND, Halving, halvings_in_reach, jokers_in
 from threesomes.rules.options import Options
-from threesomes.rules.parsing import codes
 from threesomes.rules.values import whole_number
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import pictures
 from threesomes.webapp.games.play import load, page, to_table
-from threesomes.webapp.games.view import Figure, GameView
-from threesomes.webapp.pictures import photos
+from threesomes.webapp.games.view import Figure, GameView, Stepped
 from threesomes.webapp.plumbing import unsent
-from threesomes.webapp.plumbing.shapes import BOOLEAN as BOOLEAN
-from threesomes.webapp.plumbing.shapes import CARD as CARD
-from threesomes.webapp.plumbing.shapes import (
-    CARDS,
-    NAME,
-    POINTS,
-    EntryShape,
-    by_name,
-    either,
-)
-from threesomes.webapp.plumbing.shapes import INTEGER as INTEGER
-from threesomes.webapp.plumbing.shapes import NUMBER as NUMBER
-from threesomes.webapp.plumbing.shapes import SHARE as SHARE
-from threesomes.webapp.plumbing.shapes import STRING as STRING
-from threesomes.webapp.plumbing.shapes import Schema as Schema
-from threesomes.webapp.plumbing.shapes import array as array
-from threesomes.webapp.plumbing.shapes import body as body
-from threesomes.webapp.plumbing.shapes import house_rules as house_rules
-from threesomes.webapp.plumbing.shapes import or_null as or_null
-from threesomes.webapp.plumbing.shapes import record as record
-from threesomes.webapp.plumbing.shapes import ref as ref
-from threesomes.webapp.plumbing.shapes import said as said
-from threesomes.webapp.plumbing.shapes import whole as whole
+from threesomes.webapp.plumbing.shapes import CARDS, NAME, POINTS, EntryShape, by_name, either
 from threesomes.webapp.views.adviser import adviser_page
+from threesomes.webapp.views.kerala import every_hand, in_hand
+from threesomes.webapp.views.kerala.forms import hand_fields, showdown_entry
 
 _blueprint = Blueprint("kerala", __name__)
+_blueprint.register_blueprint(every_hand.blueprint)
 
 
 @_blueprint.post("/hands/<int:player>/photo")
@@ -55,11 +34,14 @@ def photo(game_id: str, player: PlayerId) -> ResponseReturnValue:
     """Read one player's hand, keeping what has been entered for the others."""
     game = _load_with(game_id, player)
     try:
-        spread = pictures.from_photo(photos.uploaded(), count=None, jokers=game.options["jokers"])
+        spread = in_hand.read_photo(game)
     except PhotoError as error:
-        return page(game, "kerala/table.html", error=error, at_table=True, **VIEW.context(game))
-    unsent.save(game.id, request.form)
-    return redirect(url_for(".check", game_id=game_id, player=player, spread_id=spread.id), 303)
+        return page(game, "kerala/table.html", error=error, at_table=True)
+    if "step" in request.form:  # A second photo comes without the other hands, which are saved already.
+        unsent.save(game.id, request.form)
+    address = url_for(".check", game_id=game_id, player=player, spread_id=spread.id)
+    in_hand.hold(game, spread, address)
+    return redirect(address, 303)
 
 
 @_blueprint.get("/hands/<int:player>/photo/<spread_id>")
@@ -68,16 +50,23 @@ def check(game_id: str, player: PlayerId, spread_id: str) -> ResponseReturnValue
     game, spread = _load_with(game_id, player), pictures.load(spread_id)
     if spread is None:
         return to_table(game)
-    return page(game, "kerala/check.html", player=player, spread=spread, value=worth(spread.cards, game.options))
+    return page(
+        game,
+        "kerala/check.html",
+        draft=spread.id,
+        player=player,
+        spread=spread,
+        value=worth(spread.cards, game.options),
+    )
 
 
 @_blueprint.post("/hands/<int:player>/photo/<spread_id>")
 def use(game_id: str, player: PlayerId, spread_id: str) -> ResponseReturnValue:
     game, spread = _load_with(game_id, player), pictures.load(spread_id)
     if spread is not None:
-        entered = unsent.saved(game.id).to_dict() | _hand_fields(player, spread.cards, game.options)
+        entered = unsent.saved(game.id).to_dict() | hand_fields(player, spread.cards, game.options)
         unsent.save(game.id, MultiDict(entered))
-        pictures.discard(spread_id)
+        in_hand.drop(game)
     return to_table(game)
 
 
@@ -98,7 +87,9 @@ def call(game_id: str) -> ResponseReturnValue:
         return advise_call(read_held(typed, "Your hand", game.options), sizes, game.options, game.position.totals[me])
 
     fields = ["me", *(f"holds-{player}" for player in players)]
-    return adviser_page(game, "kerala/call.html", advise, fields=fields, jokers=game.options["jokers"], players=players)
+    return adviser_page(
+        game, "kerala/call.html", advise, fields=fields, jokers=jokers_in(game.options), players=players
+    )
 
 
 class KeralaView(GameView[State, Showdown]):
@@ -106,19 +97,34 @@ class KeralaView(GameView[State, Showdown]):
     stylesheets = ("travellers.css",)
     scripts = ("kerala.js",)
     entry_shapes = (EntryShape("Kerala 9's: a hand", {"caller": NAME, "hands": by_name(either(POINTS, CARDS))}),)
-    halvings_in_reach = staticmethod(halvings_in_reach)
 
     def entry(self, position: Position[State], form: MultiDict[str, str]) -> Mapping[str, object]:
-        hands = {position.names[player]: _hand_in(form, position, player) for player in position.seated}
-        return {"caller": form.get("caller"), "hands": {name: hand for name, hand in hands.items() if hand != ""}}
+        return showdown_entry(position, form)
 
     def fields(self, game: Game[State, Showdown], row: Row[State, Showdown]) -> Mapping[str, str]:
         if row.move is None:
             return {}
         fields = {"caller": game.names[row.move.caller]}
         for shown in row.move.hands:
-            fields |= _hand_fields(shown.player, shown.held, game.options)
+            fields |= hand_fields(shown.player, shown.held, row.before.options)
         return fields
+
+    @staticmethod
+    def halvings_in_reach(total: int, options: Options) -> tuple[Halving, ...]:
+        """Only those that a likely hand reaches."""
+        return halvings_in_reach(total, options, up_to=LIKELY_HAND)
+
+    def undo_in_hand(self, game: Game[State, Showdown]) -> Stepped | None:
+        return in_hand.put(game, aside=True)
+
+    def redo_in_hand(self, game: Game[State, Showdown]) -> Stepped | None:
+        return in_hand.put(game, aside=False)
+
+    def can_redo_in_hand(self, game: Game[State, Showdown]) -> bool:
+        return in_hand.can_put(game, aside=False) is not None
+
+    def drop_in_hand(self, game: Game[State, Showdown]) -> None:
+        in_hand.drop(game)
 
     def figures(self, game: Game[State, Showdown], player: PlayerId) -> list[Figure]:
         played = [hand for row, _ in game.moves() if (hand := row.after.state) and player in hand.lines]
@@ -135,22 +141,6 @@ def _load_with(game_id: str, player: PlayerId) -> Game[State, Showdown]:
     if player not in game.position.totals:
         abort(404, "That player is not in this game.")
     return game
-
-
-def _hand_fields(player: PlayerId, held: Held, options: Options) -> dict[str, str]:
-    return {f"hand-{player}": str(worth(held, options)), f"cards-{player}": " ".join(codes(cards_of(held)))}
-
-
-def _hand_in(form: MultiDict[str, str], position: Position[State], player: PlayerId) -> Held | str:
-    """A player's cards if they were given, or else whatever stands in the number's field."""
-    number, cards = form.get(f"hand-{player}", "").strip(), form.get(f"cards-{player}", "").strip()
-    if not cards:
-        return number
-    name, options = position.names[player], position.options
-    held = read_held(cards, f"{name}’s hand", options)
-    if number and worth(read_held(number, f"{name}’s hand", options), options) != worth(held, options):
-        raise IllegalError(f"{name}’s cards add up to {worth(held, options)}, not {number}. Clear one or the other.")
-    return held
 
 
 VIEW = KeralaView()

@@ -23,12 +23,15 @@ _blueprint = Blueprint("president", __name__)
 
 @_blueprint.route("/plays", methods=["GET", "POST"])
 def plays(game_id: str) -> ResponseReturnValue:
-    def advise(typed: str) -> Mapping[str, object]:
-        lead = parse_cards(request.args.get("lead", ""), what="the lead")
-        hand = parse_cards(typed, what="your hand")
-        return {"lead": lead, "plays": beating(lead, hand), "best": best_cards(hand, 2)}
+    game = load(game_id, PRESIDENT)
+    packs = game.options["packs"]
 
-    return adviser_page(load(game_id, PRESIDENT), "president/plays.html", advise, fields=["lead"])
+    def advise(typed: str) -> Mapping[str, object]:
+        lead = parse_cards(request.args.get("lead", ""), packs=packs, what="the lead")
+        hand = parse_cards(typed, packs=packs, what="your hand")
+        return {"lead": lead, "plays": beating(lead, hand, packs), "best": best_cards(hand, 2)}
+
+    return adviser_page(game, "president/plays.html", advise, fields=["lead"])
 
 
 class PresidentView(FinishingView[Ranking]):

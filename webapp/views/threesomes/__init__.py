@@ -2,47 +2,32 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Final, Literal
 
+from flask import Flask, url_for
 from werkzeug.datastructures import MultiDict
 
+from threesomes.rules.cards import Card
+from threesomes.rules.changes import Add, Edit
 from threesomes.rules.engine import Game, Row
 from threesomes.rules.game import PlayerId, Position
 from threesomes.rules.parsing import codes, in_order
-from threesomes.rules.threesomes.game import Table, Turn
-from threesomes.rules.threesomes.scoring import find_threesomes
+from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
+from threesomes.rules.threesomes.scoring import after_correction, find_threesomes
 from threesomes.rules.threesomes.turns import Record, figures, records
 from threesomes.rules.words import percent
-from threesomes.webapp.games.view import Figure, GameView
-from threesomes.webapp.plumbing.shapes import BOOLEAN as BOOLEAN
-from threesomes.webapp.plumbing.shapes import CARD as CARD
-from threesomes.webapp.plumbing.shapes import (
-    CARDS,
-    NAME,
-    POINTS,
-    EntryShape,
-    array,
-    or_null,
-)
-from threesomes.webapp.plumbing.shapes import INTEGER as INTEGER
-from threesomes.webapp.plumbing.shapes import NUMBER as NUMBER
-from threesomes.webapp.plumbing.shapes import SHARE as SHARE
-from threesomes.webapp.plumbing.shapes import STRING as STRING
-from threesomes.webapp.plumbing.shapes import Schema as Schema
-from threesomes.webapp.plumbing.shapes import body as body
-from threesomes.webapp.plumbing.shapes import by_name as by_name
-from threesomes.webapp.plumbing.shapes import either as either
-from threesomes.webapp.plumbing.shapes import house_rules as house_rules
-from threesomes.webapp.plumbing.shapes import record as record
-from threesomes.webapp.plumbing.shapes import ref as ref
-from threesomes.webapp.plumbing.shapes import said as said
-from threesomes.webapp.plumbing.shapes import whole as whole
-from threesomes.webapp.views.threesomes import steps
+from threesomes.webapp.games.view import Figure, GameView, Stepped
+from threesomes.webapp.plumbing.shapes import BOOLEAN, CARDS, NAME, POINTS, EntryShape, array, or_null, said
+from threesomes.webapp.views.threesomes import practice, steps, trail
 from threesomes.webapp.views.threesomes.forms import turn_entry
-from threesomes.webapp.views.threesomes.pending import Pending
+from threesomes.webapp.views.threesomes.pending import Pending, retrace, to_redo, to_undo
+
+_RESHUFFLED: Final = said(or_null(BOOLEAN), "The pack ran out after this turn, whatever the count of turns says.")
 
 
 class ThreesomesView(GameView[Table, Turn]):
     blueprint = steps.blueprint
+    own_options = ("spotters",)
     entry_shapes = (
         EntryShape(
             "Threesomes: a turn",
@@ -52,10 +37,16 @@ class ThreesomesView(GameView[Table, Turn]):
                 "claims": or_null(array(CARDS)),
                 "points": or_null(POINTS),
                 "scrap": or_null(CARDS),
+                "reshuffled": _RESHUFFLED,
             },
         ),
-        EntryShape("Threesomes: points alone", {"points": POINTS}, {"player": or_null(NAME)}),
+        EntryShape(
+            "Threesomes: points alone", {"points": POINTS}, {"player": or_null(NAME), "reshuffled": _RESHUFFLED}
+        ),
     )
+
+    def install(self, app: Flask) -> None:
+        app.register_blueprint(practice.blueprint)
 
     def entry(self, position: Position[Table], form: MultiDict[str, str]) -> Mapping[str, object]:
         return turn_entry(form)
@@ -63,12 +54,15 @@ class ThreesomesView(GameView[Table, Turn]):
     def fields(self, game: Game[Table, Turn], row: Row[Table, Turn]) -> Mapping[str, str | list[str]]:
         turn = row.move
         assert turn is not None
+        claims = _claims_of(game, row, turn)
         return {
             "player": game.names[turn.player],
             "cards": " ".join(codes(turn.cards)),
             "points": "" if turn.points is None else str(turn.points),
             "scrap": codes(turn.scrap),
-            "claims": [" ".join(codes(in_order(claim))) for claim in turn.claims or ()],
+            "claims": [" ".join(codes(in_order(claim))) for claim in claims or ()],
+            "spotted": "" if claims is None else "1",
+            "reshuffled": "1" if turn.reshuffled else "",
         }
 
     def context(self, game: Game[Table, Turn]) -> Mapping[str, object]:
@@ -78,6 +72,18 @@ class ThreesomesView(GameView[Table, Turn]):
             "advice": steps.last_advice(game),
             "recent": records(game)[-2:],
         }
+
+    def undo_in_hand(self, game: Game[Table, Turn]) -> Stepped | None:
+        return _retraced(game, to_undo(game), -1)
+
+    def redo_in_hand(self, game: Game[Table, Turn]) -> Stepped | None:
+        return _retraced(game, to_redo(game), 1)
+
+    def can_redo_in_hand(self, game: Game[Table, Turn]) -> bool:
+        return to_redo(game) is not None
+
+    def drop_in_hand(self, game: Game[Table, Turn]) -> None:
+        trail.forget(game.id)
 
     def figures(self, game: Game[Table, Turn], player: PlayerId) -> list[Figure]:
         """Only the figures that somebody has."""
@@ -103,6 +109,26 @@ class ThreesomesView(GameView[Table, Turn]):
         """Each three of a turn's cards that scores, written as `fields` writes a claim."""
         found = find_threesomes(row.move.cards if row.move else ())
         return [codes(three) for three in dict.fromkeys(in_order(threesome.cards) for threesome in found)]
+
+
+def _retraced(game: Game[Table, Turn], what: str | None, by: Literal[-1, 1]) -> Stepped | None:
+    if what is None:
+        return None
+    retrace(game, by)
+    return Stepped(what, url_for("threesomes.turn", game_id=game.id))
+
+
+def _claims_of(game: Game[Table, Turn], row: Row[Table, Turn], turn: Turn) -> list[tuple[Card, ...]] | None:
+    """What was spotted, or None if the player was counted for. Points typed over claims leave them in the log."""
+    if turn.points is None:
+        return None if turn.claims is None else list(turn.claims)
+    for change in reversed(game.standing):
+        earlier = change.entry if isinstance(change, Add | Edit) and change.id == row.id else None
+        if isinstance(earlier, Turn) and earlier.points is None:
+            if earlier.claims is None:
+                return None
+            return [after_correction(claim, earlier.cards, turn.cards) for claim in earlier.claims]
+    return [] if THREESOMES.spots(row.before.options, turn.player) else None
 
 
 @lru_cache(maxsize=4)

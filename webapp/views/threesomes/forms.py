@@ -4,9 +4,9 @@ from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.cards import Card
 from threesomes.rules.errors import IllegalError
-from threesomes.rules.parsing import parse_cards
+from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.pack import Pack
-from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
+from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE, after_correction
 
 
 def turn_entry(form: MultiDict[str, str]) -> dict[str, object]:
@@ -15,12 +15,15 @@ def turn_entry(form: MultiDict[str, str]) -> dict[str, object]:
         name: form[name] for name in ("player", "cards", "points") if form.get(name, "").strip()
     }
     if "cards" in entry:
-        entry["scrap"] = form.getlist("scrap")
+        # The ticks are on the cards as they were, so they follow a card that has been corrected.
+        were, cards = parse_cards(form.get("were", "")), parse_cards(entry["cards"], count=TABLE_SIZE)
+        entry["scrap"] = codes(after_correction(parse_cards(form.getlist("scrap")), were, cards))
         if "spotted" in form and "points" not in entry:
-            entry["claims"] = form.getlist("claims")
+            claims = (after_correction(parse_cards(claim), were, cards) for claim in form.getlist("claims"))
+            entry["claims"] = [codes(claim) for claim in claims]
     elif "points" not in entry:
         raise IllegalError("Enter the points, or the seven cards.")
-    return entry
+    return entry | {"reshuffled": True} if "reshuffled" in form else entry
 
 
 def dealt_by_hand(pack: Pack, form: MultiDict[str, str]) -> tuple[Card, ...]:

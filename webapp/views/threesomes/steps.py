@@ -1,34 +1,42 @@
-"""The steps of a turn: the cards, by photo or by hand; the claims, if the players do the spotting; and one tap."""
+"""The steps of a turn: the cards, by photo or by hand; the claims, if the player does the spotting; and one tap."""
 
+import time
 from dataclasses import replace
+from typing import Final
 
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game
-from threesomes.rules.errors import RuleError
-from threesomes.rules.parsing import codes, parse_cards
+from threesomes.rules.errors import IllegalError, RuleError
+from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
-from threesomes.rules.threesomes.scoring import TABLE_SIZE, check_claim, judge_claims
+from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.rules.threesomes.turns import Preview, preview
 from threesomes.rules.words import plural
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import pictures
-from threesomes.webapp.games.play import latest_change, load, page, record, to_table
+from threesomes.webapp.games.play import load, page, record, submit, to_table
+from threesomes.webapp.games.writing import latest_change, record_entry
 from threesomes.webapp.pictures import photos
 from threesomes.webapp.plumbing import unsent
+from threesomes.webapp.storage.games import StaleError
 from threesomes.webapp.views.threesomes.forms import dealt_by_hand, turn_entry
 from threesomes.webapp.views.threesomes.pending import Pending
+from threesomes.webapp.views.threesomes.spotting import Answer, sort_by
+
+_TEMPLATES: Final = {"mend": "mend.html", "spot": "spotting.html", "score": "turn.html"}
 
 blueprint = Blueprint("threesomes", __name__)
 
 
 def last_advice(game: Game[Table, Turn]) -> Preview | None:
     """The turn whose cards lie on the table, if this game takes advice on the scrap."""
-    if not (game.options["advice"] and game.state.pack.table):
+    if not (game.position.options["advice"] and game.state.pack.table):
         return None
     row, turn = game.moves()[-1]
-    return preview(row.before, turn.cards, turn.player)
+    return preview(replace(row.before, options=game.position.options), turn.cards, turn.player, row.points[turn.player])
 
 
 @blueprint.post("/photo")
@@ -37,10 +45,17 @@ def by_photo(game_id: str) -> ResponseReturnValue:
     if game.finished:
         return to_table(game)
     try:
-        spread = pictures.from_photo(photos.uploaded(), count=TABLE_SIZE, possible=game.state.pack.possible)
+        spread = pictures.from_photo(
+            photos.uploaded(), count=TABLE_SIZE, possible=game.state.pack.possible, game_id=game.id
+        )
     except PhotoError as error:
         return page(game, "threesomes/bad_photo.html", error=error)
-    return _to_turn(Pending.begin(game, spread))
+    if (earlier := Pending.find(game)) and earlier.is_followed_by(spread):
+        game = _score_unasked(earlier)
+    if game.finished:
+        pictures.discard(spread.id)
+        return to_table(game)
+    return _begin(game, spread)
 
 
 @blueprint.route("/cards", methods=["GET", "POST"])
@@ -60,7 +75,7 @@ def by_hand(game_id: str) -> ResponseReturnValue:
             error = refusal
         else:
             unsent.forget(draft)
-            return _to_turn(Pending.begin(game, pictures.from_cards(cards, count=TABLE_SIZE)))
+            return _begin(game, pictures.from_cards(cards, count=TABLE_SIZE))
     elif not form:
         form.setlist("scrap", codes(pack.scrap))
         if (pending := Pending.find(game)) and pending.spread.fault:
@@ -83,62 +98,135 @@ def confirm(game_id: str) -> ResponseReturnValue:
     try:
         game = record(game, turn_entry(request.form))
     except RuleError as error:
-        game = load(game_id, THREESOMES)
-        if not game.finished and (pending := Pending.find(game)):
-            return _turn_page(pending, error=error)
-        flash(str(error), "warning")
-    if pending := Pending.find(game):
+        return _refused(game_id, error)
+    # A late retry must leave the next turn's cards alone.
+    if (pending := Pending.find(game)) and not pending.caught_up():
         pending.drop()
     return to_table(game)
 
 
 @blueprint.post("/turn/step")
 def step(game_id: str) -> ResponseReturnValue:
-    """Change the turn in hand: a claim, the end of the spotting, whose turn it is, or throwing it away."""
     game = load(game_id, THREESOMES)
     pending = Pending.find(game)
-    if pending is None:
+    if pending is None or game.finished:
         return to_table(game)
-    if game.finished or "drop" in request.form:
-        pending.drop()
-        return to_table(game)
-    if "player" in request.form:
-        pending.keep(replace(pending.progress, player=game.position.find(request.form["player"])))
-    elif "reveal" in request.form:
-        pending.keep(replace(pending.progress, revealed=True))
-    elif not pending.progress.revealed:
-        return _claim(pending, request.form.getlist("claim"))
-    return _to_turn(pending)
-
-
-def _claim(pending: Pending, tapped: list[str]) -> ResponseReturnValue:
-    claims = pending.progress.claims
     try:
-        claim = parse_cards(tapped)
-        scored = check_claim(claim, pending.spread.cards, claims, pending.game.options["suited_run_points"])
-    except RuleError as refusal:
-        return _turn_page(pending, answer=("warning", str(refusal)))
-    kinds = " and ".join({"run": "a run", "suit": "one suit", "rank": "three of a rank"}[one.kind] for one in scored)
-    claimed = pending.keep(replace(pending.progress, claims=(*claims, claim)))
-    return _turn_page(claimed, answer=("good", f"Yes, {kinds}: {plural(len(scored), 'point')}."))
+        answer = take_step(pending, request.form)
+    except RuleError as error:
+        return _turn_page(pending, error=error)
+    return _turn_page(Pending.find(game) or pending, answer=answer) if answer else _to_turn(game)
+
+
+def take_step(pending: Pending, form: MultiDict[str, str]) -> Answer | None:
+    """A claim, which gets an answer; a hint; sorting; the end of the spotting; another player; or throwing it away."""
+    if "drop" in form:
+        pending.throw_away()
+    elif "player" in form:
+        pending.given_to(pending.game.position.find(form["player"]))
+    elif "reveal" in form:
+        pending.keep(replace(pending.progress, revealed=True), "the end of the spotting")
+    elif "reopen" in form:
+        pending.keep(replace(pending.progress, revealed=False), "going back to spotting")
+    elif "hint" in form:
+        pending.keep(replace(pending.progress, hints=pending.progress.hints + 1), "the hint")
+    elif "sort" in form:
+        sort_by(form["sort"])
+    elif pending.step == "spot":
+        return pending.claim(form.getlist("claim"))[1]
+    return None
+
+
+@blueprint.post("/missed")
+def missed(game_id: str) -> ResponseReturnValue:
+    """Record a turn that was played before the one in hand, which then goes to the next player."""
+    game = load(game_id, THREESOMES)
+    try:
+        game = record(game, turn_entry(request.form))
+    except RuleError as error:
+        return _refused(game_id, error)
+    if (pending := Pending.find(game)) and game.to_play is not None:
+        pending.given_to(game.to_play)
+    return _to_turn(game)
+
+
+@blueprint.post("/reshuffle")
+def reshuffle(game_id: str) -> ResponseReturnValue:
+    """The players say that the pack ran out after the last turn on record."""
+    game = load(game_id, THREESOMES)
+    try:
+        game = submit(game, _with_pack_used_up)
+    except RuleError as error:
+        return _refused(game_id, error)
+    return _to_turn(game)
+
+
+@blueprint.post("/spotters")
+def spotters(game_id: str) -> ResponseReturnValue:
+    game, chosen = load(game_id, THREESOMES), request.form.getlist("spotter")
+    options = {"way": "mixed" if chosen else "count", "spotters": chosen}
+    try:
+        record(game, {"options": options})
+    except RuleError as error:
+        flash(str(error), "warning")
+    return to_table(game)
+
+
+def turn_context(pending: Pending) -> dict[str, object]:
+    """What `board.html` and the pages of a turn show of it."""
+    game_id = pending.game.id
+    return {
+        "pending": pending,
+        "spread": pending.spread,
+        "board": pending.board,
+        "spotter": pending.game.names[pending.player],
+        "answer": None,
+        "step_url": url_for("threesomes.step", game_id=game_id),
+        "here": url_for("threesomes.turn", game_id=game_id),
+    }
+
+
+def _begin(game: Game[Table, Turn], spread: pictures.Spread) -> ResponseReturnValue:
+    earlier, begun = Pending.find(game), Pending.begin(game, spread)
+    if earlier and earlier.caught_up() and not earlier.spread.fault and not earlier.is_seen_again_in(begun.spread):
+        flash("These cards replace others that were not scored. Undo brings those back.", "warning")
+    return _to_turn(game)
+
+
+def _score_unasked(earlier: Pending) -> Game[Table, Turn]:
+    """The next turn has been dealt, so this one is over, though nobody tapped Next player."""
+    game = record_entry(earlier.game, earlier.entry(), key=None, version=earlier.version)
+    earlier.drop()
+    points = plural(game.rows[-1].points[earlier.player], "point")
+    flash(f"Three cards have changed, so {game.names[earlier.player]}’s turn was scored first: {points}.", "good")
+    return game
+
+
+def _with_pack_used_up(game: Game[Table, Turn]) -> Game[Table, Turn]:
+    if not game.moves():
+        raise IllegalError("No turn has been played yet, so the pack is still whole.")
+    row, turn = game.moves()[-1]
+    return game.edit(row.id, game.write(replace(turn, reshuffled=True)))
+
+
+def _refused(game_id: str, error: RuleError) -> ResponseReturnValue:
+    game = load(game_id, THREESOMES)
+    if (pending := Pending.find(game)) and (isinstance(error, StaleError) or not game.finished):
+        return _turn_page(pending, error=error)
+    flash(str(error), "warning")
+    return to_table(game)
 
 
 def _turn_page(
-    pending: Pending, *, error: RuleError | None = None, answer: tuple[str, str] | None = None
+    pending: Pending, *, error: RuleError | None = None, answer: Answer | None = None
 ) -> ResponseReturnValue:
-    """`answer` is the kind of notice and the sentence for the claim that was just made."""
-    game, spread, progress = pending.game, pending.spread, pending.progress
-    if spread.fault:
-        return page(game, "threesomes/mend.html", error=error, spread=spread)
-    seen = preview(game.position, spread.cards, progress.player)
-    verdict = None
-    if game.options["way"] == "spot":
-        verdict = judge_claims(progress.claims, spread.cards, game.options["suited_run_points"])
-    template = "threesomes/spotting.html" if verdict and not progress.revealed else "threesomes/turn.html"
-    since = latest_change(game) if progress.version != game.version and not error else None
-    shown = {"spread": spread, "claims": progress.claims, "seen": seen, "verdict": verdict, "answer": answer}
-    return page(game, template, error=error, since=since, **shown)
+    game, shown = pending.game, turn_context(pending) | {"answer": answer}
+    if pending.step != "mend":
+        since = latest_change(game) if pending.overtaken and not error else None
+        shown |= {"seen": pending.preview, "is_last": pending.is_last(time.time()), "since": since}
+    return page(game, f"threesomes/{_TEMPLATES[pending.step]}", error=error, **shown)
 
 
-def _to_turn(pending: Pending) -> ResponseReturnValue:
-    return redirect(url_for("threesomes.turn", game_id=pending.game.id), 303)
+def _to_turn(game: Game[Table, Turn]) -> ResponseReturnValue:
+    """The turn in hand, which leads on to the table if there is none."""
+    return redirect(url_for("threesomes.turn", game_id=game.id), 303)
