@@ -8,6 +8,8 @@ from typing import Final
 
 from flask import Flask, Response, g, request
 
+from threesomes.webapp.plumbing.network import is_https_only
+
 _COOKIE: Final = "threesomes_browser"
 _TOKEN: Final = re.compile(r"[\w-]{43}", re.ASCII)
 _LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
@@ -28,5 +30,5 @@ def browser_id() -> str:
 def _set_cookie(response: Response) -> Response:
     """Renewed whenever it is used, so it lasts as long as its owner keeps playing."""
     if "browser_token" in g:
-        response.set_cookie(_COOKIE, g.browser_token, _LIFE, httponly=True, samesite="Lax", secure=request.is_secure)
+        response.set_cookie(_COOKIE, g.browser_token, _LIFE, httponly=True, samesite="Lax", secure=is_https_only())
     return response

@@ -7,12 +7,13 @@ from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
+from threesomes.rules.errors import IllegalError
 from threesomes.webapp.storage.tables import art_set_lists, art_sets, imported_art_sets
 
 NO_BROWSER: Final = ""
 """The maker of a set that was imported, or that its maker has deleted while others have it."""
 
-_MAX_LISTS: Final = 200
+MAX_COPIED_SETS_A_BROWSER: Final = 100
 
 
 def listed_by(browser: str) -> ColumnElement[bool]:
@@ -21,11 +22,15 @@ def listed_by(browser: str) -> ColumnElement[bool]:
     return (art_sets.c.browser == browser) | art_sets.c.id.in_(copied)
 
 
-def list_art_set(connection: Connection, set_id: str, browser: str) -> None:
-    is_listed = connection.scalar(select(exists().where(art_sets.c.id == set_id, listed_by(browser))))
-    lists = connection.execute(select(func.count()).where(art_set_lists.c.set_id == set_id)).scalar_one()
-    if not is_listed and lists < _MAX_LISTS:
-        connection.execute(insert(art_set_lists).values(browser=browser, set_id=set_id))
+def list_art_set(connection: Connection, set_id: str, browser: str) -> bool:
+    """False if the browser has it already, or it has just been deleted."""
+    if not connection.scalar(select(exists().where(art_sets.c.id == set_id, ~listed_by(browser)))):
+        return False
+    copied = select(func.count()).where(art_set_lists.c.browser == browser)
+    if connection.execute(copied).scalar_one() >= MAX_COPIED_SETS_A_BROWSER:
+        raise IllegalError(f"A phone can take {MAX_COPIED_SETS_A_BROWSER} art sets from others. Delete some first.")
+    connection.execute(insert(art_set_lists).values(browser=browser, set_id=set_id))
+    return True
 
 
 def unlist_art_set(connection: Connection, set_id: str, browser: str) -> None:
@@ -38,8 +43,13 @@ def unlist_art_set(connection: Connection, set_id: str, browser: str) -> None:
     delete_unheld_art_sets(connection)
 
 
-def keep_with_session(connection: Connection, set_id: str, session_id: str) -> None:
+def keep_with_session(connection: Connection, set_id: str, session_id: str) -> bool:
+    """False if the session has it already."""
+    kept = exists().where(imported_art_sets.c.session_id == session_id, imported_art_sets.c.set_id == set_id)
+    if connection.scalar(select(kept)):
+        return False
     connection.execute(insert(imported_art_sets).values(session_id=session_id, set_id=set_id))
+    return True
 
 
 def delete_unheld_art_sets(connection: Connection) -> None:

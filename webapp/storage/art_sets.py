@@ -9,6 +9,7 @@ from typing import Final, Literal
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from threesomes.rules.errors import IllegalError
+from threesomes.webapp.storage.art_set_lists import NO_BROWSER, listed_by, unlist_art_set
 from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.games import ID_PATTERN, new_id
 from threesomes.webapp.storage.tables import art_pictures, art_sets
@@ -47,7 +48,7 @@ class ArtSetStore:
 
     def of_browser(self, browser: str) -> list[StoredSet]:
         """The newest first."""
-        own = _FINISHED.where(art_sets.c.browser == browser).order_by(art_sets.c.changed_at.desc())
+        own = _FINISHED.where(listed_by(browser)).order_by(art_sets.c.changed_at.desc())
         with self._database.reading() as connection:
             return [StoredSet(*row) for row in connection.execute(own)]
 
@@ -76,9 +77,10 @@ class ArtSetStore:
         with self._database.writing() as connection:
             connection.execute(update(art_sets).where(art_sets.c.id == set_id).values(name=name))
 
-    def remove(self, set_id: str) -> None:
+    def remove(self, set_id: str, browser: str) -> None:
+        """The set itself goes once nobody else has it."""
         with self._database.writing() as connection:
-            connection.execute(delete(art_sets).where(art_sets.c.id == set_id))
+            unlist_art_set(connection, set_id, browser)
 
     @contextmanager
     def making(self, set_id: str, browser: str, kind: Kind) -> Iterator["Pictures"]:
@@ -141,7 +143,8 @@ def store_set(connection: Connection, whole: WholeSet, browser: str) -> None:
 def create_set(connection: Connection, set_id: str, browser: str, kind: Kind, name: str | None) -> None:
     """A set with no pictures yet, if there is room for it."""
     count = select(func.count()).select_from(art_sets)
-    if connection.execute(count.where(art_sets.c.browser == browser)).scalar_one() >= MAX_SETS_A_BROWSER:
+    made = connection.execute(count.where(art_sets.c.browser == browser)).scalar_one()
+    if browser != NO_BROWSER and made >= MAX_SETS_A_BROWSER:
         raise IllegalError(f"A phone can keep {MAX_SETS_A_BROWSER} art sets. Delete one to make room.")
     if connection.execute(count).scalar_one() >= MAX_SETS:
         raise IllegalError("This server has no room for another art set. Delete one, or use the built-in set.")

@@ -26,7 +26,7 @@ _DAMAGED: Final = "The art set in that file is damaged. Export it again."
 class SetChoice(StoredSet):
     @property
     def mine(self) -> bool:
-        return self.browser == browser_id()
+        return any(own.id == self.id for own in store().of_browser(browser_id()))
 
 
 _BUILT_IN: Final = SetChoice(BUILT_IN, "Built-in set", "printed")
@@ -59,7 +59,7 @@ def rename(set_id: str, name: object) -> None:
 
 
 def remove(set_id: str) -> None:
-    store().remove(set_id)
+    store().remove(set_id, browser_id())
 
 
 def clean_name(name: object) -> str:
