@@ -5,7 +5,7 @@ import secrets
 import time
 from typing import Any, Final
 
-from flask import Blueprint, abort, flash, render_template, request
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
@@ -17,7 +17,7 @@ from threesomes.rules.options import Choice, Number, Option, Options, Switch
 from threesomes.webapp.games.play import to_table
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.plumbing.identity import browser_id
-from threesomes.webapp.storage import game_store, session_store
+from threesomes.webapp.storage import game_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
 from threesomes.webapp.storage.sessions import Session
 
@@ -28,17 +28,14 @@ blueprint = Blueprint("new_game", __name__)
 
 @blueprint.get("/new/<kind>")
 def form(kind: str) -> str:
-    """The names are those of the last game; a session that is asked for, or was played lately, is carried on."""
+    """The names are this phone's last table's. A session that is asked for, or was played lately, is carried on."""
     rules = _rules(kind)
     fields: MultiDict[str, str] = MultiDict()
-    if asked := request.args.get("session"):
-        last: Session | None = session_store().get(asked)
-    else:
-        last = next(iter(session_store().of_browser(browser_id(), 1)), None)
-    if last:
-        fields.setlist("player", _seated_names(game_store().get(last.newest)))
-        if asked or time.time() - last.changed_at < _SAME_SESSION_SECONDS:
+    if last := _last_session():
+        fields.setlist("player", _seated_names(game_store().get(session_store().last_game(last, browser_id()))))
+        if request.args.get("session") or time.time() - last.changed_at < _SAME_SESSION_SECONDS:
             fields.update({"session": last.id, "carry_on": "yes"})
+    fields["group"] = request.args.get("group") or (last and last.group_id) or ""
     # A link may preset a house rule, as the page of an art set does.
     fields.update({option.name: request.args[option.name] for option in rules.options if option.name in request.args})
     return _form(rules, fields)
@@ -56,7 +53,10 @@ def start(kind: str) -> ResponseReturnValue:
     try:
         game = Game.new(rules, [*seats.values()], _options(rules, sent), starter=starter, at=time.time(), id=new_id())
         session_id = sent.get("session") if sent.get("carry_on") else None
+        group = group_store().get(sent["group"]) if sent.get("group") and not session_id else None
         game = game_store().create([game], session_id=session_id, browser=browser_id(), key=key)
+        if group:
+            group_store().keep(session_store().of_game(game.id).id, group.id)
     except (RuleError, NotFoundError) as error:
         return _form(rules, sent, str(error)), 422
     if by_lot:
@@ -68,10 +68,25 @@ def start(kind: str) -> ResponseReturnValue:
 def rematch(game_id: str) -> ResponseReturnValue:
     """The same table and house rules, with the next player starting. Two phones that ask at once get one game."""
     last, session = game_store().get(game_id), session_store().of_game(game_id)
+    players = set(_seated_names(last))
+    others = result_store().of_session(session.id)
+    latest = next((it for it in reversed(others) if (it.kind, set(it.players)) == (last.rules.kind, players)), None)
+    if latest and latest.game_id != game_id and not latest.finished:
+        return redirect(url_for("games.table", game_id=latest.game_id), 303)
     starter = last.names[last.position.after(last.setup.starter)] if last.rules.has_starter else None
     game = Game.new(last.rules, _seated_names(last), last.options, starter=starter, at=time.time(), id=new_id())
-    key = _digest(game_id, request.form.get("session_version", session.version))
+    key = _digest("rematch", latest.game_id if latest else game_id)
     return to_table(game_store().create([game], session_id=session.id, browser=browser_id(), key=key))
+
+
+def _last_session() -> Session | None:
+    """The one that is asked for, or else the last played by the group that is asked for, or by this browser."""
+    store = session_store()
+    if asked := request.args.get("session"):
+        return store.get(asked)
+    group = request.args.get("group")
+    listed = store.listed_in(group_store().get(group).id, 1) if group else store.listed_for(browser_id(), 1)
+    return store.get(listed[0].id) if listed else None
 
 
 def _rules(kind: str) -> Rules[Any, Any]:

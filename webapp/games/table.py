@@ -34,7 +34,7 @@ blueprint = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 @blueprint.get("")
 def table(game_id: str) -> Response:
     """Opening a game's link joins its session."""
-    session_store().join(session_store().of_game(game_id).id, browser_id())
+    session_store().join(session_store().of_game(game_id).id, browser_id(), game_id)
     return table_page(game_store().get(game_id))
 
 

@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any, Final, NamedTuple
 
 from cachetools import LRUCache
@@ -17,8 +17,11 @@ from threesomes.rules import changes as log
 from threesomes.rules.engine import Game, Setup
 from threesomes.rules.errors import IllegalError, RuleError
 from threesomes.rules.games import GAMES
+from threesomes.webapp.storage import results
+from threesomes.webapp.storage.art_set_lists import delete_unheld_art_sets
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.tables import changes, games, members, sessions
+from threesomes.webapp.storage.members import add_member
+from threesomes.webapp.storage.tables import changes, games, sessions
 
 MAX_GAMES_IN_SESSION: Final = 200
 ID_PATTERN: Final = re.compile(r"[0-9a-f]{32}")
@@ -56,6 +59,29 @@ class _Loaded(NamedTuple):
     """As it is stored. No other history has the same text at this version: see `_change_row`."""
 
 
+@dataclass(frozen=True, slots=True)
+class Packed:
+    """A game as the rows that store it. They take far less memory than the game, and no work to write."""
+
+    id: str
+    row: dict[str, object]
+    since: int
+    """The version that its changes follow on from."""
+    changes: list[dict[str, object]]
+    result: list[results.Row]
+
+
+def pack(game: AnyGame, since: int = 0) -> Packed:
+    row = {
+        "kind": game.rules.kind,
+        "setup": json.dumps(asdict(game.setup)),
+        "version": game.version,
+        "changed_at": game.rows[-1].at if game.rows else game.setup.started_at,
+    }
+    later = [_change_row(game, version) for version in range(since + 1, game.version + 1)]
+    return Packed(game.id, row, since, later, results.rows_of(game))
+
+
 class GameStore:
     """Replayed games are cached, but each read asks the database what has changed, so any server may serve any game."""
 
@@ -84,12 +110,7 @@ class GameStore:
             with self._database.writing() as connection:
                 if (seen := self._created_by(connection, key)) is not None:
                     return seen
-                session_id, place = _make_room(connection, session_id, len(new))
-                for index, game in enumerate(new):
-                    _insert(connection, game, session_id, place + index, None if index else key)
-                if browser:
-                    member = self._database.insert(members).values(browser=browser, session_id=session_id)
-                    connection.execute(member.on_conflict_do_nothing())
+                self.add(connection, [*map(pack, new)], session_id=session_id, browser=browser, key=key)
         except IntegrityError:
             # Another server stored the same key at the same moment.
             with self._database.reading() as connection:
@@ -97,6 +118,39 @@ class GameStore:
                     raise
                 return seen
         return new[0]
+
+    def add(
+        self,
+        connection: Connection,
+        new: Sequence[Packed],
+        *,
+        session_id: str | None = None,
+        browser: str | None = None,
+        key: str | None = None,
+    ) -> str:
+        """Store games inside the caller's transaction, and return their session's id."""
+        is_new_session = session_id is None
+        session_id, place = _make_room(connection, session_id, len(new))
+        for index, game in enumerate(new):
+            where = {"id": game.id, "session_id": session_id, "place": place + index, "key": None if index else key}
+            connection.execute(insert(games), game.row | where)
+            _insert_log(connection, game)
+        if browser:
+            add_member(self._database, connection, session_id, browser, started=is_new_session)
+        return session_id
+
+    def extend(self, connection: Connection, game: Packed) -> None:
+        """Store a game's later changes inside the caller's transaction."""
+        unchanged = update(games).where(games.c.id == game.id, games.c.version == game.since)
+        if not connection.execute(unchanged.values(game.row)).rowcount:
+            raise StaleError("One of the games was changed at that very moment. Try again.")
+        _insert_log(connection, game)
+
+    def with_key(self, key: str) -> str | None:
+        """The id of the game that was stored under a key."""
+        with self._database.reading() as connection:
+            game_id: str | None = connection.scalar(select(games.c.id).where(games.c.key == key))
+        return game_id
 
     def change(
         self, game_id: str, make: Callable[[AnyGame], AnyGame], *, key: str | None = None, version: int | None = None
@@ -121,6 +175,7 @@ class GameStore:
             connection.execute(
                 update(games).where(games.c.id == game_id).values(version=game.version, changed_at=time.time())
             )
+            results.save(connection, game)
         return self._remember(_Loaded(game, row["change"]))
 
     def has_key_starting(self, game_id: str, prefix: str) -> bool:
@@ -142,11 +197,12 @@ class GameStore:
             session_id = connection.scalar(select(games.c.session_id).where(games.c.id == checked_id(game_id, "game")))
             if session_id is None:
                 raise NotFoundError("game")
-            _bump(connection, session_id)
+            change_session(connection, session_id)
             connection.execute(delete(games).where(games.c.id == game_id))
             connection.execute(
                 delete(sessions).where(sessions.c.id == session_id, ~exists().where(games.c.session_id == session_id))
             )
+            delete_unheld_art_sets(connection)
 
     def _load(self, connection: Connection, game_id: str, *, lock: bool = False) -> _Loaded:
         query = select(games.c.kind, games.c.setup).where(games.c.id == checked_id(game_id, "game"))
@@ -196,10 +252,10 @@ def _change_row(game: AnyGame, version: int, key: str | None = None) -> dict[str
     return {"game_id": game.id, "version": version, "key": key, "change": json.dumps(change, separators=(",", ":"))}
 
 
-def _bump(connection: Connection, session_id: str) -> None:
-    """Tell polling phones that a session's games have changed. This also locks the session."""
-    bump = update(sessions).where(sessions.c.id == checked_id(session_id, "session"))
-    if not connection.execute(bump.values(version=sessions.c.version + 1)).rowcount:
+def change_session(connection: Connection, session_id: str, **values: str | None) -> None:
+    """Tell polling phones that a session has changed, and set any of its columns. This also locks the session."""
+    change = update(sessions).where(sessions.c.id == checked_id(session_id, "session"))
+    if not connection.execute(change.values(version=sessions.c.version + 1, **values)).rowcount:
         raise NotFoundError("session")
 
 
@@ -208,7 +264,7 @@ def _make_room(connection: Connection, session_id: str | None, count: int) -> tu
     if session_id is None:
         session_id = new_id()
         connection.execute(insert(sessions).values(id=session_id, version=0))
-    _bump(connection, session_id)
+    change_session(connection, session_id)
     query = select(func.count(), func.max(games.c.place)).where(games.c.session_id == session_id)
     held, last_place = connection.execute(query).one()
     if held + count > MAX_GAMES_IN_SESSION:
@@ -216,17 +272,7 @@ def _make_room(connection: Connection, session_id: str | None, count: int) -> tu
     return session_id, (last_place or 0) + 1
 
 
-def _insert(connection: Connection, game: AnyGame, session_id: str, place: int, key: str | None) -> None:
-    row = {
-        "id": game.id,
-        "session_id": session_id,
-        "place": place,
-        "kind": game.rules.kind,
-        "setup": json.dumps(asdict(game.setup)),
-        "version": game.version,
-        "key": key,
-        "changed_at": game.rows[-1].at if game.rows else game.setup.started_at,
-    }
-    connection.execute(insert(games), row)
+def _insert_log(connection: Connection, game: Packed) -> None:
     if game.changes:
-        connection.execute(insert(changes), [_change_row(game, version) for version in range(1, game.version + 1)])
+        connection.execute(insert(changes), game.changes)
+    results.save_rows(connection, game.id, game.result)

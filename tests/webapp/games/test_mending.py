@@ -130,7 +130,7 @@ def test_a_game_of_yaniv_is_called_yaniv(app, client):
 
 
 def test_a_page_names_an_option_by_its_label_and_the_api_by_its_name_too(client):
-    page = words(client.post("/new/threesomes", data={"player": PLAYERS, "target": "0"}))
+    page = words(client.post("/new/threesomes", data={"player": list(PLAYERS), "target": "0"}))
     assert "“Points to win” must be" in page
     reply = client.post("/api/v1/games", json={"kind": "threesomes", "players": PLAYERS, "options": {"target": 0}})
     assert "“Points to win” (target) must be" in reply.json["error"]
