@@ -15,6 +15,7 @@ from werkzeug.datastructures import MultiDict
 from threesomes.rules.engine import Game, Row
 from threesomes.rules.game import Move, PlayerId, Position, State
 from threesomes.webapp.plumbing.shapes import EntryShape, Schema
+from threesomes.webapp.storage.attachments import Attachments
 from threesomes.webapp.storage.connection import Attachment
 
 
@@ -43,6 +44,8 @@ class GameView(ABC, Generic[State, Move]):
     """The house rules whose fields `options.html` draws."""
     entry_shapes: ClassVar[Sequence[EntryShape]] = ()
     """The entries that the API takes for this game, for the OpenAPI document."""
+    attachments: ClassVar[Attachments | None] = None
+    """What these games need besides their logs, and how it travels with them."""
     attachment_shapes: ClassVar[Mapping[str, Schema]] = {}
     """The fields that `export_attachments` adds to an exported file."""
     api_paths: ClassVar[Mapping[str, Schema]] = {}
