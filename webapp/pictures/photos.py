@@ -145,9 +145,9 @@ def shown(photo: Photo, long_side: int = SHOWN_SIDE) -> Job[bytes]:
     return (yield from encoded(shrink(photo.pixels, long_side), SHOWN_QUALITY))
 
 
-def corner(photo: Photo, seen: SeenCard) -> Job[bytes]:
+def corner(photo: Photo, seen: SeenCard, *, mirrored: bool = False) -> Job[bytes]:
     """The card's clearest corner, turned upright, as a small JPEG."""
-    return (yield from encoded(photo.index_pixels(seen), CROP_QUALITY))
+    return (yield from encoded(photo.index_pixels(seen, mirrored=mirrored), CROP_QUALITY))
 
 
 @contextmanager

@@ -1,0 +1,37 @@
+"""What the service worker must know of the app while Python is not running."""
+
+from typing import Final, TypedDict
+
+from flask import Flask, render_template
+from werkzeug.test import Client, create_environ
+
+from threesomes.webapp.plumbing.safety import CONTENT_SECURITY_POLICY
+
+ROOT: Final = "/@root"
+"""Stands for the site's own path, which is known only in the browser."""
+
+POLICY: Final = CONTENT_SECURITY_POLICY.replace("script-src 'self'", "script-src 'self' 'wasm-unsafe-eval'")
+META_POLICY: Final = "; ".join(rule for rule in POLICY.split("; ") if not rule.startswith("frame-ancestors"))
+"""A <meta> element cannot forbid framing, so the shell's script refuses to start in a frame."""
+
+
+class Shell(TypedDict):
+    shell: str
+    """The page that is shown while the app is stored and started."""
+    missing: str
+    """The page for an address that is nobody's."""
+    folders: list[str]
+    """The first part of every route. Anything else under the site's path may be another site's."""
+    policy: str
+
+
+def describe(app: Flask) -> Shell:
+    base_url = f"https://localhost{ROOT}"
+    with app.request_context(create_environ("/", base_url)):
+        shell = render_template("phone/shell.html")
+    return Shell(
+        shell=shell,
+        missing=Client(app).get("/nothing-here", base_url).text,
+        folders=sorted({rule.rule.split("/")[1] for rule in app.url_map.iter_rules()}),
+        policy=POLICY,
+    )

@@ -1,0 +1,100 @@
+// Gets the page a service worker that holds the whole site: by downloading it, on a first visit.
+import { setStage, showProgress } from "./notices.js";
+import { NAME, refusal, SITE } from "./site.js";
+
+const FIRST_PAUSE_MS = 2000;
+const LONGEST_PAUSE_MS = 30_000;
+const LONGEST_HANDOVER_MS = 3000;
+const NOT_STORED = "The app is not on this phone yet. Open it with a signal, and wait until it is ready.";
+
+/** Resolves when the worker of the newest stored version has charge of this page. */
+export async function install() {
+  if (navigator.serviceWorker.controller) return takeUpdate();
+  const release = holdFetches();
+  const news = new BroadcastChannel(NAME);
+  let failure = "";
+  news.onmessage = ({ data }) => {
+    if (data.total) showProgress(data);
+    else failure = data.failure;
+  };
+  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    setStage("downloading");
+    const attempt = download();
+    release(attempt);
+    if (await attempt) break;
+    setStage(failure === "QuotaExceededError" ? "no-room" : "broken");
+    await chanceToTryAgain(pause);
+  }
+  news.close();
+  setStage("starting");
+}
+
+/** Whether it all arrived. Rejects if the browser allows this window no worker. */
+async function download() {
+  const controlled = happened(navigator.serviceWorker, "controllerchange").then(() => true);
+  // After a forced reload there is a worker, but it has not been given the page.
+  const known = await navigator.serviceWorker.getRegistration(SITE);
+  if (known?.scope === SITE.href && known.active) {
+    known.active.postMessage("claim");
+    return controlled;
+  }
+  const script = new URL("service-worker.js", SITE);
+  const registration = await navigator.serviceWorker.register(script, { updateViaCache: "none" }).catch((error) => {
+    // A TypeError is the network's failure; anything else is the browser's refusal.
+    if (!(error instanceof TypeError)) throw error;
+  });
+  const worker = registration?.installing ?? registration?.waiting ?? registration?.active;
+  if (!worker) return false;
+  const failed = new Promise((resolve) => {
+    worker.addEventListener("statechange", () => worker.state === "redundant" && resolve(false));
+  });
+  return Promise.race([controlled, failed]);
+}
+
+/** A version that has arrived whole takes over now, before anything has started, unless another page is open. */
+async function takeUpdate() {
+  const registration = await navigator.serviceWorker.getRegistration(SITE);
+  if (!registration?.waiting) return void registration?.update().catch(() => {});
+  navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+  const { port1, port2 } = new MessageChannel();
+  registration.waiting.postMessage("take over if alone", [port2]);
+  await new Promise((resolve) => {
+    port1.onmessage = ({ data: isTakingOver }) => isTakingOver || resolve(null);
+    setTimeout(resolve, LONGEST_HANDOVER_MS);
+  });
+}
+
+/** @param {number} pause in milliseconds */
+function chanceToTryAgain(pause) {
+  return Promise.race([
+    new Promise((resolve) => setTimeout(resolve, pause)),
+    happened(window, "online"),
+    happened(document.getElementById("download-again") ?? window, "click"),
+  ]);
+}
+
+/**
+ * @param {EventTarget} target
+ * @param {string} type
+ */
+function happened(target, type) {
+  return new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+}
+
+/**
+ * Until there is a worker, a program's `fetch` would reach the host, which has no API. So it waits for the download.
+ * Returns the function that is told of each try.
+ */
+function holdFetches() {
+  const fetchNow = window.fetch;
+  let stored = Promise.resolve(false);
+  window.fetch = async (resource, options) => {
+    const { href } = new URL(resource instanceof Request ? resource.url : resource, location.href);
+    if (!href.startsWith(SITE.href) || (await stored.catch(() => false))) return fetchNow(resource, options);
+    const reply = refusal(href, NOT_STORED, 503);
+    return new Response(reply.body, reply);
+  };
+  return (/** @type {Promise<boolean>} */ attempt) => {
+    stored = attempt;
+  };
+}

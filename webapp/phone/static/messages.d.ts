@@ -1,0 +1,53 @@
+// What the page and its three workers send each other.
+
+interface PhoneRequest {
+  method: string;
+  url: string;
+  headers: [string, string][];
+  body: ArrayBuffer;
+  /** The cookies that the page's own scripts have set. */
+  cookie: string;
+}
+
+interface PhoneReply {
+  status: number;
+  headers: [string, string][];
+  body: Uint8Array<ArrayBuffer>;
+  /** The body, if it is a whole page that a later start may paint. */
+  page?: string;
+}
+
+/** An array, as NumPy and onnxruntime both know it. */
+interface Shaped {
+  data: Uint8Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+  shape: number[];
+  type: string;
+}
+
+/** What a job on a photo asks of the browser. `jobs.py` makes it. */
+interface Need extends Shaped {
+  kind: "decode" | "encode" | "network";
+  longSide?: number;
+  quality?: number;
+  name?: string;
+}
+
+interface BuiltFile {
+  /** Its name on the host. */
+  source: string;
+  /** As it is downloaded. */
+  size: number;
+  /** As it is stored. */
+  sha256: string;
+  headers: Record<string, string>;
+}
+
+/** `building.py` writes it; `shell.py` says what the parts are. */
+declare const BUILD: {
+  shell: string;
+  missing: string;
+  folders: string[];
+  policy: string;
+  root: string;
+  files: Record<string, BuiltFile>;
+};
