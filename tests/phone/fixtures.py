@@ -1,0 +1,117 @@
+"""Puts the static site in the server's place for tests/browser, when TEST_HOME=phone.
+
+Starting Python takes seconds, so the tests share one tab, with the host stopped. Each gets new cookies, and so sees
+only its own games, as on the server. `goto` changes the page in place; `reload` is a real start.
+"""
+
+from contextlib import ExitStack
+
+import pytest
+
+from tests.browser.actions import NO_PAUSES, settle
+from tests.phone.handsets import Handset, started
+from tests.phone.hosting import Host, built_site
+
+EXPECTED = ("the server responded with a status of 4", "Response Status Error Code 4")
+_VISIT = """async ([root, address]) => (await import(`${root}/static/pages.js`)).visit(address)"""
+_NEW_OWNER = """async (root) => {
+    const name = `threesomes ${new URL(root).pathname}/`;
+    const { Store } = await import(`${root}/phone/static/store.js`);
+    const store = new Store();
+    await store.alone(async () => {
+        await store.catchUp();
+        await store.save(store.file, "{}");
+        await caches.delete(`${name} pages`);
+    });
+    localStorage.clear();
+    sessionStorage.clear();
+}"""
+
+
+class SharedTab:
+    def __init__(self, handset, site):
+        self.handset, self.site, self._page = handset, site, None
+
+    def lend(self, stack, width, height, pauses):
+        """The tab as a new phone. What a test does to it is undone when `stack` closes."""
+        page = self._page = self._page or self._open()
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme="light")
+        page.evaluate(_NEW_OWNER, self.site)
+        page.evaluate("document.adoptedStyleSheets = []" if pauses else NO_PAUSES)
+        page.goto("/rules")
+
+        def listen(event, listener):
+            type(page).on(page, event, listener)
+            stack.callback(page.remove_listener, event, listener)
+
+        def add_init_script(*script, **options):
+            type(page).add_init_script(page, *script, **options)
+            stack.callback(self.discard)
+            page.reload()
+
+        page.on, page.add_init_script = listen, add_init_script
+        return page
+
+    def discard(self):
+        if self._page:
+            self._page.close()
+        self._page = None
+
+    def _open(self):
+        page = self.handset.open(self.site + "/")
+        load = page.goto
+
+        def goto(address):
+            address = self.site + address if address.startswith("/") else address
+            # An address that is none of the app's is for the host to answer, or else the service worker.
+            if page.evaluate("address => fetch(address, {method: 'OPTIONS'}).then(() => true, () => false)", address):
+                page.evaluate(_VISIT, [self.site, address])
+                return settle(page)
+            reply = load(address)
+            started(page)
+            return reply
+
+        def then_started(move):
+            return lambda **options: (move(**options), started(page))[0]
+
+        page.goto = goto
+        for name in ("reload", "go_back", "go_forward"):
+            setattr(page, name, then_started(getattr(page, name)))
+        return page
+
+
+@pytest.fixture(scope="session")
+def shared_tab(playwright, tmp_path_factory):
+    with Host(built_site()) as host, Handset(playwright, tmp_path_factory.mktemp("handset")) as handset:
+        handset.open(host.url).close()
+        host.stop()
+        yield SharedTab(handset, host.url.removesuffix("/"))
+
+
+@pytest.fixture(scope="session")
+def site(shared_tab):
+    return shared_tab.site
+
+
+@pytest.fixture
+def new_phone(shared_tab):
+    handset, lent = shared_tab.handset, []
+
+    def note(message):
+        from_host = "ERR_CONNECTION_REFUSED" in message.text
+        if message.type == "error" and not from_host and not any(text in message.text for text in EXPECTED):
+            handset.faults.append(f"{message.text} ({message.location.get('url')})")
+
+    def open_phone(width=390, height=844, *, pauses=False, color_scheme="light", **options):
+        if lent or options:
+            pytest.skip("The static site has no second phone" if lent else f"The shared tab cannot take {options}")
+        lent.append(shared_tab.lend(stack, width, height, pauses))
+        lent[0].emulate_media(color_scheme=color_scheme)
+        lent[0].on("console", note)
+        return lent[0]
+
+    handset.faults.clear()
+    with ExitStack() as stack:
+        yield open_phone
+    assert handset.faults == []
