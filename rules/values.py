@@ -18,12 +18,15 @@ DASHES: Final = dict.fromkeys(map(ord, "−‐‑‒–—―﹣－"), "-")
 _LONGEST_NUMBER: Final = 100
 # Typed text may shrink as it is tidied, but never to a tenth. Normalising takes quadratic time, so this comes first.
 _MOST_SHRINKING: Final = 10
-_NUMBER: Final = re.compile(r"[-+]? ?(\d{1,18}|\d{1,3}(?P<mark>[,.' ’٬])\d{3}((?P=mark)\d{3}){0,4})")
+_NUMBER: Final = re.compile(r"[-+]? ?(\d{1,18}|[1-9]\d{0,2}(?P<mark>[,.' ’٬])\d{3}((?P=mark)\d{3}){0,4})")
 
 
 def plain(typed: str) -> str:
     """Short text without invisible marks, and with wide letters, dashes and any script's digits as ASCII has them."""
-    text = unicodedata.normalize("NFKC", typed).translate(DASHES)
+    # Raised digits and fractions are left as they are, or 1² would be read as 12.
+    text = "".join(char if char.isnumeric() else unicodedata.normalize("NFKC", char) for char in typed).translate(
+        DASHES
+    )
     return "".join(str(unicodedata.decimal(char, char)) for char in text if unicodedata.category(char) != "Cf")
 
 

@@ -30,6 +30,7 @@ from threesomes.rules.words import percent
         ("h10 sq", "10H QS"),
         ("♠AK4 ♥Q 10 A 2", "AS KS 4S QH 10H AH 2H"),
         ("१०h ٣d \u200f۷c", "10H 3D 7C"),
+        ("１０Ｈ", "10H"),
         ("", ""),
         (["th", "Q♠"], "10H QS"),
     ],

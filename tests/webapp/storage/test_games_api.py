@@ -74,7 +74,12 @@ def test_edit_delete_and_rename(client):
 
 def test_a_session_holds_games_of_any_kind_with_standings_until_they_are_deleted(client, other_client):
     first = enter(client, start(client), 25)
-    second = enter(client, start(client, "threesies", ["bo", "Ana", "Cy"], first["session"]), {"end": True})
+    second = enter(
+        client,
+        start(client, "threesies", ["bo", "Ana", "Cy"], first["session"]),
+        {"adjust": {"player": "Cy", "points": -1}},
+        {"end": True},
+    )
     start(client, "president", ["Ana", "Bo", "Di"], first["session"])
     url = f"/api/v1/sessions/{first['session']}"
     session = other_client.get(url).json
@@ -84,8 +89,8 @@ def test_a_session_holds_games_of_any_kind_with_standings_until_they_are_deleted
     ] == [
         (1, "Ana", 2, 2),
         (2, "Bo", 1, 2),
-        (2, "Cy", 1, 1),
-        (4, "Di", 0, 0),
+        (3, "Cy", 0, 1),
+        (3, "Di", 0, 0),
     ]
     assert client.delete(f"/api/v1/games/{second['id']}").status_code == 204
     assert other_client.get(f"/api/v1/games/{second['id']}").status_code == 404
