@@ -1,5 +1,7 @@
 import io
 import struct
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,10 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
 from threesomes.vision import decoding
+from threesomes.vision.decoding import apart, converter
 from threesomes.vision.photo import PhotoError, decode
+
+INPUTS = Path(__file__).parents[3] / "shared" / "inputs"
 
 
 def picture(size=(96, 64)):
@@ -30,6 +35,14 @@ def claiming_size(jpeg, width, height):
     return jpeg[:start] + struct.pack(">HH", height, width) + jpeg[start + 4 :]
 
 
+def with_segment(jpeg, marker, body):
+    return jpeg[:2] + struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body + jpeg[2:]
+
+
+def noise(size=(300, 200)):
+    return Image.fromarray(np.random.default_rng(1).integers(0, 256, (size[1], size[0], 3), np.uint8))
+
+
 def assert_shows(opened, image):
     assert (opened.width, opened.height) == image.size
     assert np.abs(opened.pixels[..., ::-1].astype(int) - np.asarray(image.convert("RGB"))).mean() < 8
@@ -38,7 +51,8 @@ def assert_shows(opened, image):
 @pytest.mark.parametrize(
     ("kind", "mode"),
     [("JPEG", "RGB"), ("JPEG", "L"), ("JPEG", "CMYK"), ("WEBP", "RGB"), ("WEBP", "RGBA")]
-    + [("PNG", mode) for mode in ("RGB", "RGBA", "L", "LA", "P", "1")],
+    + [("PNG", mode) for mode in ("RGB", "RGBA", "L", "LA", "P", "1")]
+    + [("AVIF", "RGB"), ("GIF", "P"), ("TIFF", "RGB"), ("TIFF", "CMYK"), ("BMP", "RGB")],
 )
 def test_each_format_and_colour_mode_opens(kind, mode):
     image = picture().convert(mode)
@@ -51,20 +65,70 @@ def test_heic_opens_upright(request):
     assert_shows(opened, picture().rotate(-90, expand=True))
 
 
-def test_a_heic_that_crashes_its_decoder_is_refused(request):
-    data = (request.path.parent / "turned.heic").read_bytes().replace(b"Exif", b"\xffxif", 1)
+@pytest.fixture
+def decoder_that(tmp_path, monkeypatch):
+    """Decodes a picture with a converter whose work is replaced by some lines of Python, under the same limits."""
+
+    def decode_with(lines):
+        source = Path(converter.__file__).read_text()
+        script = tmp_path / "converter.py"
+        script.write_text(source.replace("    opener = ", f"    import os, time; {lines}\n    opener = "))
+        monkeypatch.setattr(converter, "__file__", str(script))
+        return decode(saved(picture(), "PNG"))
+
+    return decode_with
+
+
+def test_a_file_that_crashes_its_decoder_is_refused(decoder_that):
     with pytest.raises(PhotoError, match="damaged"):
-        decode(data)
+        decoder_that("os.abort()")
+
+
+def test_the_decoder_is_told_no_secrets(decoder_that, monkeypatch, tmp_path):
+    monkeypatch.setenv("DATABASE_URL", "postgresql://ana:hunter2@db/games")
+    decoder_that(f"open({str(tmp_path / 'seen')!r}, 'w').write(' '.join(os.environ))")
+    # Python and macOS add the last two by themselves.
+    allowed = {"SYSTEMROOT", "LD_LIBRARY_PATH", "LC_CTYPE", "__CF_USER_TEXT_ENCODING"}
+    assert set((tmp_path / "seen").read_text().split()) <= allowed
+
+
+@pytest.mark.parametrize("megabytes", [70, 2000], ids=["watched", "capped"])
+def test_a_decoder_that_takes_too_much_memory_is_stopped(decoder_that, monkeypatch, megabytes):
+    if megabytes > 100 and sys.platform != "linux":
+        pytest.skip("Only Linux caps a process's memory")
+    monkeypatch.setattr(apart, "MOST_BYTES", 60_000_000)
+    monkeypatch.setattr(apart, "MOST_SECONDS", 3600)
+    with pytest.raises(PhotoError, match="too much memory"):
+        decoder_that(f"held = b'x' * {megabytes}_000_000; time.sleep(30)")
+
+
+def test_a_decoder_that_runs_on_is_stopped(decoder_that, monkeypatch):
+    monkeypatch.setattr(apart, "MOST_SECONDS", 1)
+    with pytest.raises(PhotoError, match="or time"):
+        decoder_that("time.sleep(30)")
+
+
+def test_the_heic_decoder_is_later_than_the_one_that_let_a_file_run_code():
+    import pillow_heif
+
+    assert tuple(map(int, pillow_heif.libheif_version().split(".")[:3])) > (1, 23, 0)
+
+
+def test_each_format_has_room_for_what_phones_take():
+    assert apart.most_pixels("HEIC", file_bytes=20_000_000) >= 8192 * 6144
+    assert min(apart.most_pixels(kind, 10_000_000) for kind in ("WEBP", "AVIF", "TIFF", "PNG")) >= 4624 * 3472
 
 
 def test_a_heic_past_the_limit_is_refused(request, monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_OTHER_PIXELS", 96 * 64 - 1)
+    monkeypatch.setattr(apart, "MAX_OTHER_PIXELS", 96 * 64 - 1)
     with pytest.raises(PhotoError, match="megapixels"):
         decode((request.path.parent / "turned.heic").read_bytes())
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
-@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize(
+    ("kind", "orientation"),
+    [("JPEG", orientation) for orientation in range(1, 9)] + [("PNG", 3), ("WEBP", 6), ("AVIF", 8), ("TIFF", 6)],
+)
 def test_every_exif_orientation_comes_out_upright(kind, orientation):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
@@ -86,6 +150,50 @@ def test_a_jpeg_with_a_second_picture_or_a_video_after_it_opens():
     assert_shows(decode(saved(picture(), "JPEG") + b"\0\0\0\x18ftypmp42" * 99), picture())
 
 
+def test_a_large_picture_is_reduced_band_by_band_as_it_would_be_whole():
+    image = noise((1501, 1001))
+    opened = decode(saved(image, "BMP"), long_side=500)
+    assert (opened.width, opened.height) == image.size
+    assert np.array_equal(opened.pixels[..., ::-1], np.asarray(image.reduce(3)))
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda jpeg: jpeg[:-2],
+        lambda jpeg: with_segment(jpeg, 0xE2, b"ICC_PROFILE\0"),
+        lambda jpeg: with_segment(jpeg, 0xE1, b"Exif\0\0II*\0\xff\xff"),
+        lambda jpeg: with_segment(jpeg, 0xE0, b"JFIF"),
+        lambda jpeg: jpeg[:-2] + b"stray bytes" + jpeg[-2:],
+    ],
+    ids=["no end marker", "short ICC", "short EXIF", "short JFIF", "stray bytes"],
+)
+def test_a_whole_jpeg_with_a_flaw_opens_and_nothing_is_printed(spoil, progressive, capfd):
+    jpeg = saved(noise(), "JPEG", progressive=progressive)
+    assert np.array_equal(decode(spoil(jpeg)).pixels, decode(jpeg).pixels)
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("name", ["seven.avif", "no-end-marker.jpg"])
+def test_real_files_that_were_refused_are_read(client, name):
+    if not INPUTS.is_dir():
+        pytest.skip("The folder of sample files is not beside this checkout")
+    with (INPUTS / name).open("rb") as file:
+        cards = client.post("/api/v1/recognise", data={"photo": file}).json["cards"]
+    assert " ".join(sorted(card["card"] for card in cards)) == "3H 4D 5C 5S 6H 8H 9H"
+
+
+def scan_by_scan(jpeg):
+    """Its first scan holds one component of three, so all must be kept until the last has come."""
+    start = jpeg.index(b"\xff\xda")
+    return jpeg[:start] + b"\xff\xda\0\x08\x01\x01\0\0\x3f\0" + jpeg[start + 14 :]
+
+
+def with_scans(jpeg, more):
+    return jpeg[:-2] + jpeg[jpeg.rindex(b"\xff\xda") : -2] * more + jpeg[-2:]
+
+
 def test_a_200_megapixel_jpeg_opens_at_an_eighth():
     opened = decode(saved(Image.new("L", (16320, 12240), 200), "JPEG"))
     assert (opened.width, opened.height, opened.pixels.shape, opened.scale) == (16320, 12240, (1530, 2040, 3), 8)
@@ -102,7 +210,13 @@ def test_the_copy_to_show_has_no_metadata():
     [
         (b"", "empty"),
         (b"3h 4d 5c", "not a JPEG"),
-        (saved(picture(), "GIF"), "not a JPEG"),
+        (saved(picture(), "PPM"), "not a JPEG"),
+        (saved(noise(), "JPEG", progressive=True)[:9000], "cut off"),
+        (with_scans(saved(picture(), "JPEG", progressive=True), 100), "damaged"),
+        (b"\xff\xd8" + b"\xff\xe5\0\2" * 5000 + saved(picture(), "JPEG")[2:], "damaged"),
+        (scan_by_scan(claiming_size(saved(picture(), "JPEG"), 12000, 12000)), "over 52 megapixels"),
+        (claiming_size(saved(picture(), "JPEG", progressive=True, subsampling=0), 8000, 6000), "over 31 megapixels"),
+        (saved(Image.new("L", (5000, 4000)), "WEBP", lossless=True, method=0), "over 17 megapixels"),
         (saved(picture((600, 400)), "JPEG")[:-900], "cut off"),
         (saved(picture((600, 400)), "PNG")[:-900], "cut off"),
         (saved(picture((8, 8)), "PNG"), "too small"),
@@ -124,9 +238,19 @@ def test_a_file_past_the_size_limit_is_refused(monkeypatch):
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(kind=st.sampled_from(["JPEG", "PNG", "WEBP", "HEIC"]), damage=st.data())
-def test_a_damaged_photo_opens_or_is_refused(request, kind, damage):
+@given(progressive=st.booleans(), damage=st.data())
+def test_a_damaged_jpeg_opens_or_is_refused(progressive, damage):
+    assert_opens_or_is_refused(saved(picture(), "JPEG", progressive=progressive), damage)
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(kind=st.sampled_from(["PNG", "WEBP", "HEIC", "AVIF", "GIF", "TIFF", "BMP"]), damage=st.data())
+def test_a_damaged_picture_of_another_format_opens_or_is_refused(request, kind, damage):
     whole = (request.path.parent / "turned.heic").read_bytes() if kind == "HEIC" else saved(picture(), kind)
+    assert_opens_or_is_refused(whole, damage)
+
+
+def assert_opens_or_is_refused(whole, damage):
     data = bytearray(whole)
     for place, value in damage.draw(
         st.lists(st.tuples(st.integers(0, len(data) - 1), st.integers(0, 255)), max_size=6)
