@@ -33,6 +33,9 @@ _KEPT: Final = TABLE_SIZE - SCRAP_SIZE
 
 Kind = Literal["few", "many", "unsure", "covered", "unfinished", "counted", "uncertain", "rematch"]
 
+_USUAL_GRACE: Final = 3.0
+_GRACE: Final[dict[Kind, float]] = {"unsure": 0, "rematch": 0, "uncertain": 0, "unfinished": 8.0}
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -55,6 +58,11 @@ class Doubt:
     in_view: int = TABLE_SIZE
     pressing: bool = True
     """Worth saying aloud if it lasts. A table with its scraps gone and the new cards to come is not."""
+
+    @property
+    def grace(self) -> float:
+        """Seconds for which to keep quiet about it, since the players may simply not have finished dealing."""
+        return _GRACE.get(self.kind, _USUAL_GRACE)
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,8 @@ class Look:
     sight: Sight
     memory: Memory
     """With the view as it is now known."""
+    size: tuple[int, int]
+    """The frame's width and height."""
     picture: Photo
     """What was read: the table as from above, once its plane is known."""
     reading: Reading
@@ -61,7 +63,7 @@ def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: floa
     view = _view(memory, [outline for outline, seen in zip(outlines, cards, strict=True) if seen.sure], size)
     glimpses = _glimpses(cards, outlines, view or View(size, 0, 0, (0, 0, 0, 0), 1), reading.mirrored)
     bare = bare_places(frame, glimpses, steadied(memory.places, glimpses))
-    return Look(Sight(seconds, glimpses, bare, unrest), replace(memory, view=view), picture, reading)
+    return Look(Sight(seconds, glimpses, bare, unrest), replace(memory, view=view), size, picture, reading)
 
 
 def area(memory: Memory) -> Area:

@@ -22,6 +22,9 @@ class Limits:
     columns: int = 96
     rows: int = 54
     """The size of the grey copies that are compared."""
+    exposure: int = 100
+    darkest: int = 20
+    """Each copy is brought to this mean level, unless it is so dark that only its noise would be brightened."""
     interval: float = 0.15
     """The least seconds between two copies."""
     moving_level: int = 12
@@ -47,7 +50,7 @@ def grey_copy(frame: Pixels) -> Grey:
     step = max(1, len(frame) // (4 * LIMITS.rows))
     sparse = np.ascontiguousarray(frame[::step, ::step])
     grey = imaging().shrunk(sparse, (LIMITS.columns, LIMITS.rows)).mean(axis=2, dtype=np.float32)
-    return np.asarray(grey * (100 / max(float(grey.mean()), 20)), np.float32)
+    return np.asarray(grey * (LIMITS.exposure / max(float(grey.mean()), LIMITS.darkest)), np.float32)
 
 
 class Stillness:

@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
     from threesomes.vision.watching.deciding import Decision
 
-_LASTING: Final = 4.0
-"""Seconds after which a doubt is worth a line. Shorter ones are part of every deal."""
 _USUAL_RATE: Final = 30.0
 _LONG_SIDE: Final = 1920
 _CAMERA_SIZE: Final = (1920, 1080)
@@ -109,9 +107,10 @@ class _Report:
             cards, points = codes(deal.cards), sum(row.points.values())
             text = f"Turn {row.number}: {' '.join(cards)}: {plural(points, 'point')}"
             self.line(deal.seconds, {"turn": row.number, "cards": cards, "points": points}, text)
-        doubt = words.of_doubt(decision.doubt) if decision.doubt and decision.doubt.pressing else None
-        if doubt != self._doubt:
-            self._doubt, self._doubt_due = doubt, seconds + _LASTING if doubt else None
+        if (doubt := decision.doubt) is None or not doubt.pressing:
+            self._doubt = self._doubt_due = None
+        elif (said := words.of_doubt(doubt)) != self._doubt:
+            self._doubt, self._doubt_due = said, seconds + doubt.grace
 
     def waited(self, seconds: float) -> None:
         if self._doubt_due is not None and seconds >= self._doubt_due:

@@ -1,0 +1,82 @@
+// The Watching page: its buttons, what it says, and going back to it after a turn has been entered by hand.
+import { cameraIsOffered } from "./camera.js";
+import { all, find, on, one } from "./dom.js";
+import { visit, whenIdle } from "./pages.js";
+import { Watcher } from "./watch-camera.js";
+import { settings, speak, toggle } from "./watch-voice.js";
+
+/** @type {Watcher | null} */
+let watcher = null;
+/** @type {{memory: string, facing: import("./camera.js").Facing}} */
+const kept = { memory: "", facing: "environment" };
+/** Somebody has started watching, and nobody has stopped it. */
+let wanted = false;
+/** @type {Set<string>} */
+const said = new Set();
+
+/** @param {boolean} afresh Whether watching has just begun, so that what the page shows is old news. */
+function sayWhatIsNew(afresh) {
+  const news = all(document, "[data-say]").filter(({ dataset }) => !said.has(dataset.say ?? ""));
+  for (const { dataset } of news) said.add(dataset.say ?? "");
+  const wished = news.filter((saying) => settings.advice || !saying.hasAttribute("data-is-advice"));
+  speak(afresh ? "Watching the table." : wished.map((saying) => saying.textContent).join(" "));
+}
+
+function showSettings() {
+  for (const button of all(document, "[data-setting]")) {
+    button.setAttribute("aria-pressed", String(settings[settingOf(button)]));
+  }
+  find(document, "[data-advice]")?.toggleAttribute("hidden", !settings.advice);
+}
+
+const settingOf = (/** @type {HTMLElement} */ button) => (button.dataset.setting === "advice" ? "advice" : "speech");
+
+/** The camera rests on other pages. The table leads back here, until somebody stops watching or leaves the game. */
+function followThePage() {
+  if (find(document, "#watching")) return;
+  watcher?.stop();
+  watcher = null;
+  wanted &&= find(document, "#live") !== null;
+  const way = find(document, "a[data-watch-start]", HTMLAnchorElement);
+  if (wanted && way) whenIdle().then(() => way.isConnected && visit(way.href, { history: "replace" }));
+}
+
+function stopWanting() {
+  wanted = false;
+}
+
+/** @param {AbortSignal} signal */
+export function start(signal) {
+  const { secure, table } = one(document, "#watching").dataset;
+  if (!cameraIsOffered() && !isSecureContext && secure) {
+    whenIdle().then(() => signal.aborted || visit(secure, { history: "replace" }));
+    return;
+  }
+  if (watcher?.figure.isConnected) watcher.reconsider();
+  else {
+    watcher?.stop();
+    watcher = new Watcher(kept);
+  }
+  sayWhatIsNew(!wanted);
+  wanted = true;
+  showSettings();
+
+  // Adding the same listener again does nothing, and these must outlive the page.
+  document.addEventListener("page:shown", followThePage);
+  addEventListener("popstate", stopWanting);
+
+  on(signal, "click", "a", (link) => link.getAttribute("href") === table && stopWanting(), { capture: true });
+  on(signal, "click", "[data-flip]", () => watcher?.flip());
+  on(signal, "click", "[data-fields]", (button) => watcher?.answer(button.dataset.fields ?? ""));
+  on(signal, "click", "[data-setting]", (button) => {
+    toggle(settingOf(button));
+    showSettings();
+    // An iPhone speaks only once it has done so at a tap.
+    if (settingOf(button) === "speech") speak("Speech is on.");
+  });
+  // While the table is still no frame is sent, so it is the poll for other phones that finds a connection lost.
+  on(signal, "htmx:beforeSwap", "#live", () => watcher?.takeConnection(true));
+  for (const failure of /** @type {const} */ (["htmx:sendError", "htmx:timeout"])) {
+    on(signal, failure, "#live", () => watcher?.takeConnection(false));
+  }
+}
