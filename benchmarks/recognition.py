@@ -1,6 +1,6 @@
 """Time bytes to cards beside two baselines, on the same cores: `python -m benchmarks.recognition DIR [THREADS]`.
 
-It takes the photos of seven cards and 12 MP under DIR. Needs the `train` extra, and Linux for the memory figure.
+One baseline, the detector, needs the `train` extra and is left out without it.
 """
 
 import sys
@@ -10,17 +10,18 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
+import click
 import cv2
 import numpy as np
 import psutil
 
-from benchmarks import detector_baseline
 from tests.servers import Server, photo_upload
 from threesomes.vision.config import MODELS
-from threesomes.vision.evaluation import labelled_photos
+from threesomes.vision.evaluation import ManifestError, labelled_photos
 from threesomes.vision.networks import open_network
 from threesomes.vision.photo import decode
 from threesomes.vision.recogniser import Recogniser
@@ -28,10 +29,10 @@ from threesomes.vision.recogniser import Recogniser
 _REPEATS = 5
 
 
-def _milliseconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+def _milliseconds(work: Callable[[], object], clock: Callable[[], float]) -> float:
+    started = clock()
     work()
-    return (time.perf_counter() - started) * 1000
+    return (clock() - started) * 1000
 
 
 def _read(recogniser: Recogniser, data: bytes) -> None:
@@ -55,32 +56,52 @@ def _peak_megabytes(paths: list[Path]) -> float:
         return int(Path(f"/proc/{worker.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1.024e-3
 
 
-def main(folder: Path, threads: int) -> None:
-    cv2.setNumThreads(threads)
-    photos = labelled_photos(folder)
-    files = [photo.path.read_bytes() for photo in photos if len(photo.cards) == 7]
-    files = [data for data in files if 11e6 < (photo := decode(data)).width * photo.height < 13e6]
-    recogniser = Recogniser(threads)
+def _detector(threads: int) -> tuple[str, Callable[[], object]]:
+    from benchmarks import detector_baseline
+
     with tempfile.TemporaryDirectory() as scratch:
         weights = detector_baseline.write(Path(scratch) / "detector.onnx")
         detector = open_network(Path(scratch) / "detector.onnx", threads)
-    rows = []
+    picture = np.zeros((1, 640, 640, 3), np.uint8)
+    return f"a detector of {weights / 1e6:.1f} M weights at 640 px", partial(detector, picture)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("threads", type=click.IntRange(min=1), default=1)
+@click.option("--models", type=click.Path(exists=True, file_okay=False, path_type=Path), default=MODELS)
+@click.option("--memory/--no-memory", default=True, help="Also measure a worker's peak memory, on Linux.")
+def main(folder: Path, threads: int, models: Path, memory: bool) -> None:
+    """Time the photos of seven cards and 12 MP under FOLDER."""
+    cv2.setNumThreads(threads)
+    try:
+        photos = labelled_photos(folder)
+    except ManifestError as error:
+        raise click.ClickException(str(error)) from None
+    files = [photo.path.read_bytes() for photo in photos if len(photo.cards) == 7]
+    files = [data for data in files if 11e6 < (photo := decode(data)).width * photo.height < 13e6]
+    if not files:
+        raise click.ClickException(f"No photo under {folder} has seven cards and 12 MP.")
+    detectors = dict([_detector(threads)]) if find_spec("torch") and find_spec("onnx") else {}
+    if not detectors:
+        print('The detector is left out, as it needs more packages: pip install ".[train]"')
+    # One thread's CPU time is its time on an idle machine, and holds on a busy one too.
+    clock = time.process_time if threads == 1 else time.perf_counter
+    recogniser, rows = Recogniser(threads, models), []
     for data in files:
-        jobs: list[Callable[[], object]] = [
-            partial(_read, recogniser, data),
-            partial(cv2.imdecode, np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR),
-            partial(detector, np.zeros((1, 640, 640, 3), np.uint8)),
-        ]
-        rows.append(np.median([[_milliseconds(job) for job in jobs] for _ in range(_REPEATS)], axis=0))
+        whole = partial(cv2.imdecode, np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+        jobs = [partial(_read, recogniser, data), whole, *detectors.values()]
+        rows.append(np.median([[_milliseconds(job, clock) for job in jobs] for _ in range(_REPEATS)], axis=0))
     print(f"{len(files)} photos, {threads} thread(s), medians")
     print(f"bytes to cards: {median(row[0] for row in rows):.0f} ms")
-    for column, name in ((1, "a full decode"), (2, f"a detector of {weights / 1e6:.1f} M weights at 640 px")):
+    for column, name in enumerate(["a full decode", *detectors], start=1):
         ratio = median(row[0] / row[column] for row in rows)
         print(f"{name}: {median(row[column] for row in rows):.0f} ms; bytes to cards takes {ratio:.2f} times that")
-    peak = _peak_megabytes([photo.path for photo in photos])
-    print(f"a worker's peak memory over all {len(photos)} photos: {peak:.0f} MB")
-    print(f"models: {sum(path.stat().st_size for path in MODELS.glob('*.onnx')) / 1e6:.1f} MB")
+    print(f"models: {sum(path.stat().st_size for path in models.glob('*.onnx')) / 1e6:.1f} MB")
+    if memory and sys.platform == "linux":
+        peak = _peak_megabytes([photo.path for photo in photos])
+        print(f"a worker's peak memory over all {len(photos)} photos: {peak:.0f} MB")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1)
+    main()

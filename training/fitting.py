@@ -24,7 +24,7 @@ _STINT = 200
 """Steps between checkpoints. Each stint has its own seed, so a resumed run equals one that never stopped."""
 _REFINING = 0.3
 """The share of the learning rate for weights that have been trained before."""
-_BATCHES_TO_RESTORE = 8
+_EXAMPLE_BATCHES = 8
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,17 @@ def trained(name: str, folder: Path) -> nn.Module:
     return network.eval()
 
 
+def examples(name: str, scenes: list[Scene], seed: int) -> list[Tensor]:
+    """A few batches of the network's inputs, from which to take the statistics of its layers."""
+    return [inputs for inputs, _ in islice(COURSES[name].batches(scenes, Chance(seed, 2)), _EXAMPLE_BATCHES)]
+
+
 def _starting_point(name: str, folder: Path, scenes: list[Scene], seed: int) -> nn.Module:
     """The weights of an earlier run's checkpoint, or else of an exported network."""
     if (folder / f"{name}.pickle").exists():
         return trained(name, folder)
     network = COURSES[name].network()
-    batches = islice(COURSES[name].batches(scenes, Chance(seed, 2)), _BATCHES_TO_RESTORE)
-    restore(network, folder / f"{name}.onnx", torch.cat([inputs for inputs, _ in batches]))
+    restore(network, folder / f"{name}.onnx", torch.cat(examples(name, scenes, seed)))
     return network
 
 

@@ -1,4 +1,4 @@
-"""From installed art to ONNX files: render, train a little, collect the finder's mistakes, train on, export."""
+"""From art to ONNX files: render, train a little, collect the finder's mistakes, train on, export in 8 bits."""
 
 import json
 import multiprocessing
@@ -14,7 +14,8 @@ import torch
 from tqdm import tqdm
 
 from threesomes.training.export import export
-from threesomes.training.fitting import COURSES, fit
+from threesomes.training.fitting import COURSES, examples, fit
+from threesomes.training.quantising import quantise
 from threesomes.training.workspace import Workspace, kept
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.finding import Floats, finder_input, peaks
@@ -62,7 +63,8 @@ def train(plan: Plan, folder: Path, out: Path, cores: int = 2) -> None:
         list(tqdm(pool.map(partial(_mistakes, space), space.shards), "mistakes", len(space.shards), mininterval=5))
         list(pool.map(partial(_fit, space, plan.start_from, 1), steps, steps.values()))
     for name in steps:
-        print("wrote", export(name, folder, out))
+        batches = [batch.numpy() for batch in examples(name, space.shard(0), plan.seed)]
+        print("wrote", quantise(export(name, folder, folder / "float"), batches, out))
 
 
 def _holds(folder: Path, name: str) -> bool:

@@ -13,7 +13,7 @@ _FILTER_SIZE = 0.09
 
 @torch.no_grad()
 def restore(network: nn.Module, path: Path, examples: Tensor) -> None:
-    """Make `network` answer as the ONNX file does.
+    """Make `network` answer as the ONNX file does, whether that is in 32 bits or in 8.
 
     Export folds each batch normalisation into the convolution before it. It is unfolded here with the statistics of
     `examples`, a batch of inputs.
@@ -54,8 +54,10 @@ def _layers(path: Path) -> list[list[Tensor]]:
     layers = []
     for node in graph.node:
         tensors = [known[name] for name in node.input if name in known]
-        if node.op_type == "Cast" and tensors:
-            known[node.output[0]] = tensors[0]
+        if node.op_type == "DequantizeLinear" and node.input[0] in known:
+            steps, step = tensors[:2]
+            axis = next((each.i for each in node.attribute if each.name == "axis"), 0)
+            known[node.output[0]] = (steps.movedim(axis, -1) * step).movedim(-1, axis)
         elif node.op_type == "MatMul":
             layers.append([tensors[0].T])
         elif node.op_type in ("Conv", "Gemm", "BatchNormalization"):

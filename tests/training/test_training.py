@@ -9,6 +9,7 @@ from threesomes.training import sources
 from threesomes.training.__main__ import main
 from threesomes.training.art import gather
 from threesomes.training.scenes import SIZE, render
+from threesomes.vision.config import MODELS
 from threesomes.vision.crops import CROP_HEIGHT, CROP_WIDTH
 from threesomes.vision.networks import open_network
 from threesomes.vision.symbols import SYMBOLS
@@ -58,7 +59,7 @@ def test_a_toy_run_ends_in_onnx_files_and_will_not_resume_with_other_settings(tm
     (maps,) = open_network(tmp_path / "out" / "finder.onnx", 1)(np.zeros((1, 96, 160, 3), np.uint8))
     assert maps.shape == (1, 6, 12, 20)
     answers = open_network(tmp_path / "out" / "reader.onnx", 1)(np.zeros((3, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8))
-    assert [answer.shape for answer in answers] == [(3, len(SYMBOLS)), (3, 4), (3, 2), (3, 4)]
+    assert [answer.shape for answer in answers] == [(3, len(SYMBOLS)), (3, 4), (3, 2), (3, 4), (3, 1)]
     assert all(np.isfinite(answer).all() for answer in [maps, *answers])
 
     refused = CliRunner().invoke(main, [*arguments, "--seed", "1"])
@@ -84,6 +85,20 @@ def test_a_resumed_run_equals_one_that_never_stopped_and_another_can_start_from_
     fitting.fit("finder", scenes, tmp_path / "refined", seed=1, steps=1, until=1, start_from=tmp_path / "straight")
     refined = fitting.trained("finder", tmp_path / "refined").state_dict()["head.1.weight"]
     assert 0 < (refined - weights["straight"]).abs().max() < 1e-3
+
+
+@needs_art
+@needs_torch
+@pytest.mark.parametrize("name", ["finder", "reader"])
+def test_the_shipped_files_give_back_networks_that_answer_as_they_do(art, name):
+    from threesomes.training import fitting, weights
+
+    inputs = fitting.examples(name, [render(art, 0, number) for number in range(3)], seed=0)[0]
+    network = fitting.COURSES[name].network()
+    weights.restore(network, MODELS / f"{name}.onnx", inputs)
+    restored = network(inputs[:1]) if name == "finder" else network(inputs)[0]
+    shipped = open_network(MODELS / f"{name}.onnx", 1)(inputs[: len(restored)].numpy())[0]
+    assert np.abs(restored.detach().numpy() - shipped).mean() < 0.1 * shipped.std()
 
 
 @needs_art
