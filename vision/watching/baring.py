@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from threesomes.rules.cards import Card
 from threesomes.vision.imaging import Pixels
@@ -15,12 +16,15 @@ from threesomes.vision.watching.plane import Points
 from threesomes.vision.watching.sight import Glimpse
 
 # In half widths of a card, from its middle.
-_INSIDE, _OUTSIDE, _AROUND = 0.8, 1.8, 3.0
+_INSIDE, _WHOLE_CARD, _OUTSIDE, _AROUND = 0.8, 1.4, 1.8, 3.0
 
 _TOLERANCE: Final = np.array([0.38, 0.12, 0.12])
 """How far a plain table's brightness and two tints may stray, as logs. A shadow changes only the first."""
 _PATTERN_SPREADS: Final = 4
 _BARE_SHARE: Final = 0.7
+_MOST_PAPER: Final = 0.03
+"""An arm may be of the table's colour, but it seldom covers a card to its ends."""
+_PAPER_TOLERANCE: Final = 0.2
 _BLACK_LEVEL: Final = 15
 
 
@@ -33,21 +37,35 @@ def bare_places(frame: Pixels, glimpses: Sequence[Glimpse], places: Sequence[Pla
     seen_at, seen_reach = np.array([seen.at for seen in glimpses]), np.array([seen.reach for seen in glimpses])
     reaches = seen_reach[np.linalg.norm(middles[:, None] - seen_at, axis=2).argmin(axis=1)]
     around = (middles[:, None] + reaches[:, None] * _disc(_AROUND, 15)).reshape(-1, 2)
-    off_cards = np.linalg.norm((around[:, None] - middles) / reaches, axis=2).min(axis=1) > _OUTSIDE
-    table = _colours(frame, around[off_cards])
+    table = _colours(frame, around[_clear_of(around, middles, reaches)])
     if not len(table):
         return frozenset()
     usual = np.median(table, axis=0)
     # The nearest third of the samples give the table's spread: the rest may be an arm, or the pack.
     tolerance = np.maximum(_TOLERANCE, _PATTERN_SPREADS * np.quantile(np.abs(table - usual), 1 / 3, axis=0))
 
+    faces = _colours(frame, (seen_at[:, None] + seen_reach[:, None] * _disc(_INSIDE, 5)).reshape(-1, 2))
+    paper = faces[np.argsort(faces[:, 0])[len(faces) * 2 // 3]] if len(faces) else usual
+
     def shows_table(middle: Points, reach: Points) -> bool:
-        colours = _colours(frame, middle + reach * _disc(_INSIDE, 9))
-        return bool(len(colours)) and bool((np.abs(colours - usual) < tolerance).all(axis=1).mean() >= _BARE_SHARE)
+        inside = _colours(frame, middle + reach * _disc(_INSIDE, 9))
+        if not len(inside) or (np.abs(inside - usual) < tolerance).all(axis=1).mean() < _BARE_SHARE:
+            return False
+        points = middle + reach * _disc(_WHOLE_CARD, 21)
+        whole = _colours(frame, points[_clear_of(points, seen_at, seen_reach)])
+        is_paper = (np.abs(whole - paper) < _PAPER_TOLERANCE).all(axis=1) & (np.abs(whole - usual) > tolerance).any(
+            axis=1
+        )
+        return bool(is_paper.sum() <= _MOST_PAPER * len(points))
 
     return frozenset(
         place.card for number, place in enumerate(missing) if shows_table(middles[number], reaches[number])
     )
+
+
+def _clear_of(points: Points, middles: Points, reaches: Points) -> NDArray[np.bool_]:
+    """Which points are beyond the corners of all these cards, however they are turned."""
+    return np.asarray(np.linalg.norm((points[:, None] - middles) / reaches, axis=2).min(axis=1) > _OUTSIDE)
 
 
 def _disc(radius: float, across: int) -> Points:

@@ -16,8 +16,10 @@ from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.record import Deal, Record, turns_to_change
 from threesomes.vision.watching.sight import Sight
 
-PATIENCE: Final = 2.0
-"""Seconds that held cards must lie: longer than the pause between two cards of a deal."""
+PATIENCE: Final = 2.5
+"""Seconds that held cards must lie: longer than the usual pause between two cards of a deal."""
+JUMP_PATIENCE: Final = 4.0
+"""The same, when a turn has surely been missed, so that nothing else shows whether the deal is finished."""
 LONG_PATIENCE: Final = 8.0
 """The same, while a scrap may yet be lying there: under an arm, or face up on the pile."""
 MOST_LOOKS: Final = 4
@@ -31,7 +33,7 @@ _LONGEST_UNSEEN: Final = 5.0
 _ROUNDING: Final = 0.01
 _KEPT: Final = TABLE_SIZE - SCRAP_SIZE
 
-Kind = Literal["few", "many", "unsure", "covered", "unfinished", "counted", "uncertain", "rematch"]
+Kind = Literal["few", "many", "unsure", "covered", "untidy", "unfinished", "counted", "uncertain", "rematch"]
 
 _USUAL_GRACE: Final = 3.0
 _GRACE: Final[dict[Kind, float]] = {"unsure": 0, "rematch": 0, "uncertain": 0, "unfinished": 8.0}
@@ -45,6 +47,7 @@ class Doubt:
     many        over seven are
     unsure      the card at `place` cannot be read
     covered     something hides the place of a scrap, which may still be there
+    untidy      over three cards have changed, and one that lies apart may be a scrap
     unfinished  only one or two cards have changed
     counted     these cards were recorded earlier, or undone
     uncertain   these cards may be a turn that was entered as points alone
@@ -173,13 +176,13 @@ class _Table:
         cards, counted = frozenset(self.known), self.record.counted
         if self.record.finished or cards in counted or not self.missed(cards):
             return None
-        has_lain = self.seconds - self.lying_since >= PATIENCE - _ROUNDING and not self.partly_hidden
         earlier = [held for held in self.memory.held if frozenset(held.cards) not in {cards, *counted}]
-        for held in reversed(earlier):
-            changed = len(cards - set(held.cards))
-            if changed == SCRAP_SIZE and (has_lain or held is earlier[-1]):
-                return held
-            if held.whole and changed <= SCRAP_SIZE:
+        changes = [(held, len(cards - set(held.cards))) for held in reversed(earlier)]
+        # While cards are replaced one at a time, any seven are three on from some earlier ones.
+        piecemeal = bool(changes) and changes[0][1] < SCRAP_SIZE
+        has_lain = self.seconds - self.lying_since >= JUMP_PATIENCE - _ROUNDING and not self.partly_hidden
+        for held, changed in changes:
+            if (changed == SCRAP_SIZE and (has_lain or not piecemeal)) or (held.whole and changed <= SCRAP_SIZE):
                 return held
         return None
 
@@ -190,7 +193,8 @@ class _Table:
 
     def _is_recent(self, place: Place) -> bool:
         lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= _LONGEST_HIDDEN
-        return lately or place.read_as is not None
+        on_its_way_out = place.moved and place.card in self.memory.settled
+        return (lately and not on_its_way_out) or place.read_as is not None
 
 
 def _caught_up(memory: Memory, record: Record) -> Memory:
@@ -206,18 +210,19 @@ def _caught_up(memory: Memory, record: Record) -> Memory:
 
 
 def _after(sight: Sight, memory: Memory) -> Memory:
-    now = places.after(memory.places, sight)
+    now, knock = places.after(memory.places, sight), places.knock(memory.places, sight.glimpses)
     lying, settled = {place.card for place in now if place.evidence >= places.KNOWN / 2}, set(memory.settled)
     came_and_went = {place.card for place in memory.places if place.known} - lying - settled
     unseen_since = sight.seconds - sight.unrest if memory.blind_since is None else memory.blind_since
     return replace(
         memory,
         places=now,
+        layout=tuple(places.shifted(point, knock) for point in memory.layout),
         unchanged_at=sight.seconds if lying == settled else memory.unchanged_at,
         cleared=memory.cleared or (len(lying) == _KEPT and lying < settled),
         passers=memory.passers or bool(came_and_went),
         blind_since=unseen_since if len(sight.glimpses) < _KEPT else None,
-        was_blind=sight.seconds - unseen_since > _LONGEST_UNSEEN or (memory.was_blind and not sight.unrest),
+        was_blind=memory.was_blind or sight.seconds - unseen_since > _LONGEST_UNSEEN,
         looks=1 if sight.unrest else memory.looks + 1,
     )
 
@@ -240,18 +245,24 @@ def _complete(table: _Table) -> Decision:
         certain = bool(memory.settled) and table.unrecorded == 1
         return Decision(table.settle(cards, record.turns), doubt=None if certain else Doubt("uncertain", cards))
 
+    return _turn_or_held(table)
+
+
+def _turn_or_held(table: _Table) -> Decision:
+    memory, cards, since = table.memory, table.known, table.lying_since
     patience, whole = _patience(table)
+    wait = since + patience - table.seconds
     # What may be half a deal proves itself only in full view.
-    since = table.lying_since if whole or not table.partly_hidden else table.seconds
-    if (wait := since + patience - table.seconds) > _ROUNDING:
-        others = [held for held in memory.held if set(held.cards) != set(cards)]
-        memory = replace(memory, held=(*others, Held(cards, since, whole))[-MOST_HELD:])
-        doubt = Doubt("covered", cards) if table.scrap_is_covered else None
-        if table.partly_hidden and not whole:
-            return Decision(memory, doubt=Doubt("few", cards, in_view=len(table.in_view)))
-        return Decision(memory, doubt=doubt, again=wait)
-    settled_at = table.seconds if whole or table.scrap_is_covered else since
-    return Decision(table.settle(cards, record.turns + 1), (Deal(cards, settled_at, table.missed(cards)),))
+    out_of_view = table.partly_hidden and not whole
+    if wait <= _ROUNDING and not out_of_view:
+        deal = Deal(cards, table.seconds if whole else since, table.missed(cards))
+        return Decision(table.settle(cards, table.record.turns + 1), (deal,))
+    others = [held for held in memory.held if set(held.cards) != set(cards)]
+    memory = replace(memory, held=(*others, Held(cards, since, whole))[-MOST_HELD:])
+    if out_of_view:
+        return Decision(memory, doubt=Doubt("few", cards, in_view=len(table.in_view)))
+    kind: Kind = "covered" if table.scrap_is_covered else "untidy"
+    return Decision(memory, doubt=Doubt(kind, cards) if patience == LONG_PATIENCE else None, again=wait)
 
 
 def _turn_of(record: Record, counted: tuple[Card, ...]) -> int:
@@ -272,9 +283,12 @@ def _patience(table: _Table) -> tuple[float, bool]:
     memory, new, jumped = table.memory, table.new(table.known), table.missed(table.known) > 0
     if table.scrap_is_covered or (jumped and not table.is_tidy):
         return LONG_PATIENCE, False
-    # After a turn that went unseen, or when scraps can come back, the count of new cards proves nothing.
-    may_have_missed = bool(memory.settled) and (jumped or memory.was_blind or memory.passers)
-    if may_have_missed or (len(new) < SCRAP_SIZE and not memory.cleared):
+    if jumped:
+        return JUMP_PATIENCE, False
+    # The count of new cards proves nothing after a turn that may have gone unseen, or when scraps can come back.
+    # And if they lie in new places, only the table's colour says that the scraps are gone: skin may be of that colour.
+    may_have_missed = bool(memory.settled) and (memory.was_blind or memory.passers)
+    if may_have_missed or (not memory.cleared and (len(new) < SCRAP_SIZE or not table.is_tidy)):
         return PATIENCE, False
     return (PATIENCE if table.partly_hidden or new & table.record.out else 0), True
 

@@ -66,7 +66,7 @@ class Memory:
     blind_since: float | None = None
     """Since when most of the table has been hidden, if it is."""
     was_blind: bool = False
-    """Before this rest the table went unseen for long enough to play a turn."""
+    """Since the last seven settled, the table has gone unseen for long enough to play a turn."""
     looks: Count = 0
     """The frames read since the table came to rest."""
 

@@ -44,20 +44,27 @@ class Place:
         return replace(self, card=card, evidence=KNOWN, alternatives=(), read_as=self.read_as or self.card)
 
 
-def steadied(places: Iterable[Place], glimpses: Sequence[Glimpse]) -> list[Place]:
-    """The places, shifted as most of the cards in view have shifted: by that much the phone was knocked."""
-    places = list(places)
+def knock(places: Iterable[Place], glimpses: Sequence[Glimpse]) -> Point:
+    """How far most of the cards in view have shifted in the frame: by that much the phone was knocked."""
     pairs = [(place, seen) for place in places for seen in glimpses if seen.card == place.card]
     if len(pairs) < 2:
-        return places
+        return 0, 0
     right, down = (median(seen.at[axis] - place.at[axis] for place, seen in pairs) for axis in (0, 1))
-    agreeing = sum(seen.covers((place.at[0] + right, place.at[1] + down)) for place, seen in pairs)
-    if 2 * agreeing <= len(pairs):
-        return places
-    return [replace(place, at=(place.at[0] + right, place.at[1] + down)) for place in places]
+    agreeing = sum(seen.covers(shifted(place.at, (right, down))) for place, seen in pairs)
+    return (right, down) if 2 * agreeing > len(pairs) else (0, 0)
 
 
-def after(places: Iterable[Place], sight: Sight) -> tuple[Place, ...]:
+def shifted(point: Point, by: Point) -> Point:
+    return point[0] + by[0], point[1] + by[1]
+
+
+def steadied(places: Sequence[Place], glimpses: Sequence[Glimpse]) -> list[Place]:
+    """The places, where they now are in the frame."""
+    by = knock(places, glimpses)
+    return [replace(place, at=shifted(place.at, by)) for place in places]
+
+
+def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
     """The places after one more sight. A card is gone once the table or another card shows where it lay."""
     before = {place.card: place for place in steadied(places, sight.glimpses)}
     named = {seen.card for seen in sight.glimpses}
