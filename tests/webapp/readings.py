@@ -34,6 +34,6 @@ def row_of(cards, unsure="", **more):
     return Reading(1200, 900, tuple(found), **more)
 
 
-def any_photo():
+def any_photo(cards="3H 4D 5C 5S 6H 8H 9H"):
     """A file for a form's field."""
-    return io.BytesIO(photo_of("3H 4D 5C 5S 6H 8H 9H")), "photo.jpg"
+    return io.BytesIO(photo_of(cards)), "photo.jpg"

@@ -1,53 +1,17 @@
-import io
 import re
+from functools import partial
 
 import pytest
 
-from tests.scenes import photo_of
-from tests.webapp.pages import hidden_fields, words
+from tests.webapp.pages import words
+from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
 from threesomes.rules.cards import BY_CODE
 from threesomes.webapp.pictures import photos
-
-FIRST = "3H 4D 5C 5S 6H 8H 9H"
-SECOND = "4D 5C 5S 8H KS KD 2C"
-
-
-class Phone:
-    """One browser at a game of Threesomes."""
-
-    def __init__(self, client, game_id):
-        self.client, self.id = client, game_id
-
-    def get(self, path=""):
-        return self.client.get(f"/games/{self.id}{path}", follow_redirects=True)
-
-    def post(self, path, **form):
-        return self.client.post(f"/games/{self.id}/threesomes/{path}", data=form, follow_redirects=True)
-
-    def photograph(self, cards):
-        return self.post("photo", photo=(io.BytesIO(photo_of(cards)), "photo.jpg"))
-
-    def confirm(self, page):
-        return self.post("turn", **hidden_fields(page, "/threesomes/turn"))
-
-    def play(self, cards):
-        return self.confirm(self.post("cards?all=1", cards=cards))
-
-    def claim(self, cards):
-        return words(self.post("turn/step", claim=cards.split()))
-
-    @property
-    def game(self):
-        return self.client.get(f"/api/v1/games/{self.id}").json
 
 
 @pytest.fixture
 def start(client):
-    def new_game(**options):
-        game = client.post("/api/v1/games", json={"kind": "threesomes", "players": ["Ana", "Bo"], "options": options})
-        return Phone(client, game.json["id"])
-
-    return new_game
+    return partial(sit_down, client)
 
 
 def test_the_next_cards_show_the_scrap_and_its_grade_is_shown_only_when_asked(start):

@@ -1,6 +1,7 @@
 """The pages of Kerala 9's, Threesies and President, as a browser without scripts uses them."""
 
 import io
+import re
 
 import pytest
 
@@ -104,3 +105,45 @@ def test_an_adviser_names_bad_input_and_keeps_it(client, kind, page, fields, mes
     reply = ask(client, start(client, kind, PLAYERS), page, **fields)
     assert (reply.status_code, message in words(reply)) == (422, True)
     assert f'name="hand" value="{fields["hand"]}"' in reply.text
+
+
+def test_with_only_a_mirror_on_the_pile_the_adviser_asks_what_is_under_it(client):
+    game = start(client, "threesies")
+    page = ask(client, game, "plays", pile="3H", hand="5C KD")
+    assert ("What is under it?" in words(page), "Anything goes" in words(page)) == (True, False)
+    asked = {"pile": "3H", "hand": "5C KD"}
+    under, bare = (client.get(page.request.path, query_string=asked | more) for more in ({"under": "9S"}, {"whole": 1}))
+    assert "1 play [nine of spades] [three of hearts] The three stands for the nine." in words(under)
+    assert "2 plays [three of hearts] Anything goes." in words(bare)
+
+
+def test_once_the_president_has_left_the_new_titles_carry_no_old_points(client):
+    game = enter(client, start(client, "president", [*PLAYERS, "Dee"]), {"order": [*PLAYERS, "Dee"]}, {"leave": "Ana"})
+    assert "Bo President Cy Citizen Dee Scum" in words(client.get(f"/games/{game['id']}"))
+
+
+def test_the_tally_of_first_outs_ignores_an_adjustment(client):
+    game = enter(
+        client, start(client, "threesies"), {"order": ["Ana", "Bo"]}, {"adjust": {"player": "Bo", "points": 2}}
+    )
+    assert "Last out Ana 1 0 Bo 0 1" in words(client.get(f"/games/{game['id']}"))
+
+
+def test_only_a_halving_that_a_likely_hand_reaches_is_pointed_out(client):
+    page = words(client.get(f"/games/{enter(client, start(client, 'kerala', PLAYERS), hand(1, 5, 30))['id']}"))
+    assert re.findall(r"Halved by a hand of (\d+)", page) == ["20"]
+
+
+def test_a_call_that_can_hardly_fail_is_given_no_figure(client):
+    page = words(ask(client, start(client, "kerala"), "call", me=0, hand="AS", **{"holds-1": 5}))
+    assert ("will hardly ever fail" in page, "%" in page) == (True, False)
+
+
+def test_kerala_s_history_is_a_score_sheet_and_earlier_hands_keep_their_rules(client):
+    game = start(client, "kerala", PLAYERS)
+    enter(client, game, hand(9, 2, 50), {"options": {"penalty": 5, "out_above": 60}}, hand(9, 2, 40))
+    sheet = words(client.get(f"/games/{game['id']}/history"))
+    assert "Hand Ana Bo Cy" in sheet
+    assert "29 +29 failed 0 +0 25 +50 halved" in sheet
+    assert "43 +14 failed 0 +0 65 +40 out" in sheet
+    assert "Out above 60 Ana deals" in words(client.get(f"/games/{game['id']}"))

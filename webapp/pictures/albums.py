@@ -16,7 +16,7 @@ def album(photo: Photo, reading: Reading) -> photos.Job[bytes]:
     """A step for `photos.run`. A crop is named by its card's place in the reading."""
     jpegs = {WHOLE_PHOTO: (yield from photos.shown(photo))}
     for number, seen in enumerate(reading.cards):
-        jpegs[str(number)] = yield from photos.corner(photo, seen)
+        jpegs[str(number)] = yield from photos.corner(photo, seen, mirrored=reading.mirrored)
     return pack(jpegs)
 
 

@@ -20,11 +20,11 @@ def from_photo(
     game_id: str = "",
 ) -> Spread:
     """Read a photo into a new spread. Raises `PhotoError` or `photos.Busy`."""
-    letters = letters_of(game_id)
+    hints = {"expect": count, "possible": possible, "packs": packs, "letters": letters_of(game_id)}
 
     def read() -> photos.Job[tuple[Reading, bytes]]:
         photo = yield from photos.decoded(data)
-        reading = yield from photos.reading(photo, expect=count, possible=possible, packs=packs, letters=letters)
+        reading = yield from photos.reading(photo, jokers=jokers or None, **hints)
         return reading, (yield from albums.album(photo, reading))
 
     reading, album = photos.run(read())

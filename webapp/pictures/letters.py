@@ -1,18 +1,22 @@
 """A game learns the language of its pack's letters, so that a V, the French jack and the Dutch queen, is asked once."""
 
+from typing import Final
+
 from threesomes.vision.symbols import COURT_LETTERS
-from threesomes.webapp.plumbing import drafts
+from threesomes.webapp.storage import draft_store
+
+_DRAFT: Final = "letters"
 
 
 def letters_of(game_id: str) -> str | None:
-    """The language that this phone has learnt for a game, if it has."""
-    known = drafts.get(_draft(game_id)) if game_id else None
+    """The language that a game has learnt on any of its phones, if it has."""
+    known = draft_store().get(_owner(game_id), _DRAFT) if game_id else None
     return known if known in COURT_LETTERS else None
 
 
 def learn_letters(game_id: str, letters: str | None) -> None:
     if game_id and letters:
-        drafts.put(_draft(game_id), letters)
+        draft_store().put(_owner(game_id), _DRAFT, letters)
 
 
 def language_where(printed: str, means: str) -> str | None:
@@ -22,5 +26,6 @@ def language_where(printed: str, means: str) -> str | None:
     return fitting[0] if len(fitting) == 1 and len(ranks) > 1 else None
 
 
-def _draft(game_id: str) -> str:
-    return f"letters/{game_id}"
+def _owner(game_id: str) -> str:
+    """It is no part of the record, so it is a draft; but the game's, where other drafts are a browser's."""
+    return f"game/{game_id}"

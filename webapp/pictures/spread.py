@@ -37,7 +37,7 @@ class Spot:
     @classmethod
     def of_seen(cls, number: int, seen: SeenCard) -> Self:
         where = (seen.at, seen.size, seen.angle, seen.group)
-        return cls(number, seen.card, seen.sure, seen.alternatives, *where, "", seen.twice)
+        return cls(number, seen.card, seen.sure, seen.alternatives, *where, seen.printed, seen.twice)
 
     @property
     def likely(self) -> tuple[Card, ...]:

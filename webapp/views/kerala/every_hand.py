@@ -30,7 +30,7 @@ def photo(game_id: str) -> ResponseReturnValue:
     except PhotoError as error:
         return page(game, "kerala/table.html", error=error, at_table=True)
     pictures.save(spread)
-    if "caller" in request.form:
+    if "step" in request.form:  # A second photo comes without the keypad's fields, which are saved already.
         unsent.save(game.id, request.form)
     in_hand.hold(game, spread, _address(game, spread.id))
     return redirect(_address(game, spread.id), 303)
@@ -47,6 +47,7 @@ def check(game_id: str, spread_id: str) -> ResponseReturnValue:
         game,
         "kerala/every_hand.html",
         draft=spread.id,
+        form_step=url_for("games.table", game_id=game_id).removeprefix(request.script_root),
         spread=spread,
         owners=owners,
         sums=[value_of((spot.card for spot in spread.group(group)), game.options) for group in range(len(owners))],

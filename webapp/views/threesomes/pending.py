@@ -38,13 +38,15 @@ class Pending:
     def begin(cls, game: Game[Table, Turn], spread: Spread, player: PlayerId | None = None) -> Self:
         """Start on these cards. After a second look at the same table, the player and their claims still stand."""
         progress = Progress(spread.id, game.version, THREESOMES.to_play(game.position), follows=_last_turn(game))
-        if (earlier := cls.find(game)) and not earlier.overtaken:
+        if (earlier := cls.find(game)) and not earlier.caught_up():
+            earlier.drop()
+        elif earlier and not earlier.overtaken:
             progress = replace(progress, player=earlier.player)
             if earlier.is_seen_again_in(spread):
                 progress = replace(_followed(earlier.progress, spread), spread_id=spread.id)
         if player is not None:
             progress = replace(progress, player=player)
-        return cls(game, spread, progress).keep(progress, "the new cards" if earlier else "the cards")
+        return cls(game, spread, progress).keep(progress, "the cards")
 
     @classmethod
     def find(cls, game: Game[Table, Turn]) -> Self | None:

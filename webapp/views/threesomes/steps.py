@@ -17,7 +17,7 @@ from threesomes.rules.threesomes.turns import Preview, preview
 from threesomes.rules.words import plural
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import pictures
-from threesomes.webapp.games.play import load, page, record, submit, to_table
+from threesomes.webapp.games.play import as_seen, load, page, record, submit, to_table
 from threesomes.webapp.games.writing import latest_change, record_entry
 from threesomes.webapp.pictures import photos
 from threesomes.webapp.plumbing import unsent
@@ -64,6 +64,7 @@ def by_hand(game_id: str) -> ResponseReturnValue:
     game = load(game_id, THREESOMES)
     if game.finished:
         return to_table(game)
+    game = as_seen(game)  # The cards are for the turn that the form showed, whatever has been recorded since.
     pack = game.state.pack
     follows = bool(pack.table) and "all" not in request.args
     draft = f"{game.id}/{len(game.moves())}/{'three' if follows else 'seven'}"
@@ -166,7 +167,7 @@ def spotters(game_id: str) -> ResponseReturnValue:
     game, chosen = load(game_id, THREESOMES), request.form.getlist("spotter")
     options = {"way": "mixed" if chosen else "count", "spotters": chosen}
     try:
-        record(game, {"options": options})
+        submit(game, lambda seen: seen.add({"options": options}, time.time()))
     except RuleError as error:
         flash(str(error), "warning")
     return to_table(game)
@@ -187,8 +188,10 @@ def turn_context(pending: Pending) -> dict[str, object]:
 
 
 def _begin(game: Game[Table, Turn], spread: pictures.Spread) -> ResponseReturnValue:
-    earlier, begun = Pending.find(game), Pending.begin(game, spread)
-    if earlier and earlier.caught_up() and not earlier.spread.fault and not earlier.is_seen_again_in(begun.spread):
+    earlier = Pending.find(game)
+    earlier = earlier and earlier.caught_up()
+    Pending.begin(game, spread)
+    if earlier and not earlier.spread.fault and not earlier.is_seen_again_in(spread):
         flash("These cards replace others that were not scored. Undo brings those back.", "warning")
     return _to_turn(game)
 

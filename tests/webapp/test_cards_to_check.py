@@ -1,0 +1,130 @@
+"""From a reading to cards that a player checks: doubts, letters, cards that lie there twice, and the drafts."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.webapp.pages import link, words
+from tests.webapp.readings import any_photo, row_of, seen, will_read
+from tests.webapp.tables import start
+from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
+from threesomes.rules.parsing import parse_cards
+from threesomes.vision.reading import Reading
+from threesomes.webapp import pictures
+from threesomes.webapp.storage.drafts import DraftStore
+from threesomes.webapp.views.threesomes.pending import next_step
+
+
+def count_calls(monkeypatch, *methods):
+    calls = []
+    for name in methods:
+        method = getattr(DraftStore, name)
+        monkeypatch.setattr(DraftStore, name, lambda *given, method=method: calls.append(given) or method(*given))
+    return calls
+
+
+def test_cards_to_check_are_made_from_a_reading_that_came_as_json(app):
+    sent = row_of(FIRST, unsure="9H").to_json()
+    with app.test_request_context():
+        spread = pictures.load(pictures.from_reading(Reading.from_json(sent), count=7).id)
+    assert (spread.cards, spread.has_photo) == (parse_cards(FIRST), False)
+    assert [str(spot.card) for spot in spread.doubts] == ["9H"]
+
+
+@pytest.mark.parametrize(
+    ("cards", "spots", "revealed", "step"),
+    [
+        ("3H", True, True, "mend"),
+        (FIRST, True, False, "spot"),
+        (FIRST, True, True, "score"),
+        (FIRST, False, False, "score"),
+    ],
+)
+def test_the_next_step_follows_from_the_cards_and_the_way_of_playing(cards, spots, revealed, step):
+    assert next_step(pictures.Spread.of_cards(parse_cards(cards), 7, 0), spots=spots, revealed=revealed) == step
+
+
+def test_looking_at_a_page_changes_no_draft(client, monkeypatch):
+    phone = sit_down(client)
+    phone.photograph(FIRST)
+    writes = count_calls(monkeypatch, "put", "discard")
+    for entry in ({"points": 2}, {"cards": FIRST}):
+        phone.enter(**entry)
+        for page in ("", "/threesomes/turn", "/threesomes/cards", "/history"):
+            assert phone.get(page).status_code == 200
+    assert client.get("/practice", follow_redirects=True).status_code == 200
+    assert writes == []
+
+
+def test_a_turn_fetches_its_photo_once(client, monkeypatch):
+    phone, fetches = sit_down(client), count_calls(monkeypatch, "photo")
+    page = phone.photograph(FIRST)
+    assert client.get(re.search(r'<image href="([^"]+)"', page.text)[1]).status_code == 200
+    phone.confirm(page)
+    assert len(fetches) == 1
+
+
+def test_three_changed_cards_are_not_taken_for_the_next_turn_while_one_is_in_doubt(client, monkeypatch):
+    phone = sit_down(client)
+    for reading in (row_of(FIRST, unsure="9H"), row_of(SECOND)):
+        will_read(monkeypatch, reading)
+        page = phone.post("photo", photo=any_photo())
+    assert (phone.scores, "Undo brings those back" in words(page)) == ([], True)
+
+
+@pytest.mark.parametrize("way", ["count", "spot"])
+def test_a_blurred_photo_can_be_taken_again(client, monkeypatch, way):
+    will_read(monkeypatch, row_of(FIRST, unsure="9H", problems=("blurred",)))
+    page = sit_down(client, way=way).post("photo", photo=any_photo())
+    assert "blurred" in words(page)
+    assert "<span>Take the photo again</span>" in page.text
+
+
+@pytest.mark.parametrize(
+    ("printed", "answer", "letters"), [("V", "QH", "dutch"), ("V", "JH", "french"), ("Q", "JH", None)]
+)
+def test_a_game_learns_its_letters_from_a_settled_v_on_any_phone(app, client, monkeypatch, printed, answer, letters):
+    row = row_of("3H 4D 5C 5S 6H 8H")
+    doubt = seen("JH", sure=False, or_else="QH", printed=printed)
+    told, phone = will_read(monkeypatch, replace(row, cards=(*row.cards, doubt))), sit_down(client)
+    page = phone.post("photo", photo=any_photo())
+    client.post(link(page, "Change the jack of hearts not sure"), data={"card": answer})
+    Phone(app.test_client(), phone.id).post("photo", photo=any_photo())
+    assert told["letters"] == letters
+    sit_down(client).post("photo", photo=any_photo())
+    assert told["letters"] is None
+
+
+def test_a_game_learns_the_letters_that_a_photo_has_shown(client, monkeypatch):
+    told, phone = will_read(monkeypatch, row_of(FIRST, letters="german")), sit_down(client)
+    for known in (None, "german"):
+        phone.post("photo", photo=any_photo())
+        assert told["letters"] == known
+
+
+def test_two_packs_reach_the_photo_the_picker_and_typed_cards(client):
+    from_photo = {}
+    for packs in (1, 2):
+        game = start(client, "kerala", packs=packs)
+        sent = {"photo": any_photo("7H 7H 2S KD AC")}
+        from_photo[packs] = words(
+            client.post(f"/games/{game['id']}/kerala/hands/0/photo", data=sent, follow_redirects=True)
+        )
+        assert f'data-packs="{packs}"' in client.get(f"/games/{game['id']}").text
+    assert "The seven of hearts lies there twice, and is counted once. If you play with two packs" in from_photo[1]
+    assert ("27 in 5 cards" in from_photo[2], "twice" in from_photo[2]) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("kind", "question", "answer"),
+    [
+        ("kerala", "call?me=0&hand=2H2H", "a call on 4"),
+        ("threesies", "plays?pile=9H&hand=9S9S", "One or both"),
+        ("president", "plays?lead=8H8H&hand=KSKS", "1 way to beat it"),
+    ],
+)
+def test_the_advisers_take_a_card_twice_only_with_two_packs(client, kind, question, answer):
+    one, two = (start(client, kind, ["Ana", "Bo", "Cy"], packs=packs)["id"] for packs in (1, 2))
+    assert "is there twice" in words(client.get(f"/games/{one}/{kind}/{question}"))
+    assert answer in words(client.get(f"/games/{two}/{kind}/{question}")).replace("A call", "a call")
