@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
@@ -71,12 +71,11 @@ def camera_film(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser(camera_film):
+def browser(playwright, camera_film):
     camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera_film}"]
-    with sync_playwright() as playwright:
-        browser = launch(playwright.chromium, *camera)
-        yield browser
-        browser.close()
+    browser = launch(playwright.chromium, *camera)
+    yield browser
+    browser.close()
 
 
 @contextmanager

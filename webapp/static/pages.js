@@ -8,7 +8,7 @@ import { get, isOurs, mayPass, NoReply, redirectOf, send, textOf, withFiles } fr
 import { fits, loadScripts, loadSheets, startScripts, swap } from "./swap.js";
 import { dropKeptTaps, notePageChange, refuseTap, replayKeptTaps, setPosting } from "./taps.js";
 import { isShown, record, rememberedPlace, rememberPlace, shownAddress } from "./trail.js";
-import { forgetUnsent, hasUnsaved, saveUnsent } from "./unsent.js";
+import { forgetUnsent, hasUnsaved, saveUnsent, unsavedForms } from "./unsent.js";
 
 const OFFLINE = "No connection. What you entered is still here.";
 const OFFLINE_AFTER_POST = "That was sent, but the next page did not come. There is no connection.";
@@ -153,6 +153,8 @@ function finish(changed) {
  */
 async function request(trip, signal) {
   if (!trip.form) return get(trip.url, signal);
+  // Undo acts on what the app has of the other forms, and a save that came after it would take it back.
+  if (unsavedForms().some((form) => form !== trip.form)) throw new NoReply();
   // A post is never called off: it would be left unknown whether it counted.
   const reply = await send(trip.url, { body: trip.body });
   const next = redirectOf(reply);

@@ -82,8 +82,10 @@ function takeInPage(input, signal) {
   const giveUp = () => {
     prefersCameraApp = true;
   };
+  const lists = input.form ? all(input.form, "select[name]", HTMLSelectElement) : [];
   const wish = {
     marks: input.dataset.viewfinder,
+    choices: lists.map(({ name, value }) => /** @type {[string, string]} */ ([name, value])),
     longSide: Number(input.dataset.photo),
     /** @param {Blob} picture */
     onPicture: (picture) => sendPhotos(input, [new File([picture], "photo.jpg", { type: picture.type })]),

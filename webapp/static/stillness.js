@@ -2,6 +2,8 @@
 
 const WIDTH = 96;
 const HEIGHT = 54;
+/** Each pixel is the mean of a block this wide: a browser shrinks by sampling, which makes noise look like movement. */
+const BLOCK = 4;
 /** A pixel has changed when it differs by more than this, of 255. A camera's noise is less. */
 const NOTICEABLE = 24;
 
@@ -13,14 +15,20 @@ let context = null;
  * @param {HTMLVideoElement} video
  */
 export function glance(video) {
-  context ??= Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT }).getContext("2d", {
-    willReadFrequently: true,
-  });
-  const greys = new Uint8Array(WIDTH * HEIGHT);
-  if (!context) return greys;
-  context.drawImage(video, 0, 0, WIDTH, HEIGHT);
-  const { data } = context.getImageData(0, 0, WIDTH, HEIGHT);
-  return greys.map((_, pixel) => (data[4 * pixel] + 2 * data[4 * pixel + 1] + data[4 * pixel + 2]) / 4);
+  const size = { width: WIDTH * BLOCK, height: HEIGHT * BLOCK };
+  context ??= Object.assign(document.createElement("canvas"), size).getContext("2d", { willReadFrequently: true });
+  if (!context) return new Uint8Array(WIDTH * HEIGHT);
+  context.drawImage(video, 0, 0, size.width, size.height);
+  const { data } = context.getImageData(0, 0, size.width, size.height);
+  const greys = new Float32Array(WIDTH * HEIGHT);
+  for (let y = 0; y < size.height; y++) {
+    for (let x = 0; x < size.width; x++) {
+      const red = 4 * (y * size.width + x);
+      const grey = (data[red] + 2 * data[red + 1] + data[red + 2]) / 4;
+      greys[Math.floor(y / BLOCK) * WIDTH + Math.floor(x / BLOCK)] += grey / BLOCK ** 2;
+    }
+  }
+  return Uint8Array.from(greys);
 }
 
 /**

@@ -15,6 +15,9 @@ const hold = () => store("localStorage", "unsent", unsaved.size ? [...unsaved] :
 
 export const hasUnsaved = () => unsaved.size > 0;
 
+/** The forms on this page whose input the app does not have yet. */
+export const unsavedForms = () => [...document.forms].filter((form) => unsaved.has(form.dataset.keep ?? ""));
+
 /**
  * Posts fields to an address now, or else as soon as it can be reached.
  * @param {string} address

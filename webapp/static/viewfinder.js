@@ -30,6 +30,7 @@ const SAYINGS = {
 /**
  * @typedef {object} Wish
  * @property {string} [marks] The address that reads a frame. Without it there is only the shutter.
+ * @property {[string, string][]} choices Fields that go with each frame.
  * @property {number} longSide
  * @property {(picture: Blob) => void} onPicture
  * @property {() => void} onCameraApp The player would rather use the file input.
@@ -135,6 +136,7 @@ class Viewfinder {
    */
   async read(address) {
     const body = new FormData();
+    for (const [name, value] of this.wish.choices) body.append(name, value);
     try {
       const frame = await grab(this.video, this.wish.longSide);
       body.append("photo", frame, "frame.jpg");
