@@ -41,6 +41,9 @@ class Imaging(Protocol):
     def padded(self, pixels: Pixels, right: int, below: int) -> Pixels:
         """With the last column and row repeated."""
 
+    def flipped(self, pixels: Pixels) -> Pixels:
+        """Left for right."""
+
 
 @cache
 def imaging() -> Imaging:

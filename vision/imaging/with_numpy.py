@@ -62,6 +62,10 @@ def padded(pixels: Pixels, right: int, below: int) -> Pixels:
     return np.pad(pixels, ((0, below), (0, right), (0, 0)), mode="edge")
 
 
+def flipped(pixels: Pixels) -> Pixels:
+    return pixels.take(np.arange(pixels.shape[1])[::-1], axis=1)
+
+
 def _neighbours(length: int, ratio: float) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint16]]:
     """For each new pixel along an axis: the old ones on either side, and the weight of the second."""
     places = ((np.arange(round(length * ratio)) + 0.5) / ratio - 0.5).clip(0, length - 1)

@@ -35,3 +35,7 @@ def brightened(pixels: Pixels, gains: Matrix) -> Pixels:
 
 def padded(pixels: Pixels, right: int, below: int) -> Pixels:
     return np.asarray(cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_REPLICATE), np.uint8)
+
+
+def flipped(pixels: Pixels) -> Pixels:
+    return np.asarray(cv2.flip(pixels, 1), np.uint8)
