@@ -8,12 +8,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.browser.actions import NO_PAUSES, settle
-from tests.phone.handsets import Handset, started
+from tests.browser.actions import NO_PAUSES
+from tests.phone.handsets import Handset, started, visit
 from tests.phone.hosting import Host, built_site
 
 EXPECTED = ("the server responded with a status of 4", "Response Status Error Code 4")
-_VISIT = """async ([root, address]) => (await import(`${root}/static/pages.js`)).visit(address)"""
 _NEW_OWNER = """async (root) => {
     const name = `threesomes ${new URL(root).pathname}/`;
     const { Store } = await import(`${root}/phone/static/store.js`);
@@ -66,8 +65,8 @@ class SharedTab:
             address = self.site + address if address.startswith("/") else address
             # An address that is none of the app's is for the host to answer, or else the service worker.
             if page.evaluate("address => fetch(address, {method: 'OPTIONS'}).then(() => true, () => false)", address):
-                page.evaluate(_VISIT, [self.site, address])
-                return settle(page)
+                visit(page, address)
+                return None
             reply = load(address)
             started(page)
             return reply

@@ -14,6 +14,8 @@ from tests.browser.conftest import FLAGS
 from tests.phone.hosting import unavailable
 
 START_MS = 120_000
+_STARTED = "html[data-started]"
+_ROOT = """new URL("..", document.querySelector("link[rel=manifest]").href)"""
 _FETCH = """async ([address, method, body, photo]) => {
     if (photo) {
         const fields = JSON.parse(body);
@@ -28,7 +30,14 @@ _FETCH = """async ([address, method, body, photo]) => {
 
 def started(page):
     """Wait until Python answers, and the first page is in."""
-    page.locator("html[data-started]").wait_for(state="attached", timeout=START_MS)
+    page.locator(_STARTED).wait_for(state="attached", timeout=START_MS)
+    settle(page)
+    return page
+
+
+def visit(page, address):
+    """Go to an address as a link would, without starting Python again."""
+    page.evaluate(f"async (address) => (await import(`${{{_ROOT}}}static/pages.js`)).visit(address)", address)
     settle(page)
     return page
 
@@ -64,6 +73,16 @@ class Handset:
         page = self.tab()
         page.goto(url)
         return started(page)
+
+    def only_tab(self, url):
+        """A tab at the site's home page, with the others closed. One that is running already saves a start."""
+        tabs = self.context.pages if self.context else []
+        running = next((tab for tab in tabs if tab.url.startswith(url) and tab.locator(_STARTED).count()), None)
+        page = running or self.open(url)
+        for tab in tabs:
+            if tab is not page:
+                tab.close()
+        return visit(page, url)
 
     def close(self):
         if self.context:
