@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import pick, send_photo, tap
 from tests.scenes import photo_of
+from threesomes.rules.parsing import parse_cards
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"
 
@@ -22,8 +23,9 @@ def test_a_photo_is_shrunk_and_scored_and_a_card_is_corrected_in_two_taps(phone)
     scene = Image.open(io.BytesIO(photo_of(HAND)))
     scene.resize((3600, 3600 * scene.height // scene.width)).rotate(90, expand=True).save(large, "JPEG", exif=sideways)
     phone.goto("/")
-    phone.evaluate("""document.addEventListener("htmx:beforeRequest", async ({ detail }) => {
-        const { width, height } = await createImageBitmap(detail.requestConfig.formData.get("photo"));
+    phone.evaluate("""document.addEventListener("submit", async ({ target }) => {
+        const photo = new FormData(target).getAll("photo").find((file) => file.size);
+        const { width, height } = await createImageBitmap(photo);
         sessionStorage.sent = `${width} wide, ${width > height ? "upright" : "sideways"}`;
     })""")
 
@@ -58,6 +60,18 @@ def test_a_hand_is_entered_by_taps_and_typing_and_survives_a_reload(phone):
     pick(phone, "9C 9H")
     tap(phone, "Score")
     points(phone).to_have_text("8")
+
+
+def test_the_picker_draws_only_the_cards_that_were_typed(phone):
+    phone.goto("/hand")
+    for typed, cards in {
+        "9 harts 12s 3h": "3H",
+        "askd, the ten of hearts and a two of clubs": "AS KD 10H 2C",
+        "♥K 10 ♠A": "KH 10H AS",
+    }.items():
+        phone.get_by_role("textbox").fill(typed)
+        drawn = phone.locator("[data-chosen] .card").evaluate_all("cards => cards.map(card => card.ariaLabel)")
+        assert drawn == [card.name for card in parse_cards(cards)]
 
 
 def test_a_file_that_is_no_photo_leads_on_to_the_picker(phone):

@@ -2,9 +2,11 @@
 
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import choose, pick, send_photo, settle, tap
+from tests.browser.tour import post
 from tests.scenes import photo_of
 from threesomes.rules.cards import BY_CODE, PACK
 from threesomes.rules.threesomes.scoring import find_threesomes
@@ -28,7 +30,7 @@ class Evening:
         phone.locator("[name=target]").fill(str(target))
         phone.get_by_label(way).check()
         tap(phone, "Start")
-        self.entries = phone.url.replace("/games/", "/api/v1/games/") + "/entries"
+        self.entries = f"/games/{phone.url.rpartition('/')[2]}/entries"
 
     @property
     def threesomes(self):
@@ -68,12 +70,10 @@ class Evening:
             self.scrap()
             entries.append({"cards": self.table, "points": 0})
             self.scores.append(0)
-        send = """async ([url, entries]) => {
-            for (const entry of entries) await fetch(url, { method: "POST", body: JSON.stringify(entry) });
-        }"""
         table = self.phone.url
         self.phone.goto("/hand")
-        self.phone.evaluate(send, [self.entries, entries])
+        for entry in entries:
+            post(self.phone, self.entries, entry)
         self.phone.goto(table)
 
     def check(self, phone):
@@ -95,6 +95,7 @@ class Evening:
         settle(self.phone)
 
 
+@pytest.mark.needs_server
 def test_count_for_us_to_the_end(phone, new_phone):
     evening = Evening(phone, "Count for us", target=40)
     watcher = new_phone()
@@ -115,12 +116,14 @@ def test_count_for_us_to_the_end(phone, new_phone):
     phone.reload()
     tap(phone, "Score")
     evening.scored(len(evening.threesomes))
+    expect(phone.get_by_text("The best scrap.")).to_be_hidden()
+    phone.get_by_text("scrap compare?").click()
     expect(phone.get_by_text("The best scrap.")).to_be_visible()
 
     evening.just_the_points(5)
     evening.undo()
     evening.open_first_turn()
-    phone.get_by_label("Points").fill("1")
+    phone.get_by_role("textbox", name="Points").fill("1")
     tap(phone, "Save")
     evening.scores[0] = 1
     evening.check(watcher)
@@ -141,12 +144,13 @@ def test_count_for_us_to_the_end(phone, new_phone):
     expect(phone.locator(".scores [aria-current]")).to_contain_text("Bo")
 
 
+@pytest.mark.needs_server
 def test_spot_them_yourself_to_the_end(phone, new_phone):
     evening = Evening(phone, "Spot them yourself", target=2)
 
     def claim(threesome, answer):
         choose(phone, " ".join(map(str, threesome.cards)))
-        expect(phone.locator("main > .notice").last).to_contain_text(answer)
+        expect(phone.locator("[data-verdict]")).to_contain_text(answer)
         settle(phone)
 
     def spot_one():
@@ -199,6 +203,7 @@ def test_spot_them_yourself_to_the_end(phone, new_phone):
     expect(phone.get_by_text("Share spotted").first).to_be_visible()
 
 
+@pytest.mark.needs_server
 def test_a_turn_whose_reply_was_lost_is_kept_and_counts_once(phone):
     evening = Evening(phone, "Count for us", target=40)
     tap(phone, "Enter by hand")

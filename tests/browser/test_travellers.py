@@ -1,9 +1,18 @@
 """Whole games of Kerala 9's, Threesies and President, on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import expect_totals, pick, send_photo, settle, tap
+from tests.browser.actions import expect_totals, pick, settle, tap
+from tests.browser.conftest import HOST
+from tests.browser.tour import Table
 from tests.scenes import photo_of
+from threesomes.rules.parsing import codes
+from threesomes.training.tables import render_table
+
+FOUR_HANDS = 0
+"""The seed of a rendered table with four hands of up to five cards."""
+KEYPAD_TAPS = 11
 
 
 def start(phone, kind, *names, **options):
@@ -46,7 +55,7 @@ def test_kerala_to_its_end_by_keypad_then_an_edit_changes_a_halving_and_who_is_o
 
     # In the first hand Ana really held 28 and Cy 35: she misses her halving and goes out sooner, and he stays in.
     tap(phone, "History")
-    phone.locator(".history a").last.click()
+    phone.locator(".history a").first.click()
     phone.get_by_label("Ana’s hand").fill("28")
     phone.get_by_label("Cy’s hand").fill("35")
     tap(phone, "Save")
@@ -68,7 +77,8 @@ def test_a_kerala_hand_from_a_photo_tapped_cards_and_a_number_survives_a_reload(
     pick(phone, "KH 3S")
     expect(phone.get_by_label("Bo’s hand")).to_have_value("13")
     phone.locator("summary[aria-label='Ana’s cards']").click()
-    send_photo(phone, photo_of("AS 5H 9C QD", fan=True))
+    photo = {"name": "hand.jpg", "mimeType": "image/jpeg", "buffer": photo_of("AS 5H 9C QD", fan=True)}
+    phone.locator("details[open] input[data-photo]").first.set_input_files(photo)
     expect(phone.locator(".hero-number")).to_have_text("25")
     tap(phone, "Use this hand")
     phone.reload()
@@ -112,3 +122,46 @@ def test_president_to_its_end_in_one_tap_a_player_with_an_edit(phone):
     tap(phone, "Back to the table")
     go_out(phone, "Bo", "Cy", "Dee", "Ana")
     expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
+
+
+@pytest.mark.needs_server
+def test_with_the_viewfinder_four_hands_take_fewer_taps_than_the_keypad(new_phone, site, camera_film):
+    scene, names = render_table(FOUR_HANDS), ["Ana", "Bo", "Cy", "Dee"]
+    camera_film.write_bytes(scene.jpeg)
+    phone = new_phone(height=720, site=site.replace(HOST, "127.0.0.1"), permissions=["camera"])
+    table = Table(phone, "kerala", names)
+    phone.evaluate("window.taps = 0; addEventListener('pointerdown', () => taps++, true)")
+
+    phone.get_by_text("Every hand", exact=True).click()
+    expect(phone.locator(".groups > li")).to_have_count(4, timeout=60_000)
+    settle(phone)
+    dealt = ", ".join(f"[value='{card}']" for hand in scene.hands for card in hand)
+    while (doubt := phone.locator("form:has(.crop)")).count():
+        doubt.first.locator(dealt).first.click()
+        settle(phone)
+    first_hand = phone.locator(".groups > li", has=phone.get_by_label(scene.hands[0][0].name))
+    first_hand.get_by_role("button", name="Ana").click()
+    settle(phone)
+    phone.get_by_label("Bo called").check()
+    tap(phone, "Score")
+
+    assert phone.evaluate("taps") < KEYPAD_TAPS
+    shown = phone.evaluate("url => fetch(url).then(reply => reply.json())", f"/api/v1{table.path}")["entries"][0]
+    assert [sorted(shown["hands"][name]) for name in names] == [sorted(codes(hand)) for hand in scene.hands]
+
+
+def test_with_six_players_the_last_hand_and_the_next_are_both_in_view(new_phone):
+    phone, names = new_phone(height=720), ["Ana", "Bo", "Cy", "Dee", "Eve", "Flo"]
+    hands = {"president": {"order": names}, "kerala": {"caller": "Ana", "hands": dict.fromkeys(names, 9) | {"Ana": 3}}}
+    for kind, players in {"president": ".order button", "kerala": "[data-hand]"}.items():
+        Table(phone, kind, names).enter(hands[kind])
+        last, bar = phone.locator(players).last.bounding_box(), phone.locator(".actions").bounding_box()
+        assert last["y"] + last["height"] <= bar["y"]
+        expect(phone.locator(".sums h2")).to_be_in_viewport(ratio=1)
+
+
+def test_with_two_packs_a_second_tap_on_a_key_adds_its_card_again(phone):
+    Table(phone, "president", packs=2).open("/president/plays")
+    for cards in ("8H", "8H 8H", ""):
+        pick(phone, "8H")
+        expect(phone.get_by_role("textbox", name="The lead")).to_have_value(cards)

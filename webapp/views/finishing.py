@@ -17,7 +17,7 @@ from threesomes.webapp.plumbing.shapes import NAME, EntryShape, array, said
 
 
 class FinishingView(GameView[State, Finish]):
-    stylesheets = ("travellers.css",)
+    stylesheets = ("hands.css",)
     scripts = ("finishing.js",)
     entry_shapes = (EntryShape("Threesies and President: a hand", {"order": said(array(NAME), "First out to last.")}),)
 

@@ -27,10 +27,24 @@ def threesomes(phone):
         yield page
     yield from table.end()
 
-    Table(phone, "threesomes", NAMES[:2], way="spot")
+    Table(phone, "threesomes", NAMES[:2], way="mixed")
+    yield "who spots"
+    phone.get_by_role("checkbox", name="Ana").check()
+    tap(phone, "Save")
     send_photo(phone, photo_of(HAND))
     choose(phone, "3H 4D 5C")
     phone.get_by_text("Yes, a run").wait_for()
     yield "spotting"
     tap(phone, "Done spotting")
     yield "missed"
+
+
+def practice(phone):
+    phone.goto(f"/practice/{HAND.replace(' ', '-')}")
+    for hint in ("Hint", "Another hint", "Another hint"):
+        tap(phone, hint)
+    yield "hints"
+    tap(phone, "Done spotting")
+    choose(phone, "4D 5C 5S")
+    phone.get_by_text("35th best").wait_for()
+    yield "scrap"

@@ -1,6 +1,6 @@
 """Kerala 9's, Threesies and President."""
 
-from tests.browser.actions import pick, send_photo, tap
+from tests.browser.actions import pick, send_photo, settle, tap
 from tests.browser.tour import NAMES, Table
 from tests.scenes import photo_of
 
@@ -10,8 +10,15 @@ def kerala(phone):
     yield "table"
     phone.locator("summary[aria-label='Ana’s cards']").click()
     yield "cards"
-    send_photo(phone, photo_of("AS 5H 9C QD", fan=True))
+    photo = {"name": "hand.jpg", "mimeType": "image/jpeg", "buffer": photo_of("AS 5H 9C QD", fan=True)}
+    phone.locator("details[open] input[data-photo]").first.set_input_files(photo)
+    settle(phone)
     yield "photo"
+    table.open()
+    send_photo(phone, photo_of("AS 5H 9C QD"))
+    yield "every hand"
+    tap(phone, "Bo")
+    yield "every hand with its owner"
     hands = [(4, 30, 45, ["KH", "3S"]), (9, 20, 2, 40)]
     table.enter(*({"caller": "Ana", "hands": dict(zip(NAMES, held, strict=True))} for held in hands))
     yield "sums"
@@ -26,6 +33,9 @@ def finishing_games(phone):
         yield f"{kind} table"
         table.enter({"order": NAMES[::-1]})
         yield f"{kind} in play"
+        if kind == "threesies":
+            table.open("/threesies/plays?pile=3H&hand=KD")
+            yield "under the mirror"
         for steps in (_questions(table, f"/{kind}/plays", question), table.look_back(1), table.end()):
             yield from (f"{kind} {name}" for name in steps)
 

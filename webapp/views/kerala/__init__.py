@@ -94,7 +94,7 @@ def call(game_id: str) -> ResponseReturnValue:
 
 class KeralaView(GameView[State, Showdown]):
     blueprint = _blueprint
-    stylesheets = ("travellers.css",)
+    stylesheets = ("hands.css",)
     scripts = ("kerala.js",)
     entry_shapes = (EntryShape("Kerala 9's: a hand", {"caller": NAME, "hands": by_name(either(POINTS, CARDS))}),)
 

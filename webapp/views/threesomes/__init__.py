@@ -18,11 +18,13 @@ from threesomes.rules.threesomes.turns import Record, figures, records
 from threesomes.rules.words import percent
 from threesomes.webapp.games.view import Figure, GameView, Stepped
 from threesomes.webapp.plumbing.shapes import BOOLEAN, CARDS, NAME, POINTS, EntryShape, array, or_null, said
-from threesomes.webapp.views.threesomes import practice, steps, trail
+from threesomes.webapp.views.threesomes import practice, steps, trail, watching
 from threesomes.webapp.views.threesomes.forms import turn_entry
 from threesomes.webapp.views.threesomes.pending import Pending, retrace, to_redo, to_undo
 
 _RESHUFFLED: Final = said(or_null(BOOLEAN), "The pack ran out after this turn, whatever the count of turns says.")
+
+steps.blueprint.register_blueprint(watching.blueprint)
 
 
 class ThreesomesView(GameView[Table, Turn]):
