@@ -16,6 +16,7 @@ MOST_CORNERS = 600
 _BATCH = 48
 _CLEAR = 0.99
 _PLAIN = 0.9
+_BELIEVED, _LEGIBLE = 0.6, 0.4
 _NOTHING = 0.03
 _NO_MIRROR = -10
 _WELL_FOUND = 0.65
@@ -61,6 +62,16 @@ class Corner:
     @cached_property
     def clarity(self) -> float:
         return self.belief * self.whole * float(self.prints.max())
+
+    @property
+    def is_legible(self) -> bool:
+        """Clear enough to judge the photo by. Specks on a table pass for tiny indices, but not so well as this."""
+        return self.belief > _BELIEVED and float(self.prints.max()) > _LEGIBLE and not self.is_faint_joker
+
+    @property
+    def is_faint_joker(self) -> bool:
+        """Any small ornament looks somewhat like a joker's emblem."""
+        return bool(self.prints[-1] > 0.5) and not self.is_plain
 
     @property
     def is_plain(self) -> bool:

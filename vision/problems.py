@@ -9,8 +9,6 @@ from threesomes.vision.reading import Problem
 
 _DARK = 70
 """Of 255, for the brightest hundredth of the photo and of each index."""
-_BELIEVED, _LEGIBLE = 0.6, 0.4
-"""Specks on a table pass for tiny indices, but not so well as this."""
 _SMALL_PIXELS = 9
 _SMALL_SHARE = 1 / 130
 """An index is too small if it is under so many pixels, or under this share of the photo's long side."""
@@ -26,7 +24,7 @@ def problems(pyramid: Pyramid, corners: list[Corner]) -> tuple[Problem, ...]:
     """Judged on the indices that were seen, or on the whole photo where there were none."""
     long_side = max(pyramid.level(0).shape[:2])
     small = pyramid.scaled(min(1, _WHOLE_PHOTO_SIDE / long_side))
-    corners = [corner for corner in corners if corner.belief > _BELIEVED and corner.prints.max() > _LEGIBLE]
+    corners = [corner for corner in corners if corner.is_legible]
     views = [pyramid.crop(corner.pose)[8:-8, 8:-8] for corner in corners] or [small]
     if all(np.percentile(view[::2, ::2] @ _LUMA, 99) < _DARK for view in (small, *views)):
         return ("dark",)

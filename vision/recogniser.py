@@ -111,7 +111,7 @@ class Recogniser:
         """The long sides at which to search again: none if the indices were of a good size and all is clear."""
         first = self._config.first_look
         closest = min(self._config.closest_look, max(first, _MOST_ZOOM * long_side))
-        seen = [corner.size * first / long_side for corner in corners if corner.index > 0.8]
+        seen = [corner.size * first / long_side for corner in corners if corner.is_legible]
         if not seen:
             return [first / 2.5, closest]
         usual = float(np.median(seen))
