@@ -3,9 +3,11 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import expect_totals, settle, tap
+from tests.browser.tour import Table
 
 
 def start(phone, *names):
@@ -32,6 +34,7 @@ def score(phone, points):
     tap(phone, "Add")
 
 
+@pytest.mark.needs_server
 def test_a_second_phone_joins_by_link_follows_and_keeps_its_input_when_it_is_the_later(phone, new_phone):
     start(phone, "Ana", "Bo", "Çelik")
     menu(phone, "Add a phone")
@@ -49,8 +52,8 @@ def test_a_second_phone_joins_by_link_follows_and_keeps_its_input_when_it_is_the
     expect(second.get_by_text("From another phone")).to_be_visible()
     tap(second, "Add")
     expect(second.get_by_text("Another phone got in first")).to_be_visible()
-    expect(second.locator("[name=points]")).to_have_value("25")
-    tap(second, "Add")
+    expect(second.get_by_text("Bo scored 25 points")).to_be_visible()
+    tap(second, "Add it for Çelik")
     expect(phone.get_by_role("heading", name="Çelik wins")).to_be_visible()
 
     tap(phone, "Rematch")
@@ -59,6 +62,7 @@ def test_a_second_phone_joins_by_link_follows_and_keeps_its_input_when_it_is_the
     expect_totals(second, 0, 0, 0)
 
 
+@pytest.mark.needs_server
 def test_a_reply_that_is_lost_keeps_the_input_and_the_retry_counts_once(phone, site):
     start(phone, "Ana", "Bo")
     type_points(phone, 7)
@@ -120,6 +124,7 @@ def test_a_preset_fills_in_its_house_rules(phone):
     expect(phone.locator("[name=call_limit]")).to_have_value("7")
 
 
+@pytest.mark.needs_server
 def test_forms_work_without_javascript_over_plain_http(new_phone):
     phone = new_phone(java_script_enabled=False)
     phone.goto("/new/threesomes")
@@ -128,3 +133,15 @@ def test_forms_work_without_javascript_over_plain_http(new_phone):
     phone.get_by_role("button", name="Start").click()
     settle(phone)
     expect_totals(phone, 0, 0)
+
+
+@pytest.mark.parametrize("count", [4, 6, 7])
+def test_names_can_be_read_and_told_apart_at_a_full_table(phone, count):
+    names = ["Alexander", "Alexandra", "Beatrix", "Gordon", "Meera", "Oliver", "Yusuf"][:count]
+    Table(phone, "president", names)
+    cut = phone.locator(".scores .name, .scores .alike :nth-child(2)").evaluate_all(
+        "all => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent)"
+    )
+    assert cut == []
+    expect(phone.locator(".scores .alike :nth-child(2)")).to_have_text(["er", "ra"])
+    expect(phone.locator(".scores li").last).to_be_in_viewport(ratio=1)

@@ -1,10 +1,8 @@
 """Numbers and names as people type them, and length checked before any work."""
 
-import unicodedata
-
 import pytest
 
-from threesomes.rules import parsing
+from threesomes.rules import parsing, values
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError
 from threesomes.rules.game import read_name
@@ -57,6 +55,6 @@ def test_names_that_look_the_same_are_one_person(one, other):
     ],
 )
 def test_what_is_far_too_long_is_refused_before_it_is_normalised(attempt, monkeypatch):
-    monkeypatch.setattr(unicodedata, "normalize", lambda *_: pytest.fail("It was normalised."))
+    monkeypatch.delattr(values, "unicodedata")
     with pytest.raises(RuleError):
         attempt()

@@ -1,10 +1,21 @@
-"""The rules pages, and a test for each rule that the players apply themselves, with no help from the app."""
+"""The rules pages. Their pictures and figures are played through the rules, so that the two cannot drift apart."""
+
+import html
+import re
 
 import pytest
 
 from tests.webapp.pages import words
 from tests.webapp.tables import start
+from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
+from threesomes.rules.kerala.scoring import value_of
+from threesomes.rules.parsing import parse_cards
+from threesomes.rules.threed.tricks import TrickCard, trick_winner
+from threesomes.rules.threesomes.pack import TURNS_A_PACK
+from threesomes.rules.threesomes.scoring import find_threesomes
+
+PLAYERS = ["Ana", "Bo", "Cy", "Di"]
 
 
 @pytest.fixture
@@ -48,30 +59,66 @@ def test_an_unknown_game_has_no_rules(client):
     assert client.get(f"/rules/kerala?game={start(client)['id']}").status_code == 404
 
 
-@pytest.mark.parametrize(
-    ("kind", "said"),
-    [
-        pytest.param("kerala", "Deal five cards each", id="five cards each"),
-        pytest.param(
-            "kerala", "one card or several of the same rank, then draw one", id="a turn is a throw and one draw"
-        ),
-        pytest.param("kerala", "call in place of your turn", id="a call is instead of a turn"),
-        pytest.param("kerala", "one last turn, or pass it", id="everyone else gets one more turn"),
-        pytest.param(
-            "threesies", "three cards face down, three face up on top, and three to hold", id="three down, up, in hand"
-        ),
-        pytest.param("threesies", "swap any you like", id="hand and face-up cards may be swapped before play"),
-        pytest.param("threesies", "whoever has most of it starts", id="most of the lowest ordinary card starts"),
-        pytest.param("threesies", "Refill your hand to three", id="draw back up to three while the pack lasts"),
-        pytest.param(
-            "threesies", "face-up cards, then the face-down ones without looking", id="face-up, then face-down blind"
-        ),
-        pytest.param("threesies", "comes back to you with the pile", id="a card that cannot go is taken up"),
-        pytest.param("president", "even if some get an extra card", id="the whole pack is dealt, unevenly if need be"),
-        pytest.param("president", "sit out until the next lead", id="a pass lasts until the next lead"),
-        pytest.param("president", "whoever laid last leads", id="when all others have passed the last to play leads"),
-        pytest.param("president", "moves on to the next player with cards", id="if they are out the next player leads"),
-    ],
-)
-def test_the_page_teaches(rules_page, kind, said):
-    assert said in rules_page(kind)
+@pytest.fixture
+def examples(client):
+    """Each picture on a page, as its caption and the names of its cards."""
+
+    def read(kind, **options):
+        page = client.get(f"/rules/{kind}", query_string={"game": start(client, kind, PLAYERS, **options)["id"]}).text
+        figures = re.findall(r"<figure(.*?)<figcaption[^>]*>(.*?)</figcaption>", page, re.S)
+        return [(html.unescape(caption), re.findall(r'aria-label="([^"]*)"', shown)) for shown, caption in figures]
+
+    return read
+
+
+def cards_named(labels):
+    return parse_cards([label.partition(",")[0] for label in labels])
+
+
+def numbers(text):
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
+@pytest.mark.parametrize("run_points", [1, 2])
+def test_the_pictured_threesomes_score_as_they_are_said_to(examples, run_points):
+    *threes, (caption, suited_run), (_, seven) = examples("threesomes", suited_run_points=run_points)
+    kinds = [[one.kind for one in find_threesomes(cards_named(shown))] for _, shown in threes]
+    assert kinds == [["suit"], ["rank"], ["run"]]
+    assert numbers(caption) == [len(find_threesomes(cards_named(suited_run), run_points))]
+    kept = cards_named(label for label in seven if "," not in label)
+    assert (len(kept), len(find_threesomes(kept))) == (4, 0)
+
+
+def test_the_pack_lasts_as_long_as_is_said(rules_page):
+    assert f"lasts {TURNS_A_PACK} turns" in rules_page("threesomes")
+
+
+@pytest.mark.parametrize("options", [{}, {"preset": "yaniv"}, {"penalty": 5}])
+def test_the_pictured_kerala_hands_score_as_they_are_said_to(examples, options):
+    (counted, hand), (called, shown) = examples("kerala", **options)
+    game = Game.new(GAMES["kerala"], PLAYERS[:2], options)
+    assert numbers(counted) == [value_of(cards_named(hand), game.options)]
+    hands = {"Ana": cards_named(shown[:2]), "Bo": cards_named(shown[2:])}
+    totals = game.add({"caller": "Ana", "hands": hands}).position.totals
+    assert numbers(called) == [*(value_of(cards, game.options) for cards in hands.values()), *totals.values()]
+
+
+def test_the_pictured_trick_is_won_by_the_card_that_is_said_to(examples):
+    caption, shown = examples("threed")[1]
+    trick = [TrickCard(suit, int(rank)) for suit, rank in (re.match(r"(\w+) (\d)", label).groups() for label in shown)]
+    assert f"the {trick[trick_winner(trick)]} beats" in caption
+
+
+def test_the_president_s_titles_score_as_they_are_said_to(rules_page):
+    said = re.search(r"President scores (\d) and Vice President (\d)", rules_page("president")).groups()
+    totals = Game.new(GAMES["president"], PLAYERS).add({"order": PLAYERS}).position.totals
+    assert [totals[0], totals[1]] == list(map(int, said))
+
+
+@pytest.mark.parametrize("options", [{}, {"reset": "5", "mirror": "8", "lower": "9", "burn": "J"}])
+def test_the_pictured_special_cards_are_this_game_s(examples, options):
+    *special, four = [cards_named(shown) for _, shown in examples("threesies", **options)]
+    rules = GAMES["threesies"].read_options(options)
+    ranks = [rules[power] for power in ("reset", "mirror", "lower", "burn")]
+    assert [card.rank for (card,) in special] == ranks
+    assert ({card.rank for card in four}.isdisjoint(ranks), len({card.rank for card in four}), len(four)) == (True, 1, 4)

@@ -27,27 +27,29 @@ _ENCODED: Final[WeakKeyDictionary[Row[Any, Any], str]] = WeakKeyDictionary()
 blueprint = api_blueprint("games")
 
 
-class _Write(Body):
-    key: Annotated[str, Field(min_length=1, max_length=200)] | None = None
-    version: int | None = None
+class WriteBody(Body):
+    key: Annotated[str, Field(min_length=1, max_length=200)] | None = Field(
+        None, description="A key already seen changes nothing."
+    )
+    version: int | None = Field(None, description="If the game is at another version, the reply is 409.")
 
 
-class _NewGame(_Write):
+class NewGameBody(WriteBody):
     kind: str
-    players: list[str]
+    players: list[str] = Field(description="In playing order.")
     options: dict[str, Any] | None = None
-    starter: str | None = None
-    session: str | None = None
+    starter: str | None = Field(None, description="Who starts. The first player, if left out.")
+    session: str | None = Field(None, description="The session to add the game to. A new one, if left out.")
 
 
-class _Rename(_Write):
-    player: str
+class RenameBody(WriteBody):
+    player: str = Field(description="Their name now.")
     name: str
 
 
 @blueprint.post("/games")
 def create() -> ResponseReturnValue:
-    body = read_body(_NewGame)
+    body = read_body(NewGameBody)
     game = Game.new(rules_of(body.kind), body.players, body.options, starter=body.starter, at=time.time(), id=new_id())
     # Callers share no secret yet, so a key alone must not lead to somebody else's game.
     key = hashlib.sha256(json.dumps(body.model_dump(), sort_keys=True).encode()).hexdigest() if body.key else None
@@ -103,7 +105,7 @@ def redo(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game_id>/rename")
 def rename(game_id: str) -> ResponseReturnValue:
-    body = read_body(_Rename)
+    body = read_body(RenameBody)
     return _change(game_id, body, lambda game: game.rename(body.player, body.name))
 
 
@@ -155,7 +157,7 @@ def _encode_entry(game: AnyGame, row: Row[Any, Any]) -> str:
     return text
 
 
-def _change(game_id: str, write: _Write, make: Callable[[AnyGame], AnyGame]) -> Response:
+def _change(game_id: str, write: WriteBody, make: Callable[[AnyGame], AnyGame]) -> Response:
     return _reply(game_store().change(game_id, make, key=write.key, version=write.version))
 
 
@@ -165,14 +167,14 @@ def _existing(game: AnyGame, entry_id: int) -> int:
     return entry_id
 
 
-def _read_entry() -> tuple[_Write, Mapping[str, object]]:
+def _read_entry() -> tuple[WriteBody, Mapping[str, object]]:
     body = read_json()
     if not isinstance(body, dict):
         raise UnreadableError("The body must be an object.")
-    write = validate(_Write, {name: body.pop(name) for name in _Write.model_fields if name in body})
+    write = validate(WriteBody, {name: body.pop(name) for name in WriteBody.model_fields if name in body})
     return write, {name: value for name, value in body.items() if name not in _DERIVED}
 
 
-def _optional_write() -> _Write:
+def _optional_write() -> WriteBody:
     has_body = request.content_length or request.headers.get("Transfer-Encoding")
-    return read_body(_Write) if has_body else _Write()
+    return read_body(WriteBody) if has_body else WriteBody()

@@ -126,3 +126,15 @@ def test_a_script_can_poll(client):
     assert client.get(f"/api/v1/games/{game['id']}?seen=0").status_code == 204
     enter(client, game, 1)
     assert client.get(f"/api/v1/games/{game['id']}?seen=0").json["version"] == 1
+
+
+@only_sqlite
+def test_two_histories_that_end_alike_at_one_version_are_told_apart(client, other_client, settings, tmp_path):
+    game = start(client)
+    live = sqlite3.connect(settings.data_dir / FILE_NAME)
+    with closing(live), closing(sqlite3.connect(tmp_path / "backup")) as backup:
+        live.backup(backup)
+        post(client, enter(client, game, 1, 2), "undo")
+        backup.backup(live)
+    post(other_client, enter(other_client, game, 7, 2), "undo")
+    assert fetch(client, game)["totals"] == {"Ana": 7, "Bo": 0}

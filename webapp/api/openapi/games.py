@@ -5,6 +5,7 @@ from typing import Final
 
 from threesomes.rules.entries import MAX_ADJUSTMENT
 from threesomes.rules.games import GAMES
+from threesomes.webapp.api.games import NewGameBody, RenameBody, WriteBody
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.plumbing.operations import gives, in_path, in_query, links, operation, takes
 from threesomes.webapp.plumbing.shapes import (
@@ -20,6 +21,7 @@ from threesomes.webapp.plumbing.shapes import (
     by_name,
     either,
     house_rules,
+    of_model,
     or_null,
     record,
     ref,
@@ -27,10 +29,7 @@ from threesomes.webapp.plumbing.shapes import (
     whole,
 )
 
-_WRITE: Final[Mapping[str, Schema]] = {
-    "key": said(or_null({"type": "string", "minLength": 1, "maxLength": 200}), "A key already seen changes nothing."),
-    "version": said(or_null(INTEGER), "If the game is at another version, the reply is 409."),
-}
+_WRITE: Final[Mapping[str, Schema]] = of_model(WriteBody)["properties"]
 _DERIVED: Final[Mapping[str, Schema]] = {
     "id": said(INTEGER, "Names this entry for an edit or a delete."),
     "counts": said(BOOLEAN, "False if an edit has left it without effect; `notes` then says why."),
@@ -94,14 +93,13 @@ def _entry(shape: EntryShape) -> Schema:
 def _new_game(kind: str) -> Schema:
     rules = GAMES[kind]
     players = array(NAME) | {"minItems": rules.min_players, "maxItems": rules.max_players, "uniqueItems": True}
-    return {"title": rules.title} | body(
-        {"kind": {"const": kind}, "players": said(players, "In playing order.")},
-        {
-            "options": house_rules(rules.options),
-            "starter": said(or_null(NAME), "Who starts. The first player, if left out."),
-            "session": said(or_null(ref("Id")), "The session to add the game to. A new one, if left out."),
-            **_WRITE,
-        },
+    return {"title": rules.title} | of_model(
+        NewGameBody,
+        kind={"const": kind},
+        players=players,
+        options=house_rules(rules.options),
+        starter=or_null(NAME),
+        session=or_null(ref("Id")),
     )
 
 
@@ -178,8 +176,8 @@ def schemas() -> Mapping[str, Schema]:
     return {
         "NewGame": {"oneOf": [_new_game(kind) for kind in GAMES]},
         "NewEntry": either(*map(_entry, (*entries.values(), *_COMMON_ENTRIES))),
-        "Write": body({}, _WRITE),
-        "Rename": body({"player": said(NAME, "Their name now."), "name": NAME}, _WRITE),
+        "Write": of_model(WriteBody),
+        "Rename": of_model(RenameBody, player=NAME, name=NAME),
         "Game": record(
             {
                 **SUMMARY,
