@@ -11,7 +11,7 @@ from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
 from threesomes.rules.kerala.scoring import value_of
 from threesomes.rules.parsing import parse_cards
-from threesomes.rules.threed.tricks import TrickCard, trick_winner
+from threesomes.rules.threed.tricks import TrickCard, judge
 from threesomes.rules.threesomes.pack import TURNS_A_PACK
 from threesomes.rules.threesomes.scoring import find_threesomes
 
@@ -106,7 +106,7 @@ def test_the_pictured_kerala_hands_score_as_they_are_said_to(examples, options):
 def test_the_pictured_trick_is_won_by_the_card_that_is_said_to(examples):
     caption, shown = examples("threed")[1]
     trick = [TrickCard(suit, int(rank)) for suit, rank in (re.match(r"(\w+) (\d)", label).groups() for label in shown)]
-    assert f"the {trick[trick_winner(trick)]} beats" in caption
+    assert f"the {trick[judge(trick).winner]} beats" in caption
 
 
 def test_the_president_s_titles_score_as_they_are_said_to(rules_page):
@@ -121,4 +121,8 @@ def test_the_pictured_special_cards_are_this_game_s(examples, options):
     rules = GAMES["threesies"].read_options(options)
     ranks = [rules[power] for power in ("reset", "mirror", "lower", "burn")]
     assert [card.rank for (card,) in special] == ranks
-    assert ({card.rank for card in four}.isdisjoint(ranks), len({card.rank for card in four}), len(four)) == (True, 1, 4)
+    assert ({card.rank for card in four}.isdisjoint(ranks), len({card.rank for card in four}), len(four)) == (
+        True,
+        1,
+        4,
+    )

@@ -1,7 +1,12 @@
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
 
 from tests.webapp.tables import enter, fetch, start
+from threesomes.webapp.storage.connection import FILE_NAME
 
 
 def post(client, game, route, **body):
@@ -128,7 +133,7 @@ def test_a_script_can_poll(client):
     assert client.get(f"/api/v1/games/{game['id']}?seen=0").json["version"] == 1
 
 
-@only_sqlite
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 def test_two_histories_that_end_alike_at_one_version_are_told_apart(client, other_client, settings, tmp_path):
     game = start(client)
     live = sqlite3.connect(settings.data_dir / FILE_NAME)
