@@ -138,7 +138,7 @@ def test_forms_work_without_javascript_over_plain_http(new_phone):
 @pytest.mark.parametrize("count", [4, 6, 7])
 def test_names_can_be_read_and_told_apart_at_a_full_table(phone, count):
     names = ["Alexander", "Alexandra", "Beatrix", "Gordon", "Meera", "Oliver", "Yusuf"][:count]
-    Table(phone, "president", names)
+    Table(phone, "threesomes", names)
     cut = phone.locator(".scores .name, .scores .alike :nth-child(2)").evaluate_all(
         "all => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent)"
     )

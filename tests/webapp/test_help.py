@@ -71,21 +71,21 @@ def examples(client):
     return read
 
 
-def cards_named(labels):
-    return parse_cards([label.partition(",")[0] for label in labels])
-
-
 def numbers(text):
     return [int(number) for number in re.findall(r"\d+", text)]
 
 
 @pytest.mark.parametrize("run_points", [1, 2])
 def test_the_pictured_threesomes_score_as_they_are_said_to(examples, run_points):
-    *threes, (caption, suited_run), (_, seven) = examples("threesomes", suited_run_points=run_points)
-    kinds = [[one.kind for one in find_threesomes(cards_named(shown))] for _, shown in threes]
+    *threes, (caption, suited_run), _ = examples("threesomes", suited_run_points=run_points)
+    kinds = [[one.kind for one in find_threesomes(parse_cards(shown))] for _, shown in threes]
     assert kinds == [["suit"], ["rank"], ["run"]]
-    assert numbers(caption) == [len(find_threesomes(cards_named(suited_run), run_points))]
-    kept = cards_named(label for label in seven if "," not in label)
+    assert numbers(caption) == [len(find_threesomes(parse_cards(suited_run), run_points))]
+
+
+def test_the_pictured_scrap_spoils_every_threesome(client):
+    picture = re.findall(r"<figure.*?</figure>", client.get("/rules/threesomes").text, re.S)[-1]
+    kept = parse_cards(re.findall(r'class="card suit-\w" role="img" aria-label="([^"]*)"', picture))
     assert (len(kept), len(find_threesomes(kept))) == (4, 0)
 
 
@@ -97,8 +97,8 @@ def test_the_pack_lasts_as_long_as_is_said(rules_page):
 def test_the_pictured_kerala_hands_score_as_they_are_said_to(examples, options):
     (counted, hand), (called, shown) = examples("kerala", **options)
     game = Game.new(GAMES["kerala"], PLAYERS[:2], options)
-    assert numbers(counted) == [value_of(cards_named(hand), game.options)]
-    hands = {"Ana": cards_named(shown[:2]), "Bo": cards_named(shown[2:])}
+    assert numbers(counted) == [value_of(parse_cards(hand), game.options)]
+    hands = {"Ana": parse_cards(shown[:2]), "Bo": parse_cards(shown[2:])}
     totals = game.add({"caller": "Ana", "hands": hands}).position.totals
     assert numbers(called) == [*(value_of(cards, game.options) for cards in hands.values()), *totals.values()]
 
@@ -117,7 +117,7 @@ def test_the_president_s_titles_score_as_they_are_said_to(rules_page):
 
 @pytest.mark.parametrize("options", [{}, {"reset": "5", "mirror": "8", "lower": "9", "burn": "J"}])
 def test_the_pictured_special_cards_are_this_game_s(examples, options):
-    *special, four = [cards_named(shown) for _, shown in examples("threesies", **options)]
+    *special, four = [parse_cards(shown) for _, shown in examples("threesies", **options)]
     rules = GAMES["threesies"].read_options(options)
     ranks = [rules[power] for power in ("reset", "mirror", "lower", "burn")]
     assert [card.rank for (card,) in special] == ranks

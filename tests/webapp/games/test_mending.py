@@ -4,13 +4,17 @@ import re
 import time
 
 import pytest
+from sqlalchemy import select
 
 from tests.webapp.games.phones import Phone
 from tests.webapp.tables import enter, fetch, start, words
 from threesomes.webapp.games.names import telling_parts
+from threesomes.webapp.storage import database
+from threesomes.webapp.storage.tables import drafts
 
 PLAYERS = ("Ana", "Bo", "Cy")
 HAND = {"caller": "Ana", "hands": {"Ana": 5, "Bo": 12, "Cy": 20}}
+SEVEN = "3H 4D 5C 5S 6H 8H 9H"
 GRID = "A1 B2 C3 D1 / E2 F3 G1 H2 / I3 A2 B3 C1 / D2 E3 F1 G2"
 
 
@@ -31,6 +35,23 @@ def test_undo_and_redo_step_through_a_half_entered_hand_before_the_recorded_one(
     assert states == [(12, "7", ""), (12, "", ""), (0, "", ""), (12, "", ""), (12, "7", ""), (12, "7", "9")]
     assert "moved on" not in words(phone.page)
     assert 'aria-label="Redo"' not in phone.page.text
+
+
+def test_looking_at_a_page_changes_no_draft(app, client):
+    game = start(client)
+    phone = Phone(app, game)
+    phone.type(points="3")
+    phone.client.post(f"{phone.table}/threesomes/cards", data={"cards": SEVEN})
+    enter(client, game, {"cards": SEVEN})
+
+    def kept():
+        with app.app_context(), database().reading() as connection:
+            return sorted(connection.execute(select(drafts)))
+
+    before = kept()
+    for path in ("", "/threesomes/turn", "/history", "/history/1", "/players", "/poll"):
+        assert phone.open(path).status_code == 200
+    assert kept() == before != []
 
 
 def test_redo_puts_back_a_turn_until_something_else_is_recorded(app, client):
