@@ -12,6 +12,7 @@ from threesomes.vision.config import MODELS, load_config
 from threesomes.vision.copies import split_copies
 from threesomes.vision.corners import Corner, Search, look
 from threesomes.vision.crops import Pyramid
+from threesomes.vision.imaging import imaging
 from threesomes.vision.joining import join
 from threesomes.vision.languages import letters_shown
 from threesomes.vision.naming import Hints, name_cards
@@ -77,7 +78,7 @@ class Recogniser:
         view = yield from self._view(photo, hints)
         cards, chance = view.cards, mirrors.chance_of_mirror(view.mirror_evidence)
         if view.search.corners and chance > 1 - sure:
-            other = yield from self._view(replace(photo, pixels=np.ascontiguousarray(photo.pixels[:, ::-1])), hints)
+            other = yield from self._view(replace(photo, pixels=imaging().flipped(photo.pixels)), hints)
             # Whatever makes an index look mirrored both ways round cancels out.
             chance = mirrors.chance_of_mirror((view.mirror_evidence - other.mirror_evidence) / 2)
             if chance > 0.5:
