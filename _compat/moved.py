@@ -6,7 +6,8 @@ from typing import Final
 MODULES: Final[Mapping[str, str]] = {
     "vision.artgrid.gallery": "webapp.views.threed.artsets.gallery",
     "vision.artgrid.printing": "webapp.views.threed.artsets.printing",
-    "vision.heic": "vision.decoding.heic",
+    "vision.company": "vision.presence",
+    "vision.heic": "_compat.adapters.heic",
     "webapp.api.bodies": "webapp.plumbing.bodies",
     "webapp.api.openapi.shapes": "webapp.plumbing.shapes",
     "webapp.api.threed": "webapp.views.threed.api",
@@ -78,6 +79,7 @@ NAMES: Final[Mapping[str, Mapping[str, str]]] = {
         "restore": "_compat.adapters.art_sets:restore",
         "create": "_compat.adapters.art_sets:create",
         "add_pictures": "_compat.adapters.art_sets:add_pictures",
+        "remove": "_compat.adapters.art_sets:remove",
     },
     "webapp.artsets.workbench": {
         "UNFINISHED_SECONDS": "webapp.storage.art_sets:UNFINISHED_SECONDS",
@@ -93,15 +95,30 @@ NAMES: Final[Mapping[str, Mapping[str, str]]] = {
     },
     "webapp.spreads": {
         "blueprint": "webapp.pictures.pages:blueprint",
+        "discard_photo": "_compat.adapters.pictures:discard_photo",
+    },
+    "webapp.spreads.store": {
+        "from_photo": "webapp.pictures.intake:from_photo",
+        "from_cards": "webapp.pictures.intake:from_cards",
+        "discard_photo": "_compat.adapters.pictures:discard_photo",
     },
     "webapp.storage.connection": {
         "is_disk_full": "webapp.storage.troubles:is_disk_full",
         "reason": "webapp.storage.troubles:reason",
     },
+    "webapp.threed.grids": {
+        "usual_set": "webapp.views.threed.artsets.usual:usual_set",
+    },
     "webapp.views": {
         "Figure": "webapp.games.view:Figure",
         "GameView": "webapp.games.view:GameView",
         "view_of": "_compat.adapters.app:view_of",
+    },
+    "webapp.views.threed": {
+        "photo": "webapp.views.threed.steps:photo",
+        "grid": "webapp.views.threed.steps:grid",
+        "own_slide": "webapp.views.threed.steps:own_slide",
+        "blueprint": "webapp.views.threed.steps:blueprint",
     },
 }
 """Single names that went elsewhere, by the module that they were released in."""

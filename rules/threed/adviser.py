@@ -13,6 +13,8 @@ from threesomes.rules.threed.slides import Position, SlideRules, Threed, play
 from threesomes.rules.threed.tricks import RANKS
 from threesomes.rules.words import listed, percent, plural
 
+LEAST_CHANCE_SAID: Final = 0.01
+
 _PAIRS: Final = len(PLACES) * len(RANKS)  # of art card taken and winning rank
 _INDEX: Final = {card: index for index, card in enumerate(ART_CARDS)}
 _PANELS_OF: Final = {picture: tuple(ArtCard(picture, panel) for panel in PANELS) for picture in PICTURES}
@@ -38,13 +40,18 @@ class Plan:
         if self.threed and self.threed.where == "collection":
             return f"Your won cards make the whole {self.threed.name}: no slide is needed."
         if self.threed:
-            means = [plural(len(self.slides), "slide")] * bool(self.slides) + ["the refill"] * bool(self.refill)
+            means = [plural(len(self.slides), "slide")] if self.slides else []
+            if self.refill:
+                means.append("the refill")
             if not means:
                 return f"The {self.threed.name} already lies complete in the grid."
             return f"Wins: finishes the {self.threed.name} with {listed(means)}."
-        ours = f" If your side takes it, you win {percent(self.chance)} of the time." if self.chance else ""
+        chance = percent(self.chance)
+        ours = f" If your side takes it, you win {chance} of the time." if self.chance >= LEAST_CHANCE_SAID else ""
         if not self.danger:
             return f"Safe: no opponent can win with the next trick.{ours}"
+        if self.danger < LEAST_CHANCE_SAID:
+            return f"Almost safe: an opponent can hardly win with the next trick.{ours}"
         return f"An opponent who takes the next trick wins {percent(self.danger)} of the time.{ours}"
 
 
@@ -103,8 +110,11 @@ def _safest(position: Position, limit: int | None) -> list[Plan]:
         kept = tuple(card for card in position.collection if card != refill)
         ours = [kept] if position.partner is None or position.rules.pooled else [kept, position.partner]
         danger[number], chance[number] = next_trick.share(position.rivals), next_trick.share(ours)
-    from_own = np.repeat([refill != position.pile_top for refill in refills], count)
-    order = np.lexsort((np.tile(ways.lengths, len(refills)), from_own, -chance.ravel(), danger.ravel()))
+    # One value for each plan: every arrangement with the first refill, then every one with the second, and so on.
+    spends_a_won_card = np.repeat([refill != position.pile_top for refill in refills], count)
+    slides = np.tile(ways.lengths, len(refills))
+    weightiest_first = (danger.ravel(), -chance.ravel(), spends_a_won_card, slides)
+    order = np.lexsort(weightiest_first[::-1])
     return [
         Plan(ways.slides[way], refills[number], None, float(danger[number, way]), float(chance[number, way]))
         for number, way in (divmod(int(index), count) for index in order[:limit])

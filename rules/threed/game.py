@@ -39,6 +39,7 @@ class ThreedRules(Rules[State, Move]):
     min_players = 3
     max_players = 4
     fixed_seats = True
+    in_sequence = True
     options = OPTIONS
     move_type = Move
 
@@ -82,6 +83,17 @@ class ThreedRules(Rules[State, Move]):
 
     def to_play(self, position: Position[State]) -> PlayerId | None:
         return position.state.to_play
+
+    def is_play(self, move: Move) -> bool:
+        return not isinstance(move, SetGrid | TurnUp)
+
+    def may_stop(self, position: Position[State]) -> bool:
+        """A trick's winner makes their slide, which may win the game."""
+        state = position.state
+        return not state.crossings and (state.grid is None or state.grid.hole is None)
+
+    def adapt(self, position: Position[State]) -> State:
+        return position.state.with_referee(position.options["way"] == "refereed")
 
 
 THREED: Final = ThreedRules()

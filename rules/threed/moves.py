@@ -89,7 +89,7 @@ Move = SetGrid | TurnUp | Lay | Cross | Take | Slide | Draw
 
 # By the field that tells each sort of entry from the others: its other fields, and the steps at which it is due.
 _ENTRIES: Final[Mapping[str, tuple[tuple[str, ...], tuple[Step, ...]]]] = {
-    "grid": (("art_set", "first_side", "empty_side"), ("grid", "card", "trick", "slide")),
+    "grid": (("art_set", "first_side", "empty_side"), ("grid", "pile_top", "card", "crossing", "trick", "slide")),
     "pile_top": ((), ("pile_top", "card", "crossing", "trick", "slide")),
     "card": (("lane", "player"), ("card",)),
     "crossing": ((), ("crossing",)),

@@ -15,6 +15,14 @@ OPTIONS: Final[tuple[Option, ...]] = (
         "A refereed game also follows the trick cards, and names each trick's winner.",
         choices={"light": "Light: tap each trick", "refereed": "Refereed: tap every card"},
         prominent=True,
+        changeable=True,
+    ),
+    Switch(
+        "advice",
+        True,
+        "Show the best slide unasked",
+        "Otherwise a trick's winner finds their own, and sees the advice only on asking.",
+        changeable=True,
     ),
     Numbers(
         "moves",

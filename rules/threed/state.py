@@ -162,6 +162,12 @@ class State:
             state = replace(state, pile_top=state.unseen[0])
         return state._go_on()
 
+    def with_referee(self, refereed: bool) -> Self:
+        """A light game does not follow the trick cards, so what was known of them is forgotten."""
+        if refereed == self.refereed:
+            return self
+        return replace(self, refereed=refereed, table=(), hands=(Hand(),) * self.players)
+
     def with_pile_top(self, card: ArtCard) -> Self:
         if self.grid is None:
             raise IllegalError("The grid must be laid before the pile's top is named.")

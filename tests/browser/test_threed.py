@@ -1,19 +1,18 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.artscenes import grid_photo
 from tests.browser.actions import send_photo, settle, tap
+from tests.browser.tour import Table
 
 GRID = "A1 A2 I1 B1 / C1 D1 E1 A3 / F1 G1 H1 I2 / B3 C3 D3 E3"
 
 
 def start(phone, **options):
-    """A new game for three in which Ana starts, set up from outside the browser."""
-    phone.goto("/threed/adviser")
-    body = {"kind": "threed", "players": ["Ana", "Bo", "Cy"], "starter": "Ana", "options": options}
-    send = "body => fetch('/api/v1/games', {method: 'POST', body: JSON.stringify(body)}).then(reply => reply.json())"
-    phone.goto(f"/games/{phone.evaluate(send, body)['id']}")
+    """A new game for three in which Ana starts."""
+    return Table(phone, "threed", ["Ana", "Bo", "Cy"], **options)
 
 
 def tap_art(where, name):
@@ -22,9 +21,8 @@ def tap_art(where, name):
 
 def choose(phone, **fields):
     """Tap these choices. The last tap sends the form."""
-    with phone.expect_navigation():
-        for name, value in fields.items():
-            phone.locator(f"label:has([name={name}][value='{value}'])").click()
+    for name, value in fields.items():
+        phone.locator(f"label:has([name={name}][value='{value}'])").click()
     settle(phone)
 
 
@@ -35,6 +33,7 @@ def shown(phone):
     return {(row, column): card for row, column, card in phone.locator(".piece:visible").evaluate_all(pairs)}
 
 
+@pytest.mark.needs_server
 def test_the_adviser_reads_a_grid_and_its_plan_is_followed_step_by_step(phone):
     phone.goto("/threed/adviser")
     send_photo(phone, grid_photo(GRID, side=1, hidden=[7]))
@@ -61,6 +60,7 @@ def test_the_adviser_reads_a_grid_and_its_plan_is_followed_step_by_step(phone):
     assert [shown(phone)[0, column] for column in range(3)] == ["sun 1", "sun 2", "sun 3"]
 
 
+@pytest.mark.needs_server
 def test_a_refereed_game_is_played_to_a_win_with_a_second_phone_watching(phone, new_phone):
     start(phone, way="refereed")
     send_photo(phone, grid_photo(GRID))
@@ -122,3 +122,43 @@ def test_a_light_game_is_entered_by_hand_through_a_reload_an_undo_and_an_edit(ph
     tap(phone, "Back to the table")
     tap(phone, "Done as shown")
     expect(phone.get_by_role("heading", name="Cy wins")).to_be_visible()
+
+
+def is_clear_of_the_bottom_bar(phone, control):
+    box, bars = control.bounding_box(), phone.locator(".actions:visible")
+    bottom = bars.first.bounding_box()["y"] if bars.count() else phone.viewport_size["height"]
+    return box["y"] + box["height"] <= bottom
+
+
+def test_no_button_waits_for_a_finger_when_the_last_choice_sends_the_form(phone):
+    start(phone).enter({"grid": GRID}, {"pile_top": "B2"})
+    expect(phone.get_by_role("button", name="Next")).to_be_hidden()
+    phone.keyboard.press("Tab")
+    expect(phone.get_by_role("button", name="Next")).to_be_visible()
+
+
+def test_a_second_tap_on_a_card_leaves_it_where_the_first_put_it(phone):
+    start(phone)
+    tap(phone, "By hand")
+    for code in ("A1", "A1", "B2", "B2", "C3"):
+        phone.locator(f".palette [data-card={code}]").click()
+    assert [field.input_value() for field in phone.locator("[name=place]").all()[:4]] == ["A1", "B2", "C3", ""]
+
+    phone.goto(f"/threed/adviser/cards?grid={GRID}&take=2&rank=5")
+    for _ in range(2):
+        phone.locator(".palette [data-card=B2]").click()
+    assert [phone.locator(f"[name={name}]").input_value() for name in ("pile_top", "own")] == ["B2", ""]
+
+
+@pytest.mark.parametrize("way", ["light", "refereed"])
+def test_every_rank_is_in_view_on_a_small_screen(new_phone, way):
+    phone = new_phone(height=720)
+    start(phone, way=way).enter({"grid": GRID}, {"pile_top": "B2"})
+    assert is_clear_of_the_bottom_bar(phone, phone.locator(".ranks"))
+
+
+def test_a_plan_its_reason_and_ones_own_slide_are_in_view_on_a_small_screen(new_phone):
+    phone = new_phone(height=720)
+    start(phone).enter({"grid": GRID}, {"pile_top": "B2"}, {"take": "B3", "winner": "Bo", "rank": 9})
+    assert all(is_clear_of_the_bottom_bar(phone, phone.locator(part)) for part in (".reason", "[data-walk]"))
+    expect(phone.locator(".actions").get_by_text("My own slide")).to_be_in_viewport()

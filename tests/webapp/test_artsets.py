@@ -12,6 +12,7 @@ from threesomes.rules.threed.art import Grid
 from threesomes.vision.artgrid.faces import as_printed
 from threesomes.vision.photo import PhotoError, decode, encode_jpeg
 from threesomes.webapp.app import create_app
+from threesomes.webapp.plumbing.home import PHONE
 from threesomes.webapp.plumbing.identity import browser_id
 from threesomes.webapp.storage import art_sets, database
 from threesomes.webapp.views.threed.artsets import artwork, shelf
@@ -170,7 +171,7 @@ def test_a_set_is_restored_from_its_export_under_the_same_id(app, client):
     with app.test_request_context():
         exported, before = shelf.export(set_id), artwork.picture(set_id, 4)
         assert shelf.export(shelf.BUILT_IN) is None
-        shelf.remove(set_id)
+        client.post(f"/sets/{set_id}/delete")
         for fault in ({"pictures": ["!"] * 9}, {"pictures": [3] * 9}, {"pictures": []}, {"kind": []}, {"id": "1"}):
             with pytest.raises(RuleError, match="damaged"):
                 shelf.checked(exported | fault)
@@ -203,7 +204,8 @@ def test_addresses(client, path, status):
 
 
 def test_the_way_back_leads_only_to_our_own_pages(client):
-    assert 'href="/games/1?x=2&amp;set=built-in"' in client.get("/sets/print?next=/games/1%3Fx%3D2%26set%3Dold").text
+    assert client.post("/sets/built-in/use?next=/games/1%3Fx%3D2%26set%3Dold").location == "/games/1?x=2&set=built-in"
+    assert client.post("/sets/built-in/use?next=//example.com").location == "/new/threed"
     assert "next=/games/1" in client.get("/sets?next=/games/1").text
     assert "example.com" not in client.get("/sets/print?next=//example.com").text
 
@@ -214,3 +216,25 @@ def test_a_card_shows_its_sets_art_or_else_its_symbol(app, set_id, with_art):
         card = app.jinja_env.get_template("artsets/macros.html").module.art_card("B2", set_id)
     assert 'aria-label="moon 2"' in card
     assert ("<img" in card) == with_art
+
+
+def test_a_picture_cannot_replace_another_when_the_set_has_it_already(client):
+    page = send(client, PRINT, own_picture(0), own_picture(1))
+    second = re.findall(r"replace=(\w{32})", page)[-1]
+    photo = {"photo": (io.BytesIO(own_picture(0)), "again.jpg")}
+    assert "has that already" in client.post(f"{PRINT}/photos?replace={second}", data=photo, follow_redirects=True).text
+
+
+def test_a_panorama_that_the_phone_has_shrunk_is_refused_for_its_shape(client):
+    page = send(client, PRINT, encode_jpeg(np.full((220, 2400, 3), 90, np.uint8), 80))
+    assert ("too long and thin" in page, "2400" in page.partition("too long")[0][-200:]) == (True, False)
+
+
+def test_a_phone_alone_imports_a_set_and_shows_its_cards(app, client):
+    set_id = make_set(client)
+    app.config["HOME"] = PHONE
+    with app.test_request_context():
+        exported = shelf.export(set_id)
+        assert list(shelf.checked(exported).jpegs) == list(shelf.store().jpegs(set_id).values())
+    card = client.get(f"/sets/{set_id}/cards/B2.jpg")
+    assert (card.mimetype, exported["pictures"][1] in card.text) == ("image/svg+xml", True)

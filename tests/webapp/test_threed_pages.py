@@ -14,6 +14,7 @@ from threesomes.rules.threed.adviser import Plan
 from threesomes.rules.threed.art import ArtCard, Grid, Place
 from threesomes.rules.threed.game import THREED
 from threesomes.rules.threed.slides import Position
+from threesomes.webapp.plumbing.home import PHONE
 from threesomes.webapp.views.threed import VIEW
 from threesomes.webapp.views.threed.walks import walk
 
@@ -154,3 +155,86 @@ def test_arrows_across_the_same_edge_lie_side_by_side():
     arrows = walk(position, Plan(round_again, position.pile_top)).arrows
     assert [arrow.direction for arrow in arrows] == ["left", "up", "right", "down", "left"]
     assert [(arrow.x, arrow.y) for arrow in arrows] == [(100, 32), (150, 100), (100, 150), (50, 100), (100, 68)]
+
+
+def test_the_table_stops_at_the_step_that_an_edit_undercut_and_asks_for_it(client):
+    steps = [{"grid": "A1 B2 C3 D1 / E2 F3 G1 H2 / I3 A2 B3 C1 / D2 E3 F1 G2"}]
+    tricks = [("Ana", [1, 1], [1, 0], "A3"), ("Bo", [3, 3], [3, 2], "B1"), ("Cy", [0, 3], [0, 2], "C2")]
+    for winner, taken, slid, top in tricks:
+        steps += [{"pile_top": top}, {"take": taken, "winner": winner, "rank": 5}, {"slides": [slid], "refill": "pile"}]
+    game = start(client, *steps, players=["Ana", "Bo", "Cy"])
+    edited = client.put(f"/api/v1{game}/entries/3", json={"take": [1, 2], "winner": "Ana", "rank": 5}).json
+    assert [entry["counts"] for entry in edited["entries"]] == [True] * 3 + [False] * 7
+    assert "no longer fits" in text(client.get(game))
+
+    mended = client.post(f"/api/v1{game}/entries", json={"slides": [[1, 1], [1, 0]], "refill": "pile"}).json
+    assert mended["totals"] == {"Ana": 1, "Bo": 1, "Cy": 1}
+    assert all(entry["counts"] for entry in mended["entries"])
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3], ids=["pile top", "trick", "slide"])
+def test_the_grid_can_be_fixed_from_every_screen(client, steps):
+    played = [{"grid": GRID, "art_set": "built-in"}, {"pile_top": "B2"}, {"take": "I1", "winner": "Cy", "rank": 9}]
+    game = start(client, *played[:steps])
+    assert "Fix the grid" in client.get(game).text
+    fixed = [{"C1": "C2", "I1": "__" if steps == 3 else "I1"}.get(code, code) for code in CODES]
+    assert client.post(f"{game}/threed/grid", data={"sort": "grid", "place": fixed}).status_code == 303
+    assert entries(client, game)[-1]["grid"][1][1] == "C2"
+
+
+def test_undoing_the_setup_keeps_its_sixteen_cards_on_the_screen(client):
+    game = start(client, {"grid": GRID, "art_set": "built-in"})
+    client.post(f"{game}/undo")
+    assert re.findall(r'name="place" value="(\w*)"', client.get(game).text) == CODES
+
+
+def test_a_set_that_is_used_becomes_the_next_games_and_can_replace_a_games_own(client):
+    client.post("/threed/adviser", data={"art_set": "", "by_hand": "yes"})
+    assert client.post("/sets/built-in/use").location == "/new/threed"
+    assert '<option value="built-in" selected>' in client.get(start(client)).text
+
+    game = start(client, {"grid": GRID, "art_set": ""}, {"pile_top": "B2"})
+    back = client.post("/sets/built-in/use", query_string={"next": f"{game}/threed/photo"}).location
+    assert '<option value="built-in" selected>' in client.get(back).text
+    client.post(back, data={"art_set": "built-in", "same_grid": "yes"})
+    assert "/sets/built-in/cards/A1.jpg" in client.get(game).text
+
+
+def test_a_first_player_on_the_empty_side_is_refused_before_any_card_is_entered(client):
+    game = start(client, players=PLAYERS[:3], way="refereed")
+    reply = client.post(f"{game}/threed/photo", data={"first_side": "top", "empty_side": "top", "by_hand": "yes"})
+    assert (reply.status_code, "that is the empty side" in reply.text) == (422, True)
+
+
+def test_the_advisers_next_trick_shows_what_it_has_kept(client):
+    page = text(client.get("/threed/adviser", query_string={"grid": GRID, "own": "B2"}))
+    assert "Your won cards are kept" in page
+    assert "own=B2" in re.search(r'href="(\S+)">It still lies like this', page)[1]
+
+
+def test_the_advice_can_be_hidden_until_it_is_asked_for(client):
+    game = at_a_slide(client)
+    client.post(f"{game}/house-rules", data={"advice": "no"})
+    hidden = text(client.get(game))
+    assert "Wins" not in hidden
+    assert "Wins: finishes the sun" in client.get(re.search(r'href="(\S+)">Show the advice', hidden)[1]).text
+
+
+def test_the_history_has_no_chart_of_tricks(client):
+    assert "chart" not in client.get(f"{at_a_slide(client)}/history").text
+
+
+def test_the_viewfinder_marks_a_grid_and_knows_when_it_is_whole(client):
+    def sight(photo):
+        return client.post("/threed/viewfinder", data={"art_set": "built-in", "photo": (io.BytesIO(photo), "f.jpg")})
+
+    assert "The whole grid" in sight(grid_photo(GRID)).text
+    assert "15 of 16 places are clear" in sight(grid_photo(GRID, hidden=[7])).text
+
+
+def test_a_phone_alone_offers_tapping_and_says_why_not_a_photo(app, client):
+    app.config["HOME"] = PHONE
+    page = client.get(start(client)).text
+    assert ("data-photo" in page, "needs the app on a computer" in page, "By hand" in page) == (False, True, True)
+    assert "/sets/new" not in client.get("/sets").text
+    assert client.get("/sets/new/learnt").status_code == 404

@@ -25,6 +25,7 @@ from threesomes.vision.artgrid.images import (
     too_dark,
 )
 from threesomes.vision.artgrid.likeness import Look
+from threesomes.vision.artgrid.seams import judged_by_seams
 from threesomes.vision.photo import PhotoError, shrink
 
 _WORKING_SIDE: Final = 800
@@ -39,7 +40,7 @@ _BORDER: Final = 4
 _SAME_CARD: Final = 0.8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Outline:
     corners: Array
     support: float
@@ -61,6 +62,9 @@ class _Outline:
 
     def shared(self, other: "_Outline") -> float:
         return float(cv2.intersectConvexConvex(self.corners, other.corners)[0])
+
+    def is_part_of(self, whole: "_Outline") -> bool:
+        return self.area < whole.area / 3 and whole.shared(self) > 0.9 * self.area
 
 
 def learn(pixels: Image) -> list[Image]:
@@ -94,7 +98,7 @@ def _find_pictures(pixels: Image) -> list[Array]:
             if all(np.abs(corners - other).max() > 0.05 * side_lengths(corners)[1] for other in proposals):
                 proposals.append(corners)
     snapped = [_snapped(lab, corners) for corners in proposals]
-    outlines = _best([outline for outline in snapped if not _cut_off(outline.corners, lab)])
+    outlines = _pictures_among([outline for outline in snapped if not _cut_off(outline.corners, lab)], lab)
     return _in_reading_order([outline.corners * (len(pixels) / len(small)) for outline in outlines])
 
 
@@ -248,12 +252,31 @@ def _cut_off(corners: Array, image: Image) -> bool:
     return bool(((room < 0.01 * len(image)).sum(axis=0) >= 2).any())
 
 
+def _pictures_among(outlines: Sequence[_Outline], lab: Image) -> list[_Outline]:
+    """The best outlines. Raises PhotoError if most of them hold something other than three cards."""
+    verdicts = {outline: judged_by_seams(lab, outline.corners) for outline in outlines if _plausible(outline.corners)}
+    best = _best(outlines)
+    doubtful = [outline for outline in best if verdicts[outline] != "three cards"]
+    if not doubtful or 2 * len(doubtful) < len(best):
+        return best
+    # They may be parts of pictures, such as the sea on each card of a seascape.
+    wholes = _best([outline for outline, verdict in verdicts.items() if verdict == "three cards"])
+    if all(any(part.is_part_of(whole) for whole in wholes) for part in doubtful):
+        return wholes
+    if 2 * sum(verdicts[outline] == "other" for outline in best) < len(best):
+        return best
+    raise PhotoError(
+        "That looks like a grid or loose cards, not finished pictures. Lay the three cards of each picture side by "
+        "side, touching, with room round them. Or mark a picture's corners yourself."
+    )
+
+
 def _best(outlines: Sequence[_Outline]) -> list[_Outline]:
     """Outlines that do not overlap: a whole picture rather than a part of it, but never several pictures as one."""
     good = [outline for outline in outlines if outline.support > _LEAST_SUPPORT and _plausible(outline.corners)]
     single = []
     for outline in sorted(good, key=lambda outline: -outline.merit):
-        parts = [part for part in good if part.area < outline.area / 3 and outline.shared(part) > 0.9 * part.area]
+        parts = [part for part in good if part.is_part_of(outline)]
         if len(_apart(parts)) < 3:
             single.append(outline)
     kept = _apart(single)

@@ -28,6 +28,8 @@ _CLEAR: Final = 4.0
 _NOT_TABLE: Final = -6.0
 """The evidence for a hole in a place that does not look like the table."""
 _LEAST_KNOWN: Final = 10
+_RIM: Final = 0.2
+"""The share of a photo that a closer look leaves out, on each side."""
 
 _STEPS: Final = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _CHOICES: Final = (*ART_CARDS, None)
@@ -44,6 +46,8 @@ class SeenPlace:
     """Up to three, the likeliest first."""
     crop: bytes
     """A small upright JPEG of what the photo shows there."""
+    at: tuple[float, float] = (0, 0)
+    """Its middle, as shares of the photo's width and height."""
 
 
 @dataclass(frozen=True)
@@ -82,15 +86,15 @@ def read_grid(photo: Photo, art: ArtSet) -> GridReading:
     if (refusal := _refusal(whole, layouts)) is None:
         return _reading(whole, art, layouts)
     # From far away the cards are too small to show their features, so look closer at the middle.
-    top, left = (side // 5 for side in photo.pixels.shape[:2])
+    top, left = (int(side * _RIM) for side in photo.pixels.shape[:2])
     middle = shrink(photo.pixels[top:-top, left:-left], _PHOTO_SIDE)
     layouts = _layouts(middle, art)
     if _refusal(middle, layouts):
         raise PhotoError(f"{refusal}, or enter the grid by hand.")
-    return _reading(middle, art, layouts)
+    return _reading(middle, art, layouts, _RIM)
 
 
-def _reading(pixels: Image, art: ArtSet, layouts: list[_Layout]) -> GridReading:
+def _reading(pixels: Image, art: ArtSet, layouts: list[_Layout], rim: float = 0) -> GridReading:
     best, *rivals = layouts
     evidence = best.with_hole()
     chosen = _assigned(evidence)
@@ -104,7 +108,10 @@ def _reading(pixels: Image, art: ArtSet, layouts: list[_Layout]) -> GridReading:
         others = [at for at in np.argsort(-evidence[number]) if at != chosen[number] and at not in chosen[sure]]
         crop = straightened(pixels, grown(best.cells[cell].corners, 0.04, 0.04), width, _CROP_HEIGHT)
         alternatives = tuple(_CHOICES[at] for at in others[:3])
-        places.append(SeenPlace(_CHOICES[chosen[number]], bool(sure[number]), alternatives, encode_jpeg(crop, 75)))
+        x, y = (rim + (1 - 2 * rim) * best.cells[cell].corners.mean(axis=0) / pixels.shape[1::-1]).tolist()
+        places.append(
+            SeenPlace(_CHOICES[chosen[number]], bool(sure[number]), alternatives, encode_jpeg(crop, 75), (x, y))
+        )
     return GridReading(tuple(places))
 
 

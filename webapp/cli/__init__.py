@@ -10,13 +10,15 @@ import click
 from threesomes.webapp.cli.cards import evaluate, read, score
 from threesomes.webapp.cli.hosting import backup, serve
 from threesomes.webapp.cli.output import complain
+from threesomes.webapp.cli.site import site
 from threesomes.webapp.cli.watch import watch
 
 _OWN_FLAGS = ("-h", "--help", "--version")
 
 
 @click.group(
-    commands=[serve, read, score, evaluate, watch, backup], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, read, score, evaluate, watch, site, backup],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="threesomes")
 def _commands() -> None:

@@ -129,6 +129,8 @@ def _seen(reading: Reading) -> str:
 
 def _notes(reading: Reading) -> Iterator[str]:
     yield from (ADVICE[problem] for problem in reading.problems)
+    if reading.mirrored:
+        yield "The picture is a mirror image."
     if twice := [seen.card for seen in reading.cards if seen.twice]:
         yield f"There is another {_written(twice)} on the table. For two packs, give --packs 2."
 

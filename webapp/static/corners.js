@@ -1,46 +1,72 @@
 // [data-corners]: four rings on a photo, moved by finger or arrow key. Each keeps its place in the fields xN and yN.
-"use strict";
-(() => {
-  const ARROWS = { ArrowLeft: [-5, 0], ArrowRight: [5, 0], ArrowUp: [0, -5], ArrowDown: [0, 5] };
+import { all, on, one } from "./dom.js";
 
-  const frame = () => document.querySelector("[data-corners]");
-  const steps = () => Number(frame().dataset.corners);
-  const rings = () => [...frame().querySelectorAll("button")];
-  const fields = (ring) => ["x", "y"].map((axis) => ring.form.elements[axis + rings().indexOf(ring)]);
-  const placeOf = (ring) => fields(ring).map((field) => Number(field.value));
+/** @type {Record<string, number[] | undefined>} */
+const ARROWS = { ArrowLeft: [-5, 0], ArrowRight: [5, 0], ArrowUp: [0, -5], ArrowDown: [0, 5] };
+const RINGS = "[data-corners] button";
 
-  function draw() {
-    if (!frame()) return;
-    for (const ring of rings()) {
-      [ring.style.left, ring.style.top] = placeOf(ring).map((value) => `${(100 * value) / steps()}%`);
-    }
-    frame().querySelector("polygon").setAttribute("points", rings().map(placeOf).join(" "));
+const frame = () => one(document, "[data-corners]");
+const steps = () => Number(frame().dataset.corners);
+
+/** @param {HTMLElement} ring */
+function fieldsOf(ring) {
+  const number = all(document, RINGS).indexOf(ring);
+  return ["x", "y"].map((axis) => one(frame(), `[name=${axis}${number}]`, HTMLInputElement));
+}
+
+/** @param {HTMLElement} ring */
+const placeOf = (ring) => fieldsOf(ring).map((field) => Number(field.value));
+
+function draw() {
+  const rings = all(document, RINGS);
+  for (const ring of rings) {
+    [ring.style.left, ring.style.top] = placeOf(ring).map((value) => `${(100 * value) / steps()}%`);
   }
+  one(frame(), "polygon").setAttribute("points", rings.map(placeOf).join(" "));
+}
 
-  function put(ring, place) {
-    fields(ring).forEach((field, axis) => (field.value = Math.round(Math.min(steps(), Math.max(0, place[axis])))));
-    draw();
+/**
+ * @param {HTMLElement} ring
+ * @param {number[]} place
+ */
+function put(ring, place) {
+  for (const [axis, field] of fieldsOf(ring).entries()) {
+    field.value = String(Math.round(Math.min(steps(), Math.max(0, place[axis]))));
   }
-
-  // The ring moves as far as the finger does, so a thumb on its rim does not hide the corner.
-  document.addEventListener("pointerdown", (start) => {
-    const ring = start.target.closest("[data-corners] button");
-    if (!ring) return;
-    const [x, y] = placeOf(ring);
-    const { width, height } = frame().getBoundingClientRect();
-    ring.setPointerCapture(start.pointerId);
-    ring.onpointermove = ({ clientX, clientY }) =>
-      put(ring, [x + ((clientX - start.clientX) / width) * steps(), y + ((clientY - start.clientY) / height) * steps()]);
-    ring.onlostpointercapture = () => (ring.onpointermove = null);
-  });
-
-  document.addEventListener("keydown", (event) => {
-    const step = ARROWS[event.key];
-    if (!step || !event.target.matches("[data-corners] button")) return;
-    event.preventDefault();
-    put(event.target, placeOf(event.target).map((value, axis) => value + step[axis]));
-  });
-
-  document.addEventListener("htmx:afterSettle", draw);
   draw();
-})();
+}
+
+/**
+ * The ring moves as far as the finger does, so a thumb on its rim does not hide the corner.
+ * @param {HTMLElement} ring
+ * @param {PointerEvent} down
+ */
+function drag(ring, down) {
+  const [x, y] = placeOf(ring);
+  const { width, height } = frame().getBoundingClientRect();
+  ring.setPointerCapture(down.pointerId);
+  ring.onpointermove = ({ clientX, clientY }) =>
+    put(ring, [x + ((clientX - down.clientX) / width) * steps(), y + ((clientY - down.clientY) / height) * steps()]);
+  ring.onlostpointercapture = () => {
+    ring.onpointermove = null;
+  };
+}
+
+/**
+ * @param {HTMLElement} ring
+ * @param {KeyboardEvent} press
+ */
+function nudge(ring, press) {
+  const step = ARROWS[press.key];
+  if (!step) return;
+  press.preventDefault();
+  const [x, y] = placeOf(ring);
+  put(ring, [x + step[0], y + step[1]]);
+}
+
+/** @param {AbortSignal} signal */
+export function start(signal) {
+  on(signal, "pointerdown", RINGS, drag);
+  on(signal, "keydown", RINGS, nudge);
+  draw();
+}

@@ -83,7 +83,7 @@ def test_a_column_wins_only_by_the_house_rule():
         (Plan((Place(0, 3),), None, Threed("A", "grid")), "Wins: finishes the sun with 1 slide."),
         (Plan((), card("B2"), Threed("B", "grid")), "Wins: finishes the moon with the refill."),
         (Plan((), card("B2")), "Safe: no opponent can win with the next trick."),
-        (Plan((), card("B2"), None, 0.004), "An opponent who takes the next trick wins under 1% of the time."),
+        (Plan((), card("B2"), None, 0.004), "Almost safe: an opponent can hardly win with the next trick."),
     ],
 )
 def test_a_plan_gives_its_reason_in_a_line(plan, reason):

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.artphotos import random_grid
 from tests.artscenes import bare_pictures, grid_photo, pictures_photo
 from threesomes.rules.threed.art import Grid
 from threesomes.vision.artgrid.artset import ArtSet
@@ -62,3 +63,14 @@ def test_marked_corners_may_come_in_any_order_but_must_frame_three_cards():
     assert (as_outline(corners[[2, 0, 3, 1]]) == corners).all()
     assert as_outline(corners * np.float32((1, 2))) is None
     assert as_outline(corners[[0, 0, 2, 3]]) is None
+
+
+@pytest.mark.parametrize("seed", [1, 3, 5])
+def test_a_grid_is_not_taken_for_pictures(seed):
+    grid = random_grid(np.random.default_rng(seed))
+    with pytest.raises(PhotoError, match="looks like a grid"):
+        learn(decode(grid_photo(grid, seed=seed, side=seed % 4)).pixels)
+
+
+def test_a_picture_with_a_bold_horizon_is_taken_once_and_whole():
+    assert [which(picture) for picture in learnt((2,), 2)] == [2]

@@ -15,7 +15,7 @@ from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.errors import RuleError, UnreadableError
 from threesomes.rules.options import read_options
-from threesomes.rules.threed.adviser import Plan, advise
+from threesomes.rules.threed.adviser import LEAST_CHANCE_SAID, Plan, advise
 from threesomes.rules.threed.art import ART_CARDS, HOLE_CODE, PLACES, ArtCard, Grid
 from threesomes.rules.threed.options import OPTIONS, SLIDE_OPTIONS, slide_rules
 from threesomes.rules.threed.slides import Position, SlideRules, play
@@ -25,6 +25,8 @@ from threesomes.rules.words import listed
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp.plumbing import unsent
 from threesomes.webapp.views.threed import grids
+from threesomes.webapp.views.threed.artsets import usual
+from threesomes.webapp.views.threed.forms import step_fields
 from threesomes.webapp.views.threed.walks import source_of, walk
 
 _Answers = Mapping[str, str]
@@ -37,6 +39,7 @@ _FIELDS: Final = ("set", "reading", "grid", *_TRICK_FIELDS, *_CARD_FIELDS)
 
 blueprint = Blueprint("threed", __name__, url_prefix="/threed")
 blueprint.get("/readings/<reading>/<int:place>.jpg")(grids.crop)
+blueprint.post("/viewfinder")(grids.marks)
 
 
 @blueprint.record_once
@@ -50,6 +53,8 @@ def _give_macros_their_helpers(setup: BlueprintSetupState) -> None:
         free_lanes=free_lanes,
         lane_name=lane_name,
         listed=listed,
+        least_chance=LEAST_CHANCE_SAID,
+        settings_of=step_fields,
         sketch=grids.sketch,
         source_of=source_of,
         suits_to_follow=suits_to_follow,
@@ -63,7 +68,8 @@ def adviser() -> ResponseReturnValue:
     def accept(form: MultiDict[str, str]) -> _Answers:
         return {"set": form.get("art_set", ""), "reading": grids.begin(form)}
 
-    return _ask("start", accept, "grid", usual_set=grids.usual_set())
+    left = _grid(request.args) if request.args.get("grid") else None
+    return _ask("start", accept, "grid", left=left, usual_set=usual.usual_set())
 
 
 @blueprint.route("/adviser/grid", methods=["GET", "POST"])

@@ -2,22 +2,25 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from flask import Response, abort, after_this_request, request
+from flask import Response, abort, request
+from pydantic import TypeAdapter, ValidationError
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.threed.art import HOLE_CODE, PLACES, ArtCard, Grid
 from threesomes.rules.words import plural
-from threesomes.vision.photo import PhotoError, decode
-from threesomes.webapp.pictures import photos
+from threesomes.vision.photo import Photo, PhotoError
+from threesomes.webapp.pictures import albums, photos
+from threesomes.webapp.pictures.viewfinder import Marker, sight
 from threesomes.webapp.plumbing import drafts
 from threesomes.webapp.views.threed.artsets import shelf
 from threesomes.webapp.views.threed.artsets.pages import require_art_tools
+from threesomes.webapp.views.threed.artsets.usual import remember_set
 
-_SET_COOKIE: Final = "art_set"
-_YEAR: Final = 365 * 24 * 3600
+if TYPE_CHECKING:
+    from threesomes.vision.artgrid.reading import GridReading
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +33,25 @@ class Sketch:
     answers: dict[int, list[str]] = field(default_factory=dict)  # the likely codes where the photo left doubt
 
 
+_FORMAT: Final = TypeAdapter(Sketch)
+
+
 def sketch(form: MultiDict[str, str], grid: Grid | None, reading: str = "") -> Sketch:
     """What has been entered so far, or else what the photo showed, or else this grid."""
-    seen = drafts.get(_draft(reading)) if reading else None
-    answers = {doubt["place"]: doubt["answers"] for doubt in seen["doubts"]} if seen else {}
+    seen = _sketch_of(reading)
+    answers = seen.answers if seen else {}
     if len(codes := form.getlist("place")) == len(PLACES) and form.get("reading", "") == reading:
         unsure = form.get("unsure", "").split()
         return Sketch(codes, [place.number for place in PLACES if str(place.number) in unsure], reading, answers)
-    if seen:
-        return Sketch(seen["codes"], list(answers), reading, answers)
-    return Sketch(codes_of(grid) if grid else [""] * len(PLACES), reading=reading)
+    return seen or Sketch(codes_of(grid) if grid else [""] * len(PLACES), reading=reading)
+
+
+def _sketch_of(reading: str) -> Sketch | None:
+    """What a photo showed, if its draft is still kept."""
+    try:
+        return _FORMAT.validate_python(drafts.get(_draft(reading))) if reading else None
+    except ValidationError:
+        return None
 
 
 def codes_of(grid: Grid) -> list[str]:
@@ -59,7 +71,7 @@ def begin(form: MultiDict[str, str]) -> str:
     """Take the form that chooses a set. Gives the id of the photo's reading, or "" for a grid entered by hand."""
     set_id = form.get("art_set", "")
     if not set_id or shelf.exists(set_id):
-        _remember_set(set_id)
+        remember_set(set_id)
     return "" if "by_hand" in form else _read_photo(set_id)
 
 
@@ -67,21 +79,34 @@ def _read_photo(set_id: str) -> str:
     """Read the uploaded photo into a draft, and give the draft's id. Only the crops of unsure places are kept."""
     if not set_id:
         raise PhotoError("A photo can be read only with a set of art cards. Choose one, or enter the grid by hand.")
+    places = photos.run(_read(photos.uploaded(), set_id))[1].places
+    doubts = {number: place for number, place in enumerate(places) if not place.sure}
+    answers = {number: [*map(_code, dict.fromkeys((seen.card, *seen.alternatives)))] for number, seen in doubts.items()}
+    read = Sketch([_code(place.card) for place in places], list(doubts), secrets.token_urlsafe(9), answers)
+    crops = albums.pack({str(number): place.crop for number, place in doubts.items()})
+    drafts.put(_draft(read.reading), _FORMAT.dump_python(read, mode="json"), crops)
+    return read.reading
+
+
+def _read(data: bytes, set_id: str) -> photos.Job[tuple[Photo, "GridReading"]]:
     require_art_tools()
     from threesomes.webapp.views.threed.artsets import artwork
 
-    data = photos.uploaded()
-    with photos.slot():
-        places = artwork.read_grid(set_id, decode(data)).places
-    doubts, crops = [], b""
-    for number, place in enumerate(places):
-        if not place.sure:
-            answers = [_code(card) for card in dict.fromkeys((place.card, *place.alternatives))]
-            doubts.append({"place": number, "answers": answers, "crop": [len(crops), len(crops) + len(place.crop)]})
-            crops += place.crop
-    reading = secrets.token_urlsafe(9)
-    drafts.put(_draft(reading), {"codes": [_code(place.card) for place in places], "doubts": doubts}, crops)
-    return reading
+    photo = yield from photos.decoded(data)
+    return photo, artwork.read_grid(set_id, photo)
+
+
+def marks() -> str:
+    """What the viewfinder shows over a frame of the grid."""
+    try:
+        frame, seen = photos.run(_read(photos.uploaded(), request.values.get("art_set", "")), frame=True)
+    except PhotoError as error:
+        return sight((1, 1), [], str(error).replace(", or enter the grid by hand", ""), None)
+    markers = [Marker(place.at[0] * frame.width, place.at[1] * frame.height, place.sure) for place in seen.places]
+    sure = sum(marker.sure for marker in markers)
+    found = str(seen.grid) if sure == len(PLACES) else None
+    hint = "The whole grid. Hold still…" if found else f"{sure} of {len(PLACES)} places are clear."
+    return sight((frame.width, frame.height), markers, hint, found)
 
 
 def discard(reading: str) -> None:
@@ -90,24 +115,9 @@ def discard(reading: str) -> None:
 
 
 def crop(reading: str, place: int) -> Response:
-    seen, crops = drafts.get(_draft(reading)), drafts.photo(_draft(reading))
-    span = next((doubt["crop"] for doubt in seen["doubts"] if doubt["place"] == place), None) if seen else None
-    if span is None or crops is None:
-        abort(404, "That photo is no longer kept. Take another.")
-    return Response(crops[slice(*span)], mimetype="image/jpeg", headers={"Cache-Control": "no-store"})
-
-
-def usual_set() -> str:
-    """The set just learnt, or else the one that this browser used last."""
-    chosen = request.args.get("set", request.cookies.get(_SET_COOKIE, shelf.BUILT_IN))
-    return chosen if not chosen or shelf.exists(chosen) else shelf.BUILT_IN
-
-
-def _remember_set(set_id: str) -> None:
-    @after_this_request
-    def set_cookie(response: Response) -> Response:
-        response.set_cookie(_SET_COOKIE, set_id, max_age=_YEAR, httponly=True, samesite="Lax")
-        return response
+    crops = drafts.photo(_draft(reading))
+    jpeg = (crops and albums.picture_in(crops, str(place))) or abort(404, "That photo is no longer kept. Take another.")
+    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "no-store"})
 
 
 def _code(card: ArtCard | None) -> str:

@@ -15,6 +15,7 @@ from threesomes.webapp.storage.art_sets import Kind
 from threesomes.webapp.views.threed.artsets import gallery, shelf
 
 _SMALLEST_TO_PRINT: Final = 240
+_MOST_ELONGATED: Final = 4
 
 
 def picture(set_id: str, number: int) -> Image:
@@ -52,7 +53,11 @@ def redrawn(data: bytes, kind: Kind) -> bytes:
 
 
 def printable(photo: Photo) -> Image:
-    if min(photo.width / faces.PICTURE_ASPECT, photo.height) < _SMALLEST_TO_PRINT:
+    """The phone shrinks a photo before sending it, so a panorama is told by its shape and not by its pixels."""
+    too_small = min(photo.width / faces.PICTURE_ASPECT, photo.height) < _SMALLEST_TO_PRINT
+    if too_small and max(photo.width, photo.height) > _MOST_ELONGATED * min(photo.width, photo.height):
+        raise PhotoError("That picture is too long and thin for three cards. Crop it to the part that you want first.")
+    if too_small:
         raise PhotoError(
             f"That picture is only {photo.width} by {photo.height} pixels, too small to print. Choose a larger one."
         )

@@ -16,6 +16,7 @@ from threesomes.webapp.pictures import photos
 from threesomes.webapp.plumbing.home import home
 from threesomes.webapp.plumbing.navigation import local_url
 from threesomes.webapp.views.threed.artsets import shelf
+from threesomes.webapp.views.threed.artsets.usual import remember_set
 from threesomes.webapp.views.threed.artsets.workbench import Workbench
 
 blueprint: Final = Blueprint("artsets", __name__, url_prefix="/sets")
@@ -78,17 +79,27 @@ def print_form() -> str:
 
 @blueprint.get("/<set_id>")
 def show(set_id: str, error: RuleError | None = None) -> str:
-    back = urlsplit(way_back() or url_for("threed.adviser"))
-    query = urlencode(dict(parse_qsl(back.query)) | {"set": set_id})
     return render_template(
         "artsets/set.html",
         art_set=_found(set_id),
         letters=PICTURES,
         papers=shelf.PAPERS,
         longest_name=shelf.LONGEST_NAME,
-        use=back._replace(query=query).geturl(),
         error=error,
     )
+
+
+@blueprint.post("/<set_id>/use")
+def use(set_id: str) -> ResponseReturnValue:
+    """Back to where a set was being chosen, or else on to a new game. Either way it is now this browser's usual set."""
+    art_set = _found(set_id)
+    remember_set(art_set.id)
+    if (back := way_back()) is None:
+        flash(f"“{art_set.name}” is chosen for your next game and the slide adviser.", "good")
+        return redirect(url_for("new_game.form", kind="threed"), 303)
+    address = urlsplit(back)
+    query = urlencode(dict(parse_qsl(address.query)) | {"set": art_set.id})
+    return redirect(address._replace(query=query).geturl(), 303)
 
 
 @blueprint.post("/<set_id>/name")

@@ -42,7 +42,7 @@ def sheets(pictures: Sequence[Image], paper: str) -> bytes:
     for first in range(0, len(faces), _ACROSS):
         with _sheet(pdf, paper, f"Art cards, sheet {first // _ACROSS + 1} of 3"):
             for row, face in enumerate(faces[first : first + _ACROSS]):
-                image = ImageReader(io.BytesIO(encode_jpeg(face, 92)))
+                image = ImageReader(io.BytesIO(encode_jpeg(face, 85)))
                 pdf.drawImage(image, 0, (_ACROSS - 1 - row) * _HEIGHT, _ACROSS * _WIDTH, _HEIGHT)
     for suit in SUITS:
         with _sheet(pdf, paper, f"Trick cards, {suit}" + " (three players leave these out)" * (suit == SUITS[-1])):

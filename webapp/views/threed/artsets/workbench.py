@@ -88,7 +88,7 @@ class Workbench:
             stored.keep_only([other for other in stored.ids() if other != picture_id])
 
     def clear(self) -> None:
-        shelf.store().remove(self._id)
+        shelf.store().remove(self._id, browser_id())
 
     def finish(self, name: object) -> str:
         """Put the set on the shelf under a name, and return its id."""
