@@ -1,0 +1,42 @@
+"""Snap, a toy game: whoever calls first scores a point."""
+
+from dataclasses import dataclass
+
+from threesomes.rules.game import Outcome, Rules
+from threesomes.rules.options import Number
+from threesomes.rules.values import fields
+
+
+@dataclass(frozen=True)
+class Call:
+    player: int
+
+
+class SnapRules(Rules):
+    kind = "snap"
+    title = "Snap"
+    blurb = "Call first"
+    unit = "call"
+    options = (Number("target", 2, "Target", "The first to call this often wins.", low=1, high=20),)
+    move_type = Call
+
+    def start(self, options, players, starter):
+        return None
+
+    def read(self, position, entry):
+        return Call(position.find(fields(entry, "A call", ["snapper"]).get("snapper")))
+
+    def write(self, move, names):
+        return {"snapper": names[move.player]}
+
+    def play(self, position, move):
+        return Outcome(None, {move.player: 1})
+
+    def describe(self, move, names):
+        return f"{names[move.player]} called snap"
+
+    def winners(self, position):
+        return self.leaders(position) if max(position.totals.values()) >= position.options["target"] else None
+
+
+SNAP = SnapRules()
