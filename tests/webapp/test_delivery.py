@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 from PIL import Image
 
 from tests.webapp.pages import words
+from threesomes.webapp.plumbing.navigation import local_url, this_page
 
 GZIP = {"Accept-Encoding": "gzip"}
 HTMX = {"HX-Request": "true", "HX-Boosted": "true"}
@@ -15,11 +16,21 @@ def static_files(page):
     return set(re.findall(r'(?:href|src)="(/static/[^"]+)"', page))
 
 
+def with_imports(client, urls):
+    found, waiting = set(), list(urls)
+    while waiting:
+        if (url := waiting.pop()) not in found:
+            found.add(url)
+            imports = re.findall(r'from "(\./.*?)"', client.get(url).text) if url.endswith(".js") else ()
+            waiting += [urljoin(url, name) for name in imports]
+    return found
+
+
 def test_the_first_page_is_under_100_kb_with_all_that_it_loads(client):
     page = client.get("/", headers=GZIP)
-    files = static_files(gzip.decompress(page.data).decode())
+    files = with_imports(client, static_files(gzip.decompress(page.data).decode()))
     replies = [client.get(url, headers=GZIP) for url in files]
-    assert any("htmx" in url for url in files)
+    assert all(any(name in url for url in files) for name in ("htmx", "taps.js"))
     assert {reply.status_code for reply in replies} == {200}
     assert len(page.data) + sum(len(reply.data) for reply in replies) < 100_000
 
@@ -63,3 +74,9 @@ def test_a_crash_shows_a_way_on_and_none_of_the_code(app):
     assert reply.status_code == 500
     assert "try again" in reply.text
     assert "ZeroDivision" not in reply.text
+
+
+def test_a_page_knows_its_own_address_under_a_path(app):
+    with app.test_request_context("/rules/é?back=/a%26b&x=1", base_url="http://localhost/club"):
+        assert this_page() == "/club/rules/%C3%A9?back=/a%26b&x=1"
+        assert local_url(this_page()) == this_page()

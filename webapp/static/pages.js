@@ -13,6 +13,7 @@ import { forgetUnsent, hasUnsaved, saveUnsent, unsavedForms } from "./unsent.js"
 const OFFLINE = "No connection. What you entered is still here.";
 const OFFLINE_AFTER_POST = "That was sent, but the next page did not come. There is no connection.";
 const UNANSWERED = "The server did not answer. What you entered is still here.";
+const LEFT_BEHIND = "What you were sending as you left that page may not have been saved. Please check.";
 const WORTH_SAYING = "main .notice:not(.error), main .hero, main [data-announce]";
 
 /**
@@ -118,7 +119,7 @@ async function travel(trip) {
     await saveUnsent();
     changed = await receive(await request(trip, stop.signal), trip, stop.signal);
   } catch (error) {
-    if (stop.signal.aborted) return;
+    if (stop.signal.aborted) return trip.form && !trip.delivered ? showTrouble(LEFT_BEHIND) : undefined;
     if (!(error instanceof NoReply)) throw error;
     fail(trip, trip.delivered ? OFFLINE_AFTER_POST : OFFLINE, true);
   } finally {
