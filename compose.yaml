@@ -5,10 +5,14 @@ services:
     restart: unless-stopped
     ports:
       - "${THREESOMES_PUBLISH:-8000}:8000"
+      - "${THREESOMES_PUBLISH_HTTPS:-8443}:8443"
     environment:
       DATABASE_URL: postgresql://threesomes:${POSTGRES_PASSWORD:?put one in .env, of letters and digits}@db/threesomes
       THREESOMES_PROXIES: ${THREESOMES_PROXIES:-0}
       THREESOMES_PUBLIC_URL: ${THREESOMES_PUBLIC_URL:-}
+    volumes:
+      # For its own certificate.
+      - app:/data
     depends_on:
       db:
         condition: service_healthy
@@ -28,4 +32,5 @@ services:
       retries: 12
 
 volumes:
+  app:
   database:

@@ -25,14 +25,26 @@ def photo_upload(photo: bytes, **fields: str) -> Upload:
     return f'multipart/form-data; boundary="{boundary}"', data
 
 
+def stalled_upload() -> bytes:
+    """The start of a photo's upload, from a phone that then left the Wi-Fi."""
+    kind, body = photo_upload(bytes(300_000))
+    head = f"POST /api/v1/recognise HTTP/1.1\r\nHost: a\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n\r\n"
+    return head.encode() + body[:20_000]
+
+
 class Server:
     """`threesomes serve` in a process group of its own. It listens at once, and answers when a worker is up."""
 
-    def __init__(self, data_dir: Path | str, database_url: str | None = None, **settings: object) -> None:
+    def __init__(
+        self, data_dir: Path | str, database_url: str | None = None, *, waitress: bool = False, **settings: object
+    ) -> None:
+        """`waitress` runs it as on Windows and macOS."""
+        as_elsewhere = "server._WAITRESS_PLATFORMS = (sys.platform,); " if waitress else ""
+        program = f"import sys; from threesomes.webapp.cli import main, server; {as_elsewhere}main()"
         environment = {name: value for name, value in os.environ.items() if not name.startswith("THREESOMES_")}
         environment |= {f"THREESOMES_{name.upper()}": str(value) for name, value in settings.items()}
         self.process = subprocess.Popen(
-            [sys.executable, "-c", "from threesomes.webapp.cli import main; main()", "serve"],
+            [sys.executable, "-c", program, "serve"],
             env=environment
             | {
                 "DATABASE_URL": database_url or "",

@@ -4,26 +4,29 @@ import os
 import secrets
 
 import pytest
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import make_url
 
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings
+from threesomes.webapp.storage import postgres
+from threesomes.webapp.storage.postgres import open_engine
 
 
 @pytest.fixture
-def postgres_url():
+def postgres_url(monkeypatch):
     """The URL of an empty schema, which is dropped afterwards."""
     if not (given := os.environ.get("TEST_DATABASE_URL")):
         pytest.skip("TEST_DATABASE_URL is not set; .ci/postgres starts a PostgreSQL and prints one")
     url, schema = make_url(given), f"test_{secrets.token_hex(6)}"
-    engine = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
+    engine = open_engine(given, 1).execution_options(isolation_level="AUTOCOMMIT")
+    opened = []
+    monkeypatch.setattr(postgres, "open_engine", lambda *given: opened.append(open_engine(*given)) or opened[-1])
     with engine.connect() as connection:
         connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
-        own = url.update_query_dict({"options": f"-csearch_path={schema}", "application_name": schema})
+        own = url.update_query_dict({"schema": schema, "application_name": schema})
         yield own.render_as_string(hide_password=False)
-        connection.exec_driver_sql(
-            f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = '{schema}'"
-        )
+        for app_engine in opened:
+            app_engine.dispose()
         connection.exec_driver_sql(f"DROP SCHEMA {schema} CASCADE")
     engine.dispose()
 

@@ -98,7 +98,9 @@ def test_a_lost_database_gives_a_clear_page_until_it_is_back(app, client, settin
 
 
 @pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
-def test_dropped_postgresql_connections_are_made_again(client, other_client):
+def test_dropped_postgresql_connections_are_made_again(client, other_client, settings):
+    if "pgbouncer" in settings.database_url:
+        pytest.skip("The connections to PostgreSQL are the pooler's")
     game = enter(client, start(client), 3)
     others = "application_name = current_setting('application_name') AND pid <> pg_backend_pid()"
     with other_client.application.app_context(), storage.database().writing() as connection:
