@@ -1,14 +1,15 @@
-"""A club night on loopback: `python -m benchmarks.load [--tables N] [--seconds S] [--flood N] [--database-url URL]`.
+"""A club night on loopback: `python -m benchmarks.load [--tables N] [--seconds S] [--flood N] [--stall N]`.
 
 Each table has three phones that poll as the pages do and reload when the game changes. One of them enters a turn
-every 20 s, a fifth of the turns by photo. `--flood` adds clients that send photos without a pause. The server has
-its default settings, and shares the machine with the phones.
+every 20 s, a fifth of the turns by photo. `--flood` adds clients that send photos without a pause, and `--stall`
+clients whose uploads stop half way. The server has its default settings, and shares the machine with the phones.
 """
 
 import argparse
 import http.client
 import random
 import re
+import socket
 import sys
 import tempfile
 import threading
@@ -17,7 +18,7 @@ from collections import Counter, defaultdict
 from statistics import quantiles
 from urllib.parse import urlencode
 
-from tests.servers import Server, Upload, photo_upload
+from tests.servers import Server, Upload, photo_upload, stalled_upload
 from threesomes.rules.cards import PACK
 from threesomes.rules.parsing import codes
 from threesomes.training.sample import render_hand
@@ -40,6 +41,7 @@ class _Night:
         self.times: defaultdict[str, list[float]] = defaultdict(list)
         self.errors: list[str] = []
         self.flood: list[int] = []
+        self.stalled: list[float] = []
         self.entered: list[str] = []
 
 
@@ -112,6 +114,17 @@ def _flood(night: _Night) -> None:
         time.sleep(0.1)
 
 
+def _stall(night: _Night) -> None:
+    time.sleep(max(0.0, night.start - time.monotonic()))
+    with socket.create_connection(("127.0.0.1", night.server.port), timeout=60) as connection:
+        connection.sendall(stalled_upload())
+        try:
+            connection.recv(1000)
+        except TimeoutError:
+            night.errors.append("a stalled upload was still open after a minute")
+    night.stalled.append(time.monotonic() - night.start)
+
+
 def _report(night: _Night, tables: list[str]) -> None:
     print(f"{len(tables)} tables for {night.seconds:.0f} s; a photo is {len(night.photos[0][1]) // 1000} kB")
     for kind, times in sorted(night.times.items()):
@@ -119,6 +132,8 @@ def _report(night: _Night, tables: list[str]) -> None:
         print(f"  {kind:8}{len(times):7,} requests   median {cuts[9] * 1e3:6.0f} ms   p95 {cuts[18] * 1e3:6.0f} ms")
     if night.flood:
         print(f"  of the flood, {night.flood.count(200):,} were read and {night.flood.count(429):,} told “busy”")
+    if night.stalled:
+        print(f"  {len(night.stalled)} stalled uploads were closed within {max(night.stalled):.0f} s")
     stored = sum(len(night.server.call(table)[1]["entries"]) for table in tables)
     print(f"  {len(night.entered):,} turns acknowledged, {stored:,} stored; errors: {dict(Counter(night.errors)) or 0}")
     if stored != len(night.entered) or night.errors:
@@ -130,6 +145,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=100)
     parser.add_argument("--flood", type=int, default=0)
+    parser.add_argument("--stall", type=int, default=0)
     parser.add_argument("--database-url", help="a throw-away PostgreSQL; the games are left in it")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Server(folder, arguments.database_url) as server:
@@ -140,6 +156,7 @@ def main() -> None:
         night.start = time.monotonic() + 10
         night.end = night.start + arguments.seconds
         threads = [threading.Thread(target=_flood, args=[night]) for _ in range(arguments.flood)]
+        threads += [threading.Thread(target=_stall, args=[night]) for _ in range(arguments.stall)]
         for number, table in enumerate(tables):
             threads += [threading.Thread(target=_sit, args=[night, table, number, seat]) for seat in range(3)]
         for thread in threads:

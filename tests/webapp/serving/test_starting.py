@@ -64,7 +64,7 @@ def test_a_port_in_use_is_named(refusal, flag):
 
 def test_a_read_only_database_stops_start_up_before_the_greeting(app, refusal, monkeypatch):
     connect = sqlite3.connect
-    monkeypatch.setattr(sqlite3, "connect", lambda uri, *a, **k: connect(uri.replace("mode=rw", "mode=ro"), *a, **k))
+    monkeypatch.setattr(sqlite3, "connect", lambda at, *a, **k: connect(at.replace("mode=rw", "mode=ro"), *a, **k))
     assert re.search("read-?only", refusal())
 
 

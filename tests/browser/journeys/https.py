@@ -1,0 +1,17 @@
+"""The way to the server's own HTTPS."""
+
+from unittest.mock import patch
+
+import pytest
+
+from threesomes.webapp.plumbing import https
+from threesomes.webapp.plumbing.network import OwnHttps
+
+
+@pytest.mark.needs_server
+def the_warning(phone):
+    phone.goto("/https")
+    yield "without HTTPS"
+    with patch.object(https, "own_https", lambda: OwnHttps(8443, 8000, bytes)):
+        phone.goto("/https")
+    yield "explained"
