@@ -1,170 +1,148 @@
-"""A session as a JSON file that imports again.
+"""A session as a JSON file that imports again, and what such a file shares with one of all a browser's games.
 
 The file holds each game's log in the words of the API. An import makes every change again, through the same checks,
 so that no file can store what a player could not have entered.
 """
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
+from sqlalchemy.exc import IntegrityError
 
-from threesomes.rules.changes import Add, Delete, Edit, Rename, Undo
-from threesomes.rules.engine import Game
-from threesomes.rules.entries import Common, Join, write_common
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
-from threesomes.rules.game import PlayerId
-from threesomes.rules.games import GAMES, rules_of
-from threesomes.rules.values import fields, whole_number
-from threesomes.webapp.games.standings import games_of
+from threesomes.rules.games import GAMES
+from threesomes.rules.transcript import Budget, read_game, write_game
+from threesomes.rules.values import fields
 from threesomes.webapp.games.view import view_of
-from threesomes.webapp.plumbing.bodies import Body, parse_json, validate
+from threesomes.webapp.plumbing.bodies import Body, validate
+from threesomes.webapp.sessions import files
+from threesomes.webapp.sessions.files import MAX_BYTES as MAX_BYTES
+from threesomes.webapp.sessions.files import MAX_CHANGES as MAX_CHANGES
+from threesomes.webapp.sessions.naming import read_session_name
 from threesomes.webapp.storage import database, game_store, session_store
-from threesomes.webapp.storage.games import MAX_GAMES_IN_SESSION, AnyGame, new_id
+from threesomes.webapp.storage.attachments import Attachments, Holder, Store
+from threesomes.webapp.storage.games import MAX_GAMES_IN_SESSION, AnyGame, change_session, new_id, pack
 from threesomes.webapp.storage.sessions import Session
 
 FORMAT: Final = "threesomes-session"
 VERSION: Final = 1
-MAX_BYTES: Final = 60_000_000
-MAX_CHANGES: Final = 20_000
 
-_MOST_VALUES: Final = 1_000_000
-_MOST_ROWS_REPLAYED: Final = 300_000
-_LAST_TIME: Final = 32_503_680_000  # The year 3000.
+_GAME_FIELDS: Final = ("kind", "players", "options", "starter", "started_at", "changes", "totals", "winners")
+
+GamePieces = Annotated[list[int], Field(min_length=1, max_length=MAX_GAMES_IN_SESSION)]
 
 
-class _GameFile(Body):
-    kind: str
-    players: list[str]
-    options: dict[str, Any]
-    starter: str
-    started_at: Annotated[float, Field(ge=0, le=_LAST_TIME)]
-    changes: list[dict[str, Any]]
-    # For whoever reads the file. An import works these out afresh.
-    totals: dict[str, int] = Field(default_factory=dict)
-    winners: list[str] = Field(default_factory=list)
-
-
-class _File(Body):
+class SessionFile(Body):
     format: Literal["threesomes-session"]
     version: Literal[1]
-    games: Annotated[list[_GameFile], Field(min_length=1, max_length=MAX_GAMES_IN_SESSION)]
+    name: str | None = None
+    games: GamePieces
 
 
-def export(session: Session) -> dict[str, Any]:
+def attachment_kinds() -> list[Attachments]:
+    return [attachments for kind in GAMES if (attachments := view_of(kind).attachments) is not None]
+
+
+class Export:
+    """A file that is being written."""
+
+    def __init__(self, sessions: Sequence[Session], advice: str) -> None:
+        self._writer = files.Writer(advice)
+        self._writer.expect(sum(len(session.games) for session in sessions), files.MAX_GAMES, "games")
+        self._writer.expect(sum(sum(session.games.values()) for session in sessions), MAX_CHANGES, "changes")
+        self._attached: dict[str, set[str]] = defaultdict(set)
+
+    def games(self, session: Session) -> list[files.Piece]:
+        pieces = []
+        for game in map(game_store().get, session.games):
+            if attachments := view_of(game.rules.kind).attachments:
+                self.attach(attachments, attachments.used_by(game))
+            pieces.append(self._writer.piece(write_game(game)))
+        return pieces
+
+    def attach(self, attachments: Attachments, ids: Iterable[str]) -> None:
+        self._attached[attachments.field].update(ids)
+
+    def finish(self, outline: Mapping[str, object]) -> bytes:
+        attached = {
+            kind.field: [self._writer.piece(one) for one in map(kind.export, sorted(self._attached[kind.field])) if one]
+            for kind in attachment_kinds()
+        }
+        self._writer.expect(sum(map(len, attached.values())), files.MAX_ATTACHMENTS, "attachments")
+        return self._writer.file({**outline, **attached})
+
+
+class Import:
+    """A file that is being read. Nothing here stores anything."""
+
+    def __init__(self, data: bytes, formats: Sequence[str]) -> None:
+        attachment_fields = [kind.field for kind in attachment_kinds()]
+        self._reader = files.Reader(data, ["games", *attachment_fields])
+        outline = self._reader.outline
+        if not isinstance(outline, dict) or outline.get("format") not in formats:
+            raise UnreadableError("That is not an exported session. Choose the .json file that Export gave you.")
+        if isinstance(version := outline.get("version"), int) and version > VERSION:
+            raise UnreadableError("A later release of Threesomes wrote that file. Upgrade this one to import it.")
+        self._attached = {field: outline.pop(field, []) for field in attachment_fields}
+        self.outline: dict[str, Any] = outline
+        self._budget, self._games_read, self._changes_read = Budget(), 0, 0
+
+    def game(self, piece: int) -> AnyGame:
+        """A game of the file, under a new id."""
+        self._games_read += 1
+        where = f"Game {self._games_read}"
+        try:
+            written = fields(self._reader.piece(piece), "A game", _GAME_FIELDS)
+            game = read_game(written, new_id(), self._budget)
+        except RuleError as error:
+            raise error.after(f"{where}, " if str(error).startswith("change ") else f"{where}: ") from None
+        self._changes_read += game.version
+        if self._changes_read > MAX_CHANGES:
+            raise IllegalError(f"A file may hold at most {MAX_CHANGES:,} changes.")
+        return game
+
+    def attachments(self, kind: Attachments) -> list[Store]:
+        pieces = self._attached[kind.field]
+        if not isinstance(pieces, list) or len(pieces) > files.MAX_ATTACHMENTS:
+            raise UnreadableError(f'"{kind.field}" must be a list of at most {files.MAX_ATTACHMENTS}.')
+        return [kind.read(self._reader.piece(piece)) for piece in pieces]
+
+
+def export_session(session: Session) -> bytes:
     """A session, with whatever its games need besides their logs."""
-    games = games_of(session)
-    file = {"format": FORMAT, "version": VERSION, "games": [*map(_export_game, games)]}
-    for kind in GAMES:
-        file |= view_of(kind).export_attachments([game for game in games if game.rules.kind == kind])
-    return file
+    file = Export([session], "Export this session for a spreadsheet instead.")
+    named = {"name": session.name} if session.name else {}
+    return file.finish({"format": FORMAT, "version": VERSION, **named, "games": file.games(session)})
 
 
 def restore(data: bytes, *, browser: str | None = None, key: str | None = None) -> Session:
-    """Store an exported file as a new session, whole or not at all. The same file and `key` count once."""
-    file, extras = _read_file(data)
-    games: list[AnyGame] = []
-    budget = _MOST_ROWS_REPLAYED
-    for number, saved in enumerate(file.games, 1):
-        where = f"Game {number}"
-        try:
-            rules = rules_of(saved.kind)
-            game = Game.new(
-                rules, saved.players, saved.options, starter=saved.starter, at=saved.started_at, id=new_id()
-            )
-            for change in saved.changes:
-                where = f"Game {number}, change {game.version + 1}"
-                game = _make(game, change)
-                budget -= 0 if "add" in change and not isinstance(game.rows[-1].entry, Join) else len(game.rows)
-                if budget < 0:
-                    raise IllegalError("The file holds too many corrections to long games. Import fewer games at once.")
-        except RuleError as error:
-            raise type(error)(f"{where}: {error}") from None
-        games.append(game)
-    attachments = [attachment for kind in GAMES for attachment in view_of(kind).read_attachments(extras)]
-    with database().writing() as connection:
-        for attach in attachments:
-            attach(connection)
-    digest = hashlib.sha256(repr((browser, key)).encode() + data).hexdigest() if key else None
-    return session_store().of_game(game_store().create(games, browser=browser, key=digest).id)
+    """Store an exported session as a new one, whole or not at all. The same file and `key` count once."""
+    file = Import(data, [FORMAT])
+    outline = validate(SessionFile, file.outline)
+    name = read_session_name(outline.name)
+    digest = import_key(data, browser, key) if key else None
+    if digest and (seen := game_store().with_key(digest)):
+        return session_store().of_game(seen)
+    games = [pack(file.game(piece)) for piece in outline.games]
+    attachments = [store for kind in attachment_kinds() for store in file.attachments(kind)]
+    try:
+        with database().writing() as connection:
+            session_id = game_store().add(connection, games, browser=browser, key=digest)
+            change_session(connection, session_id, name=name)
+            for store in attachments:
+                store(connection, Holder(browser, session_id))
+    except IntegrityError:
+        # Another server stored the same file at the same moment.
+        if not digest or not (seen := game_store().with_key(digest)):
+            raise
+        return session_store().of_game(seen)
+    return session_store().get(session_id)
 
 
-def _read_file(data: bytes) -> tuple[_File, dict[str, object]]:
-    if len(data) > MAX_BYTES:
-        raise UnreadableError(f"The file is larger than {MAX_BYTES // 1_000_000} MB.")
-    # Art sets make a file large, with few values in it. Millions of tiny values would take gigabytes to parse.
-    if sum(map(data.count, b",[{")) > _MOST_VALUES:
-        raise UnreadableError(f"The file holds more than {_MOST_VALUES:,} values, which no session does.")
-    if not data.strip():
-        raise UnreadableError("The file is empty. Choose the .json file that Export gave you.")
-    value = parse_json(data)
-    if not isinstance(value, dict) or value.get("format") != FORMAT:
-        raise UnreadableError("That is not an exported session. Choose the .json file that Export gave you.")
-    if isinstance(version := value.get("version"), int) and version > VERSION:
-        raise UnreadableError("A later release of Threesomes wrote that file. Upgrade this one to import it.")
-    extras = {name: value.pop(name) for kind in GAMES for name in view_of(kind).attachment_shapes if name in value}
-    file = validate(_File, value)
-    if sum(len(game.changes) for game in file.games) > MAX_CHANGES:
-        raise IllegalError(f"A file may hold at most {MAX_CHANGES:,} changes.")
-    return file, extras
-
-
-def _make(game: AnyGame, change: Mapping[str, object]) -> AnyGame:
-    if "add" in change:
-        at = fields(change, "The change", ["add", "at"]).get("at")
-        if isinstance(at, bool) or not isinstance(at, int | float) or not 0 <= at <= _LAST_TIME:
-            raise UnreadableError("“at” must be a time, in seconds since 1970.")
-        return game.add(change["add"], float(at))
-    if "edit" in change:
-        entry = fields(change, "The change", ["edit", "entry"]).get("entry")
-        return game.edit(whole_number(change["edit"], "“edit”", 1, MAX_CHANGES), entry)
-    if "delete" in change:
-        return game.delete(whole_number(fields(change, "The change", ["delete"])["delete"], "“delete”", 1, MAX_CHANGES))
-    if "rename" in change:
-        return game.rename(change["rename"], fields(change, "The change", ["rename", "to"]).get("to"))
-    if change == {"undo": True}:
-        return game.undo()
-    raise UnreadableError("A change must be an add, edit, delete, rename or undo.")
-
-
-def _export_game(game: AnyGame) -> dict[str, Any]:
-    setup = game.setup
-    return {
-        "kind": game.rules.kind,
-        "players": setup.players,
-        "options": setup.options,
-        "starter": setup.players[setup.starter],
-        "started_at": setup.started_at,
-        "totals": {game.names[player]: total for player, total in game.position.totals.items()},
-        "winners": [game.names[player] for player in game.winners],
-        "changes": list(_export_changes(game)),
-    }
-
-
-def _export_changes(game: AnyGame) -> Iterator[dict[str, Any]]:
-    """Each change under the names that the players had when it was made."""
-    rosters: list[Mapping[PlayerId, str]] = [dict(enumerate(game.setup.players))]
-    for change in game.changes:
-        names = rosters[-1]
-        match change:
-            case Add(entry=entry, at=at):
-                if isinstance(entry, Join) and entry.player not in names:
-                    names = {**names, entry.player: entry.name}
-                yield {"add": _write(game, entry, names), "at": at}
-            case Edit(entry_id, entry):
-                yield {"edit": entry_id, "entry": _write(game, entry, names)}
-            case Delete(entry_id):
-                yield {"delete": entry_id}
-            case Rename(player, name):
-                yield {"rename": names[player], "to": name}
-                names = {**names, player: name}
-            case Undo():
-                yield {"undo": True}
-                rosters.pop()
-                continue
-        rosters.append(names)
-
-
-def _write(game: AnyGame, entry: object, names: Mapping[PlayerId, str]) -> dict[str, Any]:
-    return write_common(entry, names) if isinstance(entry, Common) else game.rules.write(entry, names)
+def import_key(data: bytes, *parts: object) -> str:
+    digest = hashlib.sha256(repr(parts).encode())
+    digest.update(data)
+    return digest.hexdigest()

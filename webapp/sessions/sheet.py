@@ -3,39 +3,70 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final
 
-from threesomes.rules.game import name_key
+from threesomes.rules.game import PlayerId, name_key
 from threesomes.webapp.games.clock import moment
 from threesomes.webapp.storage.games import AnyGame
 
-# Where the list separator is a semicolon, a spreadsheet starts a new cell at one, whatever the quotes say.
-_FORMULA_START: Final = re.compile(r"""(^|;)(?=[\s"\u200b-\u200f\ufeff]*[=+\-@＝＋－＠])""")
+SEPARATORS: Final = {"comma": ",", "semicolon": ";"}
+
+# Where a comma is the decimal mark, spreadsheets expect a semicolon between cells.
+_DECIMAL_COMMA: Final = re.compile(
+    r"(?!es-(419|do|gt|hn|mx|ni|pa|pe|pr|sv|us))"
+    r"(af|az|be|bg|bs|ca|cs|da|de|el|en-za|es|et|eu|fi|fo|fr|gl|hr|hu|id|is|it|ka|kk|lb|lt|lv|mk|nb|nl|nn|no|pl|pt|"
+    r"ro|ru|sk|sl|sq|sr|sv|tr|uk|uz|vi)\b",
+    re.IGNORECASE,
+)
+
+_FORMULA: Final = r"""(?=[\s"\u200b-\u200f\ufeff]*[=+\-@＝＋－＠])"""
+# A spreadsheet that expects the other separator starts a new cell at one, whatever the quotes say.
+_FORMULA_STARTS: Final = {",": re.compile(f"(^|;){_FORMULA}"), ";": re.compile(f"(^|[,;]){_FORMULA}")}
 
 
-def to_csv(games: Sequence[AnyGame]) -> bytes:
-    """UTF-8 with the byte order mark that Excel needs to read names in any script."""
-    people = {name_key(game.names[player]): game.names[player] for game in games for player in game.position.totals}
+def separator_for(locale: str | None) -> str:
+    """The one of `SEPARATORS` that a spreadsheet is likely to expect, for a language tag such as "de-AT"."""
+    return "semicolon" if _DECIMAL_COMMA.match(locale or "") else "comma"
+
+
+def to_csv(games: Sequence[AnyGame], *, separator: str = "comma", people: Mapping[str, str] | None = None) -> bytes:
+    """UTF-8 with the byte order mark that Excel needs. `people` says whom a spelling of a name stands for."""
+    columns: dict[str, str] = {}
+    players = [_players_by_column(game, people or {}, columns) for game in games]
     header = ["Game", "Kind", "Number", "Time (UTC)", "What happened", "Counts", "Won by"]
-    header += [f"{name} {column}" for name in people.values() for column in ("points", "total")]
-    text = io.StringIO()
-    writer = csv.writer(text)
-    lines: list[Sequence[object]] = [header]
-    for number, game in enumerate(games, 1):
-        lines += _lines(number, game, people)
-    for line in lines:
-        writer.writerow(_FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in line)
+    header += [f"{name} {column}" for name in columns.values() for column in ("points", "total")]
+    text, delimiter = io.StringIO(), SEPARATORS[separator]
+    writer, formula_start = csv.writer(text, delimiter=delimiter), _FORMULA_STARTS[delimiter]
+
+    def write(line: Iterable[object]) -> None:
+        writer.writerow(formula_start.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in line)
+
+    write(header)
+    for number, (game, by_column) in enumerate(zip(games, players, strict=True), 1):
+        for line in _lines(number, game, [by_column.get(column, -1) for column in columns]):
+            write(line)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _lines(number: int, game: AnyGame, people: Iterable[str]) -> Iterator[list[object]]:
-    ids = {name_key(name): player for player, name in game.names.items()}
+def _players_by_column(game: AnyGame, people: Mapping[str, str], columns: dict[str, str]) -> dict[str, PlayerId]:
+    """Adds the heading of each to `columns`. Two players of one game never share a column."""
+    players: dict[str, PlayerId] = {}
+    for player in game.position.totals:
+        person = people.get(game.names[player], game.names[player])
+        column = name_key(person)
+        if column in players:
+            person, column = game.names[player], f"{column}\n{game.names[player]}"
+        columns[column], players[column] = person, player
+    return players
+
+
+def _lines(number: int, game: AnyGame, players: Sequence[PlayerId]) -> Iterator[list[object]]:
     for row in game.rows:
-        winners = ", ".join(game.names[player] for player in row.winners or ()) if row.void is None else ""
-        line: list[object] = [number, game.rules.title, None if row.move is None else row.number]
+        has_winners = row.void is None and row.played
+        winners = ", ".join(game.names[player] for player in row.winners or ()) if has_winners else ""
+        line: list[object] = [number, game.title, None if row.move is None else row.number]
         line += [f"{moment(row.at):%Y-%m-%d %H:%M:%S}", game.describe(row.entry), "no" if row.void else "yes", winners]
-        for person in people:
-            player = ids.get(person, -1)
+        for player in players:
             line += [row.points.get(player), row.after.totals.get(player)]
         yield line

@@ -11,8 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from threesomes.rules.errors import IllegalError
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.games import NotFoundError, checked_id, new_id
-from threesomes.webapp.storage.sessions import change_session
+from threesomes.webapp.storage.games import NotFoundError, change_session, checked_id, new_id
 from threesomes.webapp.storage.tables import games, groups, organisers, results, sessions, spellings
 
 MAX_GROUPS_A_BROWSER: Final = 20

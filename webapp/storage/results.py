@@ -152,9 +152,8 @@ class ResultStore:
 
     def beginnings(self, browser: str) -> Mapping[tuple[str, float], list[tuple[str, str]]]:
         """The id and the session of each of a browser's games, by the game's kind and when it began."""
-        own_sessions = select(members.c.session_id).where(members.c.browser == browser)
         query = select(*results.c["kind", "started_at", "game_id", "session_id"]).join(games)
-        query = query.where(results.c.session_id.in_(own_sessions), results.c.seat == 0).order_by(games.c.place)
+        query = query.where(_open_to(browser), results.c.seat == 0).order_by(games.c.place)
         found = defaultdict(list)
         with self._database.reading() as connection:
             for row in connection.execute(query):
@@ -191,14 +190,13 @@ class ResultStore:
 
     def names_known_to(self, browser: str, count: int) -> list[str]:
         """The players of a browser's own sessions and groups, the last seen first, without merged spellings."""
-        own_sessions = select(members.c.session_id).where(members.c.browser == browser)
         own_groups = select(organisers.c.group_id).where(organisers.c.browser == browser)
         merged = select(spellings.c.spelling).where(
             spellings.c.group_id.in_(own_groups), spellings.c.spelling != spellings.c.person
         )
         query = (
             select(results.c.name)
-            .where(results.c.session_id.in_(own_sessions) | results.c.group_id.in_(own_groups))
+            .where(_open_to(browser))
             .group_by(results.c.name)
             .having(results.c.name.not_in(merged))
             .order_by(func.max(results.c.started_at).desc(), results.c.name)
@@ -247,6 +245,13 @@ class ResultStore:
         query = select(results.c.seat).where(where, results.c.name.in_(some), opposite).limit(1)
         with self._database.reading() as connection:
             return connection.scalar(query) is not None
+
+
+def _open_to(browser: str) -> ColumnElement[bool]:
+    """Picks the results of a browser's own sessions and groups."""
+    own_sessions = select(members.c.session_id).where(members.c.browser == browser)
+    own_groups = select(organisers.c.group_id).where(organisers.c.browser == browser)
+    return results.c.session_id.in_(own_sessions) | results.c.group_id.in_(own_groups)
 
 
 def _former_names(game: Game[Any, Any]) -> Mapping[PlayerId, list[str]]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, delete, func, select, true, update
+from sqlalchemy import ColumnElement, Executable, Row, bindparam, delete, func, select, true, update
 from sqlalchemy.exc import DBAPIError
 
 from threesomes.webapp.storage import results
 from threesomes.webapp.storage.art_set_lists import delete_unheld_art_sets
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.games import AnyGame, GameStore, NotFoundError, checked_id
+from threesomes.webapp.storage.games import AnyGame, GameStore, NotFoundError, change_session, checked_id
 from threesomes.webapp.storage.members import add_member
 from threesomes.webapp.storage.tables import games, members, sessions
 
@@ -51,6 +51,11 @@ class Session:
     @property
     def newest(self) -> str:
         return next(reversed(self.games))
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever the session or any of its games does."""
+        return f"{sum(self.games.values())}.{self.version}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +100,10 @@ class SessionStore:
 
     def list_all(self) -> list[Listing]:
         return self._listed(true(), None, 0)
+
+    def count_for(self, browser: str) -> int:
+        with self._database.reading() as connection:
+            return connection.execute(select(func.count()).where(members.c.browser == browser)).scalar_one()
 
     def join(self, session_id: str, browser: str, game_id: str | None = None) -> None:
         """List a session for a browser, and remember the game that it has open."""
@@ -168,13 +177,6 @@ class SessionStore:
                         # A game that has changed since its replay saved its own result.
                         if rows := made.get((game_id, version)):
                             results.save_rows(connection, game_id, rows)
-
-
-def change_session(connection: Connection, session_id: str, **values: str | None) -> None:
-    """Set a session's columns and tell polling phones. This also locks the session."""
-    change = update(sessions).where(sessions.c.id == checked_id(session_id, "session"))
-    if not connection.execute(change.values(version=sessions.c.version + 1, **values)).rowcount:
-        raise NotFoundError("session")
 
 
 def _session(rows: Sequence[Row[Any]]) -> Session:

@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from typing import Final
 
+from threesomes.rules.changes import EDITION, FIRST_EDITION
+from threesomes.rules.engine import MAX_CHANGES
 from threesomes.rules.games import GAMES
 from threesomes.webapp.api.openapi.games import SUMMARY
+from threesomes.webapp.api.sessions import SessionChange
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.plumbing.operations import gives, in_path, in_query, operation, takes
 from threesomes.webapp.plumbing.shapes import (
+    BOOLEAN,
     INTEGER,
     NAME,
     NUMBER,
@@ -17,21 +21,30 @@ from threesomes.webapp.plumbing.shapes import (
     body,
     by_name,
     either,
+    of_model,
+    or_null,
     record,
     ref,
     said,
     whole,
 )
-from threesomes.webapp.sessions import archive
+from threesomes.webapp.sessions import archive, sheet
 
+STANDING: Final = {"place": INTEGER, "name": STRING, "won": INTEGER, "played": INTEGER}
+PAGE: Final = {"parameters": [{"name": "page", "in": "query", "schema": INTEGER, "description": "From 1."}]}
+
+# A released file could name any id up to its own limit of 20,000 changes.
+_ENTRY_ID: Final = whole(1, 2 * MAX_CHANGES)
+_EDITION: Final = {"edition": said(whole(FIRST_EDITION, EDITION), "The rules that it was made under; 1 if left out.")}
 _CHANGE: Final = either(
-    body({"add": ref("NewEntry"), "at": said(NUMBER, "Seconds since 1970.")}),
-    body({"edit": whole(1, archive.MAX_CHANGES), "entry": ref("NewEntry")}),
-    body({"delete": whole(1, archive.MAX_CHANGES)}),
+    body({"add": ref("NewEntry"), "at": said(NUMBER, "Seconds since 1970.")}, {"before": _ENTRY_ID, **_EDITION}),
+    body({"edit": _ENTRY_ID, "entry": ref("NewEntry")}, _EDITION),
+    body({"delete": _ENTRY_ID}, {"onward": BOOLEAN, **_EDITION}),
     body({"rename": NAME, "to": NAME}),
     body({"undo": {"const": True}}),
+    body({"redo": {"const": True}}),
 )
-_EXPORTED_GAME: Final = body(
+EXPORTED_GAME: Final = body(
     {
         "kind": {"enum": list(GAMES)},
         "players": array(NAME),
@@ -45,6 +58,13 @@ _EXPORTED_GAME: Final = body(
 
 PATHS: Final[Mapping[str, Schema]] = {
     "/sessions": {
+        "get": operation(
+            "listSessions",
+            "The sessions of the browser whose cookie is sent, the last played first",
+            {"200": gives("Twenty at most.", "Sessions")},
+            PAGE,
+            errors="503",
+        ),
         "post": operation(
             "importSession",
             "Import an exported session, as a new one",
@@ -52,7 +72,7 @@ PATHS: Final[Mapping[str, Schema]] = {
             takes("Export"),
             in_query("key", "The same file under the same key is imported once."),
             errors="503",
-        )
+        ),
     },
     "/sessions/{session_id}": {
         "parameters": in_path("session_id"),
@@ -62,10 +82,26 @@ PATHS: Final[Mapping[str, Schema]] = {
             {"200": gives("The session.", "Session")},
             errors="404 503",
         ),
+        "patch": operation(
+            "changeSession",
+            "Name a session, or keep it in a group",
+            {"200": gives("The session.", "Session")},
+            takes("SessionChange"),
+            errors="404 503",
+        ),
         "delete": operation(
             "deleteSession",
             "Delete a session and its games for good",
             {"204": gives("Deleted.")},
+            errors="403 404 503",
+        ),
+    },
+    "/sessions/{session_id}/join": {
+        "parameters": in_path("session_id"),
+        "post": operation(
+            "joinSession",
+            "List a session for the browser whose cookie is sent",
+            {"200": gives("The session.", "Session")},
             errors="403 404 503",
         ),
     },
@@ -75,7 +111,7 @@ PATHS: Final[Mapping[str, Schema]] = {
             "exportJson",
             "A session as a file that imports again",
             {"200": gives("The file.", "Export")},
-            errors="404 503",
+            errors="400 404 503",
         ),
     },
     "/sessions/{session_id}/export.csv": {
@@ -84,28 +120,59 @@ PATHS: Final[Mapping[str, Schema]] = {
             "exportCsv",
             "A session for a spreadsheet",
             {"200": {"description": "A line an entry.", "content": {"text/csv": {"schema": STRING}}}},
+            {"parameters": [{"name": "separator", "in": "query", "schema": {"enum": list(sheet.SEPARATORS)}}]},
+            errors="400 404 503",
+        ),
+    },
+    "/scores/{watch_id}": {
+        "parameters": in_path("watch_id"),
+        "get": operation(
+            "readScores",
+            "A session's scores by its watch-only id, with no id that can write",
+            {"200": gives("The scores.", "Scores")},
             errors="404 503",
         ),
+    },
+    "/names": {
+        "get": operation(
+            "listNames",
+            "The players of the cookie's own sessions and groups, the last seen first",
+            {"200": gives("A hundred at most.", "Names")},
+            errors="503",
+        )
     },
 }
 
 
+def attachment_shapes() -> dict[str, Schema]:
+    return {name: shape for kind in GAMES for name, shape in view_of(kind).attachment_shapes.items()}
+
+
 def schemas() -> Mapping[str, Schema]:
-    attachments = {name: shape for kind in GAMES for name, shape in view_of(kind).attachment_shapes.items()}
+    standings = array(record(STANDING))
+    listed = {"id": ref("Id"), "name": or_null(STRING), "started_at": NUMBER, "game_count": INTEGER}
+    watched = {name: SUMMARY[name] for name in ("kind", "players", "totals", "finished", "winners")}
     return {
         "Session": record(
+            {"id": ref("Id"), "games": array(record(SUMMARY)), "standings": standings},
             {
-                "id": ref("Id"),
-                "games": array(record(SUMMARY)),
-                "standings": array(record({"place": INTEGER, "name": STRING, "won": INTEGER, "played": INTEGER})),
-            }
+                "name": or_null(STRING),
+                "watch_id": said(ref("Id"), "Opens the scores, and can change nothing."),
+                "group": or_null(record({"name": STRING, "standings_id": ref("Id")})),
+            },
         ),
+        "SessionChange": of_model(SessionChange, group=or_null(ref("Id"))),
+        "Sessions": record(
+            {"sessions": array(record(listed | {"standings": standings})), "next_page": or_null(INTEGER)}
+        ),
+        "Scores": record({"name": or_null(STRING), "games": array(record(watched)), "standings": standings}),
+        "Names": record({"names": array(STRING)}),
         "Export": body(
             {
                 "format": {"const": archive.FORMAT},
                 "version": {"const": archive.VERSION},
-                "games": array(_EXPORTED_GAME) | {"minItems": 1},
+                "games": array(EXPORTED_GAME) | {"minItems": 1},
             },
-            attachments,
+            {"name": or_null(STRING), **attachment_shapes()},
         ),
     }
