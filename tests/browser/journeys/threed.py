@@ -26,6 +26,10 @@ def threed(phone):
     tap(phone, "My own slide")
     yield "own slide"
     table.open()
+    tap(phone, "Hide the advice until asked")
+    yield "advice hidden"
+    tap(phone, "Always show the advice")
+    table.open()
     tap(phone, "Done as shown")
     yield "won"
     yield from table.look_back(1, 3, 4)
@@ -50,6 +54,8 @@ def adviser(phone):
     yield "cards"
     tap(phone, "Find the best slide")
     yield "plan"
+    phone.goto(f"/threed/adviser?grid={GRID}&own=B2")
+    yield "next trick"
 
 
 @pytest.mark.needs_server
