@@ -90,8 +90,20 @@ NAMES: Final[Mapping[str, Mapping[str, str]]] = {
         "MAX_DRAFTS_A_BROWSER": "webapp.storage.drafts:MAX_DRAFTS_A_BROWSER",
         "MAX_PHOTOS": "webapp.storage.drafts:MAX_PHOTOS",
     },
+    "webapp.games.archive": {
+        "export": "_compat.adapters.sessions:export",
+    },
+    "webapp.games.sessions": {
+        "Summary": "_compat.adapters.sessions:Summary",
+        "summaries": "_compat.adapters.sessions:summaries",
+        "import_file": "webapp.sessions.moving:import_upload",
+    },
     "webapp.games.setup": {
         "install": "_compat.adapters.app:install_games",
+    },
+    "webapp.games.standings": {
+        "ranking": "_compat.adapters.sessions:ranking",
+        "standings": "_compat.adapters.sessions:standings",
     },
     "webapp.spreads": {
         "blueprint": "webapp.pictures.pages:blueprint",

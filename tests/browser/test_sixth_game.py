@@ -14,5 +14,6 @@ def test_a_new_games_pages_are_on_the_tour(new_phone, settings, monkeypatch):
     with serving(app) as site:
         phone = new_phone(width=NARROW, height=640, site=site)
         faults = {state: list(faults_of(phone)) for state in standard.every_game(phone)}
+        phone.close()
     assert {"/new/snap", "/rules/snap", "snap table", "snap /history", "snap over"} <= faults.keys()
     assert not any(faults.values())

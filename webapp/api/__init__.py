@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from threesomes.webapp.api import cards, games, health, openapi, sessions
+from threesomes.webapp.api import cards, games, groups, health, openapi, sessions, transfers
 
 
 def install(app: Flask) -> None:
-    for area in (cards, games, sessions, openapi, health):
+    for area in (cards, games, sessions, groups, transfers, openapi, health):
         app.register_blueprint(area.blueprint)

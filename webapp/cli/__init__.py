@@ -10,6 +10,7 @@ import click
 from threesomes.webapp.cli.cards import evaluate, read, score
 from threesomes.webapp.cli.hosting import backup, serve
 from threesomes.webapp.cli.output import complain
+from threesomes.webapp.cli.sessions import sessions
 from threesomes.webapp.cli.site import site
 from threesomes.webapp.cli.watch import watch
 
@@ -17,7 +18,7 @@ _OWN_FLAGS = ("-h", "--help", "--version")
 
 
 @click.group(
-    commands=[serve, read, score, evaluate, watch, site, backup],
+    commands=[serve, read, score, evaluate, watch, site, backup, sessions],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="threesomes")

@@ -32,7 +32,7 @@ def threed(phone):
     table.open()
     tap(phone, "Done as shown")
     yield "won"
-    yield from table.look_back(1, 3, 4)
+    yield from table.look_back(1, 3, 6)
 
     table = Table(phone, "threed", NAMES[1:], way="refereed")
     table.enter({"grid": GRID}, {"pile_top": "B2"}, {"card": {"suit": "red", "rank": 3}, "lane": 0})

@@ -6,7 +6,7 @@ from typing import Any, Final
 from flask import request
 
 from threesomes.rules.games import GAMES
-from threesomes.webapp.api.openapi import cards, games, sessions
+from threesomes.webapp.api.openapi import cards, games, groups, sessions, transfers
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.plumbing.json_routes import PREFIX, api_blueprint
 from threesomes.webapp.plumbing.operations import operation
@@ -58,9 +58,17 @@ def document() -> dict[str, Any]:
 
 def all_paths() -> dict[str, Schema]:
     own = {path: item for kind in GAMES for path, item in view_of(kind).api_paths.items()}
-    return {**_PATHS, **cards.PATHS, **games.PATHS, **sessions.PATHS, **own}
+    return {**_PATHS, **cards.PATHS, **games.PATHS, **sessions.PATHS, **groups.paths(), **transfers.PATHS, **own}
 
 
 def all_schemas() -> dict[str, Schema]:
     own = {name: schema for kind in GAMES for name, schema in view_of(kind).api_schemas.items()}
-    return {**_SCHEMAS, **cards.SCHEMAS, **games.schemas(), **sessions.schemas(), **own}
+    return {
+        **_SCHEMAS,
+        **cards.SCHEMAS,
+        **games.schemas(),
+        **sessions.schemas(),
+        **groups.SCHEMAS,
+        **transfers.schemas(),
+        **own,
+    }

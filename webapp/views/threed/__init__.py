@@ -1,26 +1,21 @@
 """Threed: the table, with one screen for each step; the slide adviser; and the art sets."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Any, Final
+from collections.abc import Mapping
+from typing import Final
 
 from flask import Flask, request
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.changes import Add
 from threesomes.rules.engine import Game, Row
-from threesomes.rules.errors import UnreadableError
 from threesomes.rules.game import PlayerId, Position
 from threesomes.rules.threed.adviser import advise
 from threesomes.rules.threed.moves import Move, SetGrid, Slide
 from threesomes.rules.threed.state import State
 from threesomes.webapp.games.view import Figure, GameView
-from threesomes.webapp.plumbing.identity import browser_id
-from threesomes.webapp.storage.art_sets import MAX_SETS_A_BROWSER, store_set
-from threesomes.webapp.storage.connection import Attachment
 from threesomes.webapp.views.threed import adviser, api, openapi, steps
 from threesomes.webapp.views.threed.adviser import chosen_plan
-from threesomes.webapp.views.threed.artsets import making, pages, shelf, usual
+from threesomes.webapp.views.threed.artsets import making, pages, usual
 from threesomes.webapp.views.threed.forms import step_entry, step_fields
 from threesomes.webapp.views.threed.travelling import ArtSets
 
@@ -39,16 +34,6 @@ class ThreedView(GameView[State, Move]):
     def install(self, app: Flask) -> None:
         for area in (adviser, api, making, pages):
             app.register_blueprint(area.blueprint)
-
-    def export_attachments(self, games: Sequence[Game[State, Move]]) -> Mapping[str, list[Any]]:
-        named = {row.move.art_set for game in games for row in game.rows if isinstance(row.move, SetGrid)}
-        return {"art_sets": [*filter(None, map(shelf.export, sorted(filter(None, named))))]}
-
-    def read_attachments(self, file: Mapping[str, object]) -> list[Attachment]:
-        given = file.get("art_sets", [])
-        if not isinstance(given, list) or len(given) > MAX_SETS_A_BROWSER:
-            raise UnreadableError(f"“art_sets” must be a list of at most {MAX_SETS_A_BROWSER}.")
-        return [partial(store_set, whole=shelf.checked(art_set), browser=browser_id()) for art_set in given]
 
     def entry(self, position: Position[State], form: MultiDict[str, str]) -> Mapping[str, object]:
         return step_entry(position, form)
