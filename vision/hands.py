@@ -3,6 +3,7 @@
 Points are complex numbers here: x + yj.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,12 +21,16 @@ _MARGIN_BESIDE, _MARGIN_ABOVE = 0.6, 1.25
 
 _TOUCHING = -0.1
 """Gaps are in card widths. Below this, one card lies on the other."""
-_WIDEST_GAPS = np.array([0.75, 0.45, 0.3])
+_WIDEST_GAPS = np.array([0.5, 0.42, 0.3])
 """The widest gap within a hand between two cards of which none, one or both lie in a heap or a fan."""
 _WIDEST_GAP_ASKEW = 0.4
 """The same between cards that are not parallel."""
-_TOP_CARD_PULL = 0.7
-"""A card that lies whole is likelier to be the cover than one that is itself covered, so it counts as nearer."""
+_REACH_OF_A_COVER = 0.6
+"""In card widths: how quickly a farther card counts for less."""
+_TOP_CARD_PULL = 2
+"""A card that lies whole is likelier to be the cover than one that is itself covered."""
+_SAME_ROW = 1.2
+"""The farthest apart that the edges of two overlapping cards look, in widths between indices."""
 
 
 @dataclass(frozen=True)
@@ -80,17 +85,15 @@ def _frame(card: Group, pack: Pack) -> _Frame:
 
 
 def _under_its_cover(frame: _Frame, frames: list[_Frame]) -> _Frame:
-    """A card that shows one edge lies on the side where the nearest card is, for something covers it."""
-    if not frame.either_side or len(frames) < 2:
+    """A card that shows one edge lies on the side where the nearest cards are, for something covers it."""
+    if not frame.either_side:
         return frame
-
-    def distance(other: _Frame) -> float:
-        nearest = min(abs(edge - frame.start - frame.down / 2) for edge in _edges(other))
-        return nearest * (1 if other.either_side else _TOP_CARD_PULL)
-
-    cover = min((other for other in frames if other is not frame), key=distance)
-    way = np.mean(_edges(cover)) - frame.start - frame.down / 2
-    return frame if (way / frame.across).real > 0 else replace(frame, across=-frame.across)
+    pull = 0.0
+    for other in frames:
+        for edge in _edges(other):
+            way = (edge - _edges(frame)[0]) / frame.across
+            pull += way.real * math.exp(-abs(way) / _REACH_OF_A_COVER) * (1 if other.either_side else _TOP_CARD_PULL)
+    return frame if pull >= 0 else replace(frame, across=-frame.across)
 
 
 def _edges(frame: _Frame) -> list[complex]:
@@ -104,7 +107,9 @@ def _gaps_between_edges(frames: list[_Frame]) -> NDArray[np.float64]:
     middles = np.array([_edges(frame)[0] for frame in frames])
     widths = np.array([abs(frame.across) for frame in frames])
     unsided = np.array([frame.either_side for frame in frames])
-    overlap = unsided[:, None] & unsided & (np.abs(middles[:, None] - middles) < (widths[:, None] + widths) * 0.6)
+    overlap = (
+        unsided[:, None] & unsided & (np.abs(middles[:, None] - middles) < _SAME_ROW * (widths[:, None] + widths) / 2)
+    )
     return np.where(overlap, -1.0, np.inf)
 
 

@@ -41,5 +41,7 @@ def hedged(cards: list[SeenCard], otherwise: list[SeenCard], chance: float, sure
     weighed = []
     for seen in cards:
         confidence = seen.confidence * (1 if seen.card in either_way else chance)
-        weighed.append(replace(seen, confidence=confidence, sure=seen.sure and confidence >= sure))
+        stands = confidence >= sure
+        legible = seen.legible and (seen.card in either_way or chance >= sure)
+        weighed.append(replace(seen, confidence=confidence, sure=seen.sure and stands, legible=legible))
     return weighed

@@ -118,4 +118,5 @@ def _seen(candidate: _Candidate, weighed: Floats, config: Config, scale: float) 
         angle=math.degrees(math.atan2(-clearest.step.real, clearest.step.imag)),
         raw=NAMES[int(read.argmax())],
         printed=printed_for(NAMES[best], candidate.group.prints),
+        legible=candidate.presence * float(candidate.group.prints.max()) >= config.sure and whole > 0.5,
     )

@@ -44,6 +44,8 @@ class SeenCard:
     """The card plainly lies there once more than the packs allow."""
     printed: str = ""
     """What its index shows above the suit, such as "7", "Q" or "V"."""
+    legible: bool = False
+    """What its index shows is sure, so that only the pack's language can leave the card in doubt."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -56,6 +58,7 @@ class SeenCard:
             "group": self.group,
             "twice": self.twice,
             "printed": self.printed,
+            "legible": self.legible,
             "size": self.size,
             "angle": self.angle,
             "raw": str(self.raw),

@@ -115,6 +115,11 @@ def test_a_language_is_shown_only_by_letters_that_no_other_has(printed, language
     assert letters_shown(cards) == language
 
 
+def test_a_plain_v_is_legible_although_its_card_is_in_doubt():
+    cards = decide([*row("VH"), corner({"VS": 0.7, "AS": 0.3}, 900)])
+    assert [(seen.sure, seen.legible) for seen in cards] == [(False, True), (False, False)]
+
+
 def test_an_english_pack_settles_a_b_or_an_eight():
     assert str(decide([*row("QS", "JD"), corner({"BH": 0.7, "8H": 0.3}, 900)])[2].card) == "8H"
 
