@@ -32,6 +32,7 @@ ARGUMENTS = {
     ),
     "brightened": lambda rng, height, width: (rng.uniform(0.5, 4, 3),),
     "padded": lambda rng, height, width: tuple(int(side) for side in rng.integers(0, 16, 2)),
+    "flipped": lambda rng, height, width: (),
 }
 
 

@@ -1,4 +1,12 @@
-"""`Imaging` in a browser, which has no OpenCV."""
+"""`Imaging` in a browser, which has no OpenCV.
+
+There NumPy has no vector instructions, and takes as long over a byte as over a word of eight. So these work on
+words: eight bytes of a row at a time going down a picture, and a whole pixel at a time going across.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,38 +14,35 @@ from numpy.typing import NDArray
 from threesomes.vision.imaging import Matrix, Pixels, Size
 
 _Floats = NDArray[np.float32]
+_Words = NDArray[np.unsignedinteger[Any]]
 
+_CHANNELS = 3
 _ONE = 256
-"""Blending is in 16-bit whole numbers, with weights out of this."""
+"""Weights are whole numbers that add up to this, so that a weighted sum of bytes fits in two."""
+
+
+class _Taps(NamedTuple):
+    """Along one axis, the old pixels that make each new one. Both have a row a tap, and a column a new pixel."""
+
+    places: NDArray[np.intp]
+    weights: NDArray[np.uint32]
 
 
 def halved(pixels: Pixels) -> Pixels:
-    even = pixels[: max(1, pixels.shape[0] // 2) * 2, : max(1, pixels.shape[1] // 2) * 2]
-    if min(even.shape[:2]) == 1:
-        even = padded(even, right=even.shape[1] % 2, below=even.shape[0] % 2)
-    rows = np.add(even[0::2], even[1::2], dtype=np.uint16)
-    half = np.empty((len(rows), rows.shape[1] // 2, rows.shape[2]), np.uint8)
-    # A channel at a time, since NumPy is slow when its innermost loop is only three long.
-    for channel in range(rows.shape[2]):
-        half[..., channel] = (rows[:, 0::2, channel] + rows[:, 1::2, channel] + 2) >> 2
-    return half
+    if min(pixels.shape[:2]) == 1:
+        pixels = padded(pixels, right=int(pixels.shape[1] == 1), below=int(pixels.shape[0] == 1))
+    height, width = pixels.shape[0] // 2 * 2, pixels.shape[1] // 2 * 2
+    rows = _mean(_row_words(pixels[0:height:2]), _row_words(pixels[1:height:2]), round_up=True)
+    columns = _pixel_words(rows, width)
+    return _unpacked(_mean(columns[:, 0::2].copy(), columns[:, 1::2].copy(), round_up=False))
 
 
 def scaled(pixels: Pixels, ratio: float) -> Pixels:
-    height, width, channels = pixels.shape
-    above, below, down = _neighbours(height, ratio)
-    rows = _blended(pixels[above], pixels[below], down[:, None, None]).reshape(len(down), -1)
-    left, right, across = _neighbours(width, ratio)
-    left, right = ((columns[:, None] * channels + np.arange(channels)).ravel() for columns in (left, right))
-    blended = _blended(rows.take(left, axis=1), rows.take(right, axis=1), across.repeat(channels))
-    return blended.reshape(len(down), len(across), channels)
+    return _resampled(pixels, *(_neighbours(length, ratio) for length in pixels.shape[:2]))
 
 
 def shrunk(pixels: Pixels, size: Size) -> Pixels:
-    means = pixels.astype(np.float32)
-    for length in size[::-1]:
-        means = _area_means(means, length).swapaxes(0, 1)
-    return np.ascontiguousarray(means + 0.5, np.uint8)
+    return _resampled(pixels, _areas(pixels.shape[0], size[1]), _areas(pixels.shape[1], size[0]))
 
 
 def warp_affine(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
@@ -51,10 +56,11 @@ def warp_perspective(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
 
 
 def brightened(pixels: Pixels, gains: Matrix) -> Pixels:
-    bright = np.empty_like(pixels)
+    bright = np.empty(pixels.shape, np.uint8)
     for channel, gain in enumerate(gains):
         table = np.rint(np.arange(256) * gain).clip(0, 255).astype(np.uint8)
-        bright[..., channel] = table.take(pixels[..., channel])
+        looked_up = pixels[..., channel].copy().tobytes().translate(table.tobytes())
+        bright[..., channel] = np.frombuffer(looked_up, np.uint8).reshape(pixels.shape[:2])
     return bright
 
 
@@ -63,51 +69,130 @@ def padded(pixels: Pixels, right: int, below: int) -> Pixels:
 
 
 def flipped(pixels: Pixels) -> Pixels:
-    return pixels.take(np.arange(pixels.shape[1])[::-1], axis=1)
+    return _unpacked(_pixel_words(_row_words(pixels), pixels.shape[1])[:, ::-1].copy())
 
 
-def _neighbours(length: int, ratio: float) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint16]]:
-    """For each new pixel along an axis: the old ones on either side, and the weight of the second."""
+def _row_words(pixels: Pixels) -> _Words:
+    """A copy with each row as words of eight bytes, and at least one byte to spare at its end."""
+    height, width, _ = pixels.shape
+    words = np.empty((height, width * _CHANNELS // 8 + 1), np.uint64)
+    words.view(np.uint8)[:, : width * _CHANNELS].reshape(pixels.shape)[:] = pixels
+    return words
+
+
+def _pixel_words(rows: _Words, width: int) -> _Words:
+    """A view with each pixel as a word of four bytes. The words overlap: a pixel's fourth byte means nothing."""
+    return np.ndarray((len(rows), width), np.uint32, rows, strides=(rows.strides[0], _CHANNELS))
+
+
+def _unpacked(words: _Words) -> Pixels:
+    """Pixels from their words. A channel at a time, since NumPy is slow when its innermost loop is only three long."""
+    fours, pixels = words.view(np.uint8).reshape(*words.shape, 4), np.empty((*words.shape, _CHANNELS), np.uint8)
+    for channel in range(_CHANNELS):
+        pixels[..., channel] = fours[..., channel]
+    return pixels
+
+
+@cache
+def _pattern(two_bytes: int, word: np.dtype[Any]) -> _Words:
+    """A word of those bytes over and over."""
+    return np.full(word.itemsize // 2, two_bytes, np.uint16).view(word).reshape(())
+
+
+def _mean(first: _Words, second: _Words, *, round_up: bool) -> _Words:
+    """Byte by byte, with no carry between them: the bits that both have, and half of those that only one has."""
+    half_of_odd_bits = first ^ second
+    half_of_odd_bits >>= 1
+    half_of_odd_bits &= _pattern(0x7F7F, first.dtype)
+    if round_up:
+        first |= second
+        first -= half_of_odd_bits
+    else:
+        first &= second
+        first += half_of_odd_bits
+    return first
+
+
+def _weighted_sum(taps: Iterable[tuple[_Words, _Words]]) -> _Words:
+    """Byte by byte, of words and their weights. The even and the odd bytes are summed apart, each with room to grow.
+
+    The words are used up.
+    """
+    sums: list[_Words] = []
+    for words, weights in taps:
+        low_bytes = _pattern(0x00FF, words.dtype)
+        even, odd = words & low_bytes, words
+        odd >>= 8
+        odd &= low_bytes
+        even *= weights
+        odd *= weights
+        if sums:
+            sums[0] += even
+            sums[1] += odd
+        else:
+            sums = [even, odd]
+    for total in sums:
+        total += _pattern(_ONE // 2, total.dtype)
+        total &= _pattern(0xFF00, total.dtype)
+    even, odd = sums
+    even >>= 8
+    even |= odd
+    return even
+
+
+def _resampled(pixels: Pixels, down: _Taps, across: _Taps) -> Pixels:
+    old_rows = _row_words(pixels)
+    row_weights = down.weights.astype(np.uint64)[..., None]
+    rows = _weighted_sum(zip((old_rows.take(places, axis=0) for places in down.places), row_weights, strict=True))
+    old_columns = _pixel_words(rows, pixels.shape[1]).copy()
+    columns = (old_columns.take(places, axis=1, mode="clip") for places in across.places)
+    return _unpacked(_weighted_sum(zip(columns, across.weights, strict=True)))
+
+
+def _neighbours(length: int, ratio: float) -> _Taps:
+    """The old pixels on either side of each new one."""
     places = ((np.arange(round(length * ratio)) + 0.5) / ratio - 0.5).clip(0, length - 1)
     before = places.astype(np.intp)
-    return before, np.minimum(before + 1, length - 1), np.rint((places - before) * _ONE).astype(np.uint16)
+    second = np.rint((places - before) * _ONE).astype(np.uint32)
+    return _Taps(np.stack([before, np.minimum(before + 1, length - 1)]), np.stack([_ONE - second, second]))
 
 
-def _blended(first: Pixels, second: Pixels, weight: NDArray[np.uint16]) -> Pixels:
-    total = first * (_ONE - weight)
-    total += second * weight
-    total += _ONE // 2
-    return (total >> 8).astype(np.uint8)
-
-
-def _area_means(values: _Floats, length: int) -> _Floats:
-    """The first axis shrunk to `length`, as differences of its running sum."""
-    step = len(values) / length
-    edges = np.arange(length + 1) * step
-    whole = np.minimum(edges.astype(np.intp), len(values) - 1)
-    overshoot = (whole + 1 - edges).astype(np.float32).reshape(-1, *[1] * (values.ndim - 1))
-    sums = values.cumsum(axis=0)[whole] - values[whole] * overshoot
-    return np.asarray(np.diff(sums, axis=0) / step, np.float32)
+def _areas(length: int, new_length: int) -> _Taps:
+    """The old pixels that each new one covers, weighted by how much of each it covers."""
+    step = length / new_length
+    starts = np.arange(new_length) * step
+    edges = starts.astype(np.intp) + np.arange(int(step) + 3, dtype=np.intp)[:, None]
+    weights = np.diff(np.rint(((edges - starts) / step).clip(0, 1) * _ONE), axis=0).astype(np.uint32)
+    used = weights.any(axis=1)
+    return _Taps(np.minimum(edges[:-1], length - 1)[used], weights[used])
 
 
 def _mapped(matrix: Matrix, size: Size) -> list[_Floats]:
     """Each row of the matrix, applied to every pixel of the result."""
     columns, rows = np.arange(size[0], dtype=np.float32), np.arange(size[1], dtype=np.float32)[:, None]
-    return [across * columns + (down * rows + shift) for across, down, shift in matrix.astype(np.float32)]
+    return [across * columns + (down * rows + shift) for across, down, shift in matrix.tolist()]
 
 
 def _sampled(pixels: Pixels, x: _Floats, y: _Floats) -> Pixels:
     """Bilinear samples, taken from just the part of the source that they touch, set in a black border."""
-    height, width, channels = pixels.shape
-    x, y = x.clip(-1, width), y.clip(-1, height)
-    left, top = int(np.floor(x.min())), int(np.floor(y.min()))
-    part = np.zeros((int(y.max()) + 2 - top, int(x.max()) + 2 - left, channels), np.uint8)
-    inside = pixels[max(top, 0) : top + part.shape[0], max(left, 0) : left + part.shape[1]]
+    height, width, _ = pixels.shape
+    (left, columns, fine_x), (top, rows, fine_y) = _span(x, width), _span(y, height)
+    part = np.zeros((rows, columns + 1, _CHANNELS), np.uint8)
+    inside = pixels[max(top, 0) : top + rows, max(left, 0) : left + columns]
     part[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
+    words = _pixel_words(part, columns).flatten()
 
-    fine_x, fine_y = ((x - left) * _ONE).astype(np.int32).ravel(), ((y - top) * _ONE).astype(np.int32).ravel()
-    across, down = ((fine % _ONE).astype(np.uint16).repeat(channels) for fine in (fine_x, fine_y))
-    flat, row = part.reshape(-1, channels), part.shape[1]
-    first = fine_y // _ONE * row + fine_x // _ONE
-    a, b, c, d = (flat.take(first + step, axis=0, mode="clip").ravel() for step in (0, 1, row, row + 1))
-    return _blended(_blended(a, b, across), _blended(c, d, across), down).reshape(*x.shape, channels)
+    first = ((fine_y >> 8) * columns + (fine_x >> 8)).astype(np.intp)
+    right, below = fine_x & (_ONE - 1), fine_y & (_ONE - 1)
+    both = right * below >> 8
+    weights = {0: _ONE + both - right - below, 1: right - both, columns: below - both, columns + 1: both}
+    return _unpacked(_weighted_sum((words[step:].take(first, mode="clip"), each) for step, each in weights.items()))
+
+
+def _span(places: _Floats, length: int) -> tuple[int, int, NDArray[np.uint32]]:
+    """Along one axis: the first pixel that the samples touch, how many, and their places in 256ths from the first."""
+    least, most = float(places.min()), float(places.max())
+    if least < -1 or most > length:
+        places, least, most = places.clip(-1, length), min(max(least, -1), length), min(max(most, -1), length)
+    first = int(np.floor(least))
+    return first, int(most) + 2 - first, ((places - first) * _ONE).astype(np.int32).view(np.uint32)

@@ -17,6 +17,7 @@ import numpy as np
 from flask import Flask, current_app, request, request_started, request_tearing_down
 from werkzeug.exceptions import TooManyRequests
 
+from threesomes.vision.networks import Ask
 from threesomes.vision.photo import (
     CROP_QUALITY,
     SHOWN_QUALITY,
@@ -33,7 +34,6 @@ from threesomes.webapp.plumbing.home import HERE
 from threesomes.webapp.settings import Settings
 
 if TYPE_CHECKING:
-    from threesomes.vision.networks import Ask
     from threesomes.vision.recogniser import Recogniser
 
 LONGEST_WAIT: Final = 10.0
@@ -62,7 +62,7 @@ class Encode(NamedTuple):
     quality: int
 
 
-Need: TypeAlias = "Decode | Encode | Ask"
+Need: TypeAlias = Decode | Encode | Ask
 Job: TypeAlias = Generator[Need, Any, _Result]
 
 
