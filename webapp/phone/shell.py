@@ -3,7 +3,7 @@
 from typing import Final, TypedDict
 
 from flask import Flask, render_template
-from werkzeug.test import Client, create_environ
+from werkzeug.test import create_environ
 
 from threesomes.webapp.plumbing.safety import CONTENT_SECURITY_POLICY
 
@@ -18,20 +18,16 @@ META_POLICY: Final = "; ".join(rule for rule in POLICY.split("; ") if not rule.s
 class Shell(TypedDict):
     shell: str
     """The page that is shown while the app is stored and started."""
-    missing: str
-    """The page for an address that is nobody's."""
     folders: list[str]
     """The first part of every route. Anything else under the site's path may be another site's."""
     policy: str
 
 
 def describe(app: Flask) -> Shell:
-    base_url = f"https://localhost{ROOT}"
-    with app.request_context(create_environ("/", base_url)):
+    with app.request_context(create_environ("/", f"https://localhost{ROOT}")):
         shell = render_template("phone/shell.html")
     return Shell(
         shell=shell,
-        missing=Client(app).get("/nothing-here", base_url).text,
         folders=sorted({rule.rule.split("/")[1] for rule in app.url_map.iter_rules()}),
         policy=POLICY,
     )

@@ -13,7 +13,7 @@ export class LastingApp {
   #store = new Store();
   #pyodide;
   #phone;
-  /** A GET is answered even if its tidying up cannot be saved, so that a full phone still shows and exports games. */
+  /** Whether memory holds a change that is not stored. */
   #ahead = false;
   /** Called whenever a change has been saved. */
   onchange = () => {};
@@ -31,7 +31,6 @@ export class LastingApp {
       this.#restore(true);
       await this.#save().catch((error) => {
         if (!this.#store.revision) throw error;
-        this.#ahead = true;
       });
     });
   }
@@ -48,7 +47,9 @@ export class LastingApp {
         const reply = await this.#store.alone(() => this.#attempt(call, request));
         if (reply) return reply;
         // Outside the lock, so that no score waits for a photo.
+        const start = performance.now();
         while (call.waits) call.supply(await supply(call.need()));
+        performance.measure("job", { start });
       }
     } finally {
       call.destroy();
@@ -64,7 +65,9 @@ export class LastingApp {
     return this.#store.alone(async () => {
       if (await caches.match(url, { cacheName: PAGES })) return;
       await this.#catchUp();
-      await this.#remember(url, this.#phone.preview(url, cookie));
+      const html = this.#phone.preview(url, cookie);
+      await this.#save();
+      await this.#remember(url, html);
     });
   }
 
@@ -82,7 +85,7 @@ export class LastingApp {
     try {
       await this.#save();
     } catch (error) {
-      this.#ahead = true;
+      // A GET is answered even if its tidying up cannot be saved, so that a full phone still shows and exports games.
       if (reads) return reply;
       this.#restore(true);
       if (error instanceof Overtaken) return undefined;
@@ -113,6 +116,7 @@ export class LastingApp {
     const header = this.#readHeader();
     const changed = header.some((byte, place) => byte !== store.file[place]);
     if (!changed && cookies === store.cookies) return;
+    this.#ahead = true;
     // First, so that a start never paints a score that has been overtaken.
     if (changed) await caches.delete(PAGES);
     await store.save(changed ? this.#pyodide.FS.readFile(this.#phone.database) : store.file, cookies);

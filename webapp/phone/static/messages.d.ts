@@ -45,7 +45,6 @@ interface BuiltFile {
 /** `building.py` writes it; `shell.py` says what the parts are. */
 declare const BUILD: {
   shell: string;
-  missing: string;
   folders: string[];
   policy: string;
   root: string;

@@ -40,6 +40,7 @@ function enqueue(need, reply) {
  * @returns {Promise<Shaped[]>}
  */
 async function decode({ data, longSide = 0 }) {
+  const start = performance.now();
   const bitmap = await createImageBitmap(new Blob([data]), { colorSpaceConversion: "none" });
   const reduction = REDUCTIONS.find((step) => Math.max(bitmap.width, bitmap.height) / step >= longSide) ?? 1;
   const [width, height] = [Math.ceil(bitmap.width / reduction), Math.ceil(bitmap.height / reduction)];
@@ -57,6 +58,7 @@ async function decode({ data, longSide = 0 }) {
     bgr[to + 1] = rgba[from + 1];
     bgr[to + 2] = rgba[from];
   }
+  performance.measure("decode", { start });
   return [
     { data: bgr, shape: [height, width, 3], type: "uint8" },
     { data: size, shape: [2], type: "int32" },

@@ -7,9 +7,12 @@ const SITE = new URL(worker.registration.scope);
 const NAME = `threesomes ${SITE.pathname}`;
 const FILES = `${NAME} files`;
 const PAGES = `${NAME} pages`;
+/** No route has this address, so the app answers it with its page for what is not there. */
+const NOT_FOUND = "not-found";
 const DOWNLOADS_AT_ONCE = 6;
 const TRIES = 3;
 const STALLED_MS = 20_000;
+const PAGE_CHECK_MS = 500;
 const GZIP_START = [0x1f, 0x8b];
 const NO_BODY = [204, 205, 304];
 const PAGE_HEADERS = {
@@ -42,7 +45,6 @@ function route({ request, clientId }) {
   const file = [address, path].find((name) => Object.hasOwn(BUILD.files, name));
   if (reads && file) return storedFile(BUILD.files[file], request.destination);
   if (request.mode === "navigate") {
-    if (path === "index.html") return Response.redirect(SITE);
     if (isOurs(request.url)) return reads ? firstPage(request.url) : refusePost();
     return reads ? hostsPage(request) : null;
   }
@@ -61,7 +63,7 @@ function addressOf(url) {
 /** @param {string} url */
 function isOurs(url) {
   const folder = addressOf(url)?.split(/[/?]/)[0];
-  return folder !== undefined && BUILD.folders.includes(folder);
+  return folder !== undefined && ["index.html", NOT_FOUND, ...BUILD.folders].includes(folder);
 }
 
 // Pages
@@ -72,7 +74,8 @@ function isOurs(url) {
  */
 async function firstPage(url) {
   const remembered = await caches.match(url, { cacheName: PAGES }).catch(() => undefined);
-  return remembered ? new Response(remembered.body, { headers: PAGE_HEADERS }) : builtPage(BUILD.shell, 200);
+  const root = SITE.pathname.slice(0, -1).replaceAll("&", "&amp;");
+  return new Response(remembered?.body ?? BUILD.shell.split(BUILD.root).join(root), { headers: PAGE_HEADERS });
 }
 
 /**
@@ -81,16 +84,7 @@ async function firstPage(url) {
  */
 async function hostsPage(request) {
   const reply = await fetch(request).catch(() => null);
-  return reply && reply.status !== 404 ? reply : builtPage(BUILD.missing, 404);
-}
-
-/**
- * @param {string} html
- * @param {number} status
- */
-function builtPage(html, status) {
-  const root = SITE.pathname.slice(0, -1).replaceAll("&", "&amp;").replaceAll("'", "%27");
-  return new Response(html.split(BUILD.root).join(root), { status, headers: PAGE_HEADERS });
+  return reply && reply.status !== 404 ? reply : Response.redirect(new URL(NOT_FOUND, SITE));
 }
 
 // Requests for the app
@@ -106,11 +100,16 @@ async function askPython(request, clientId, reads) {
   const body = await request.arrayBuffer();
   const { port1, port2 } = new MessageChannel();
   page.postMessage({ method: request.method, url: request.url, headers: [...request.headers], body }, [port2, body]);
-  /** @type {PhoneReply} */
+  let watch = 0;
+  /** @type {PhoneReply | null} */
   const reply = await new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
+    // A page that has closed will never answer, and an open request would hold up a new version.
+    watch = setInterval(async () => (await worker.clients.get(clientId)) || resolve(null), PAGE_CHECK_MS);
   });
+  clearInterval(watch);
   port1.close();
+  if (!reply) return Response.error();
   return new Response(NO_BODY.includes(reply.status) ? null : reply.body, reply);
 }
 

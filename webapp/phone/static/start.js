@@ -8,6 +8,7 @@ import { askToKeepStorage, setFact, setStage, showNotices } from "./notices.js";
 import { SITE } from "./site.js";
 
 const WARM_UP_AFTER_MS = 2000;
+const LONGEST_START_MS = 120_000;
 const COULD_NOT_START = "Threesomes could not start. Your games are untouched. Close it, and open it again.";
 const REFUSALS_OF_STORAGE = ["SecurityError", "InvalidStateError", "NotSupportedError", "UnknownError"];
 
@@ -75,7 +76,9 @@ async function wake() {
   try {
     await installed;
     setFact("stored", true);
-    await ready;
+    // Pyodide reports nothing when the browser has no memory to compile it.
+    const overdue = setTimeout(showFailure, LONGEST_START_MS, { name: "", message: "It is taking too long." });
+    await ready.finally(() => clearTimeout(overdue));
   } catch (error) {
     setFact("stored", false);
     return showFailure(/** @type {Error} */ (error));
