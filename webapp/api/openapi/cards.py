@@ -40,6 +40,7 @@ _SEEN_CARD: Final = record(
         "group": said(INTEGER, "From 0, the same for cards that lie together as one hand."),
         "twice": said(BOOLEAN, "The card plainly lies there once more than `packs` allows."),
         "printed": said(STRING, "What its index shows, such as V."),
+        "legible": said(BOOLEAN, "Its index was read clearly, whatever doubt there is about its meaning."),
         "size": said(NUMBER, "Pixels from the rank to the suit, in the clearest index."),
         "angle": said(NUMBER, "Degrees clockwise from upright, of the clearest index."),
         "raw": said(CARD, "What its corners gave before other cards and the hints were weighed."),
