@@ -1,5 +1,6 @@
 """The sessions routes: a browser's list, standings, name and group, watching, export and import."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
@@ -12,7 +13,7 @@ from threesomes.rules.errors import UnreadableError
 from threesomes.rules.words import listed
 from threesomes.webapp.api.games import summary_json
 from threesomes.webapp.games.clock import moment
-from threesomes.webapp.games.standings import games_of, session_record
+from threesomes.webapp.games.standings import session_record
 from threesomes.webapp.plumbing import limits
 from threesomes.webapp.plumbing.bodies import Body, read_body
 from threesomes.webapp.plumbing.identity import browser_id
@@ -22,6 +23,7 @@ from threesomes.webapp.sessions.lists import Page, page_of
 from threesomes.webapp.sessions.naming import read_session_name
 from threesomes.webapp.sessions.tables import names_offered
 from threesomes.webapp.storage import game_store, group_store, result_store, session_store
+from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.results import Result
 from threesomes.webapp.storage.sessions import Session
 
@@ -31,6 +33,16 @@ blueprint = api_blueprint("sessions")
 class SessionChange(Body):
     name: Annotated[str | None, Field(description="Null takes the name away.")] = None
     group: Annotated[str | None, Field(description="A group's id, or null for none.")] = None
+
+
+class _Replayed:
+    """A session's games, fetched afresh for each pass over them, since they may not all fit in memory at once."""
+
+    def __init__(self, session: Session) -> None:
+        self._ids = list(session.games)
+
+    def __iter__(self) -> Iterator[AnyGame]:
+        return map(game_store().get, self._ids)
 
 
 @blueprint.get("/sessions")
@@ -80,7 +92,8 @@ def join(session_id: str) -> ResponseReturnValue:
 @blueprint.get("/sessions/<session_id>/export.json")
 def export_json(session_id: str) -> Response:
     session = session_store().get(session_id)
-    return download(archive.export_session(session), "application/json", _file_name(session, "json"))
+    with files.one_at_a_time():
+        return download(archive.export_session(session), "application/json", _file_name(session, "json"))
 
 
 @blueprint.get("/sessions/<session_id>/export.csv")
@@ -88,7 +101,8 @@ def export_csv(session_id: str) -> Response:
     session, separator = session_store().get(session_id), request.args.get("separator", "comma")
     if separator not in sheet.SEPARATORS:
         raise UnreadableError(f"The separators are {listed(list(sheet.SEPARATORS))}.")
-    data = sheet.to_csv(games_of(session), separator=separator, people=session_record(session).people)
+    with files.one_at_a_time():
+        data = sheet.to_csv(_Replayed(session), separator=separator, people=session_record(session).people)
     return download(data, "text/csv", _file_name(session, "csv"))
 
 

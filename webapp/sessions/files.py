@@ -34,7 +34,7 @@ _busy: Final = threading.Lock()
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
-    """Held from before a file is read until it is stored, so that a worker has one in memory at most."""
+    """Held while a file is written, or from before it is read until it is stored: a worker has room for one."""
     if not _busy.acquire(timeout=_WAIT_SECONDS):
         raise TooManyRequests("Another large file is being dealt with. Try again in a minute.", retry_after=30)
     try:

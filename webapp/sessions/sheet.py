@@ -30,8 +30,11 @@ def separator_for(locale: str | None) -> str:
     return "semicolon" if _DECIMAL_COMMA.match(locale or "") else "comma"
 
 
-def to_csv(games: Sequence[AnyGame], *, separator: str = "comma", people: Mapping[str, str] | None = None) -> bytes:
-    """UTF-8 with the byte order mark that Excel needs. `people` says whom a spelling of a name stands for."""
+def to_csv(games: Iterable[AnyGame], *, separator: str = "comma", people: Mapping[str, str] | None = None) -> bytes:
+    """UTF-8 with the byte order mark that Excel needs.
+
+    `games` is gone through twice. `people` says whom a spelling of a name stands for.
+    """
     columns: dict[str, str] = {}
     players = [_players_by_column(game, people or {}, columns) for game in games]
     header = ["Game", "Kind", "Number", "Time (UTC)", "What happened", "Counts", "Won by"]
