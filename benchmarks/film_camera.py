@@ -7,7 +7,6 @@ import argparse
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
 from pathlib import Path
 from typing import Final
 
@@ -175,21 +174,12 @@ class _Pack:
         return face
 
 
-def write_film(path: Path, script: Script, camera: Camera, rate: int = RATE) -> None:
-    """A plain run of JPEGs, which OpenCV opens and Chromium plays as a camera, if `path` ends in .mjpeg; or an AVI."""
-    frames = ((camera.frame(moment), len(list(rest))) for moment, rest in groupby(script.moments))
-    if path.suffix == ".mjpeg":
-        with path.open("wb") as file:
-            for frame, count in frames:
-                file.write(
-                    cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes() * count * (rate // RATE)
-                )
-        return
+def write_film(path: Path, script: Script, camera: Camera) -> None:
+    """As an AVI file."""
     size = camera.frame(script.moments[0]).shape[1::-1]
     film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, size)
-    for frame, count in frames:
-        for _ in range(count):
-            film.write(frame)
+    for moment in script.moments:
+        film.write(camera.frame(moment))
     film.release()
 
 

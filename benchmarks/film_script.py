@@ -18,7 +18,7 @@ RATE: Final = 6
 
 Spot = tuple[float, float]
 
-_SLOTS: Final = [(-11.7, -5.2), (-3.9, -5.2), (3.9, -5.2), (11.7, -5.2), (-7.8, 5.2), (0, 5.2), (7.8, 5.2)]
+SLOTS: Final = [(-11.7, -5.2), (-3.9, -5.2), (3.9, -5.2), (11.7, -5.2), (-7.8, 5.2), (0, 5.2), (7.8, 5.2)]
 _BEHIND: Final = [(-7.8, -15.4), (0, -15.4), (7.8, -15.4)]
 _PACK_AT, _SCRAPS_AT = (-21.0, -6.0), (21.0, -6.0)
 _HAND_SPEED: Final = 12
@@ -74,7 +74,7 @@ class Script:
         asides = [self._hand_rests, self._swap, self._pick_up, self._knock, self._light] * 2
         plans = [self._spread([] if gentle else events, turns - 1) for events in (ways, views, asides)]
         self._rest(1)
-        for slot in _SLOTS:
+        for slot in SLOTS:
             self._deal(slot)
         self._score()
         for number, (way, view, aside) in enumerate(zip(*plans, strict=True), start=1):
@@ -158,7 +158,7 @@ class Script:
         self._note_turn(in_view=False)
         until = len(self.moments) + self._chance.between(2, 5) * RATE
         while len(self.moments) < until:
-            self._reach(self._chance.pick([slot for slot in _SLOTS if slot != self._now.hand]))
+            self._reach(self._chance.pick([slot for slot in SLOTS if slot != self._now.hand]))
 
     def _arms_over_several(self) -> None:
         """An arm lies over one row and then the other. Half the time, the seven are never all in view at once."""

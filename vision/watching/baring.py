@@ -16,13 +16,13 @@ from threesomes.vision.watching.plane import Points
 from threesomes.vision.watching.sight import Glimpse
 
 # In half widths of a card, from its middle.
-_INSIDE, _WHOLE_CARD, _OUTSIDE, _AROUND = 0.8, 1.4, 1.8, 3.0
+_INSIDE, _WHOLE_CARD, _OUTSIDE, _AROUND = 0.8, 1.55, 1.8, 3.0
 
 _TOLERANCE: Final = np.array([0.38, 0.12, 0.12])
 """How far a plain table's brightness and two tints may stray, as logs. A shadow changes only the first."""
 _PATTERN_SPREADS: Final = 4
 _BARE_SHARE: Final = 0.7
-_MOST_PAPER: Final = 0.03
+_MOST_PAPER: Final = 0.01
 """An arm may be of the table's colour, but it seldom covers a card to its ends."""
 _PAPER_TOLERANCE: Final = 0.2
 _BLACK_LEVEL: Final = 15

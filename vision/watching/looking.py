@@ -61,7 +61,9 @@ def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: floa
     cards = [seen for seen in reading.cards if not seen.card.is_joker]
     outlines = [_outline(seen).through(to_frame) for seen in cards]
     view = _view(memory, [outline for outline, seen in zip(outlines, cards, strict=True) if seen.sure], size)
-    glimpses = _glimpses(cards, outlines, view or View(size, 0, 0, (0, 0, 0, 0), 1), reading.mirrored)
+    mirrored = reading.mirrored != bool(memory.view and memory.view.mirrored)
+    view = view and replace(view, mirrored=mirrored)
+    glimpses = _glimpses(cards, outlines, _to_table(view) if view else plane.to_table(size, 0, 0), mirrored)
     bare = bare_places(frame, glimpses, steadied(memory.places, glimpses))
     return Look(Sight(seconds, glimpses, bare, unrest), replace(memory, view=view), size, picture, reading)
 
@@ -88,6 +90,8 @@ def _picture(frame: Pixels, memory: Memory, earlier_looks: int) -> tuple[Pixels,
     pixel = max(right - left, bottom - top) / (_LONG_SIDE * zoom)
     to_frame = np.linalg.inv(_to_table(view)) @ np.array([[pixel, 0, left], [0, pixel, top], [0, 0, 1]])
     size = (max(32, round((right - left) / pixel)), max(32, round((bottom - top) / pixel)))
+    if view.mirrored:
+        to_frame = to_frame @ np.array([[-1, 0, size[0] - 1], [0, 1, 0], [0, 0, 1]])
     return imaging().warp_perspective(frame, to_frame, size), to_frame
 
 
@@ -143,10 +147,9 @@ def _diagonal(outlines: Sequence[Outline]) -> float:
     return float(np.median(spans or [_DIAGONAL_IN_INDICES * np.hypot(*each.step) for each in outlines]))
 
 
-def _glimpses(cards: list[SeenCard], outlines: list[Outline], view: View, mirrored: bool) -> tuple[Glimpse, ...]:
+def _glimpses(cards: list[SeenCard], outlines: list[Outline], to_table: Matrix, mirrored: bool) -> tuple[Glimpse, ...]:
     if not cards:
         return ()
-    to_table = _to_table(view)
     to_frame = np.linalg.inv(to_table)
     outlines = [outline.through(to_table) for outline in outlines]
     diagonal = _diagonal(outlines)

@@ -11,7 +11,7 @@ from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.watching.places import MOST_PLACES, Place
 from threesomes.vision.watching.sight import Point
 
-MOST_HELD: Final = 5
+MOST_HELD: Final = 8
 
 Seven = Annotated[tuple[StoredCard, ...], Field(max_length=TABLE_SIZE)]
 Measure = Annotated[float, Field(ge=-100, le=100)]
@@ -30,6 +30,8 @@ class View:
     """Left, top, right and bottom of the cards' indices, on the table."""
     diagonal: Annotated[float, Field(gt=0.001, le=100)]
     """From one index of a card to the opposite one, on the table."""
+    mirrored: bool = False
+    """The camera gives mirror images."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Held:
     since: float
     whole: bool
     """They cannot be a deal that is half done, so any further change shows that they were a turn."""
+    unless: Seven = ()
+    """Other cards that were hidden at the time. If one of them shows again, these seven were not all."""
 
 
 @with_config(ConfigDict(allow_inf_nan=False))
@@ -59,6 +63,8 @@ class Memory:
     """When the table last showed no change from them."""
     cleared: bool = False
     """Since then the table has been seen with three of them gone, and nothing new."""
+    crowded: bool = False
+    """Since then new cards have been seen to come before the scraps had gone."""
     passers: bool = False
     """Since then a new card has come and gone again, as it would in a turn that was missed."""
     held: Annotated[tuple[Held, ...], Field(max_length=MOST_HELD)] = ()

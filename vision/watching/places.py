@@ -10,8 +10,9 @@ from threesomes.rules.cards import Card
 from threesomes.rules.game import StoredCard
 from threesomes.vision.watching.sight import Glimpse, Point, Sight
 
+ONE_READING: Final = 1.0
 KNOWN: Final = 2.0
-"""The evidence from which a card is known. One sure reading is 1."""
+"""The evidence of one sure reading, and that from which a card is known."""
 MOST_PLACES: Final = 20
 
 _SURE_ODDS: Final = 99
@@ -39,6 +40,9 @@ class Place:
     @property
     def known(self) -> bool:
         return self.evidence >= KNOWN
+
+    def settled(self) -> "Place":
+        return replace(self, evidence=KNOWN, alternatives=(), moved=False)
 
     def told(self, card: Card) -> "Place":
         return replace(self, card=card, evidence=KNOWN, alternatives=(), read_as=self.read_as or self.card)
@@ -80,7 +84,7 @@ def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
         for place in before.values()
         if place.card not in now
         and place.card not in sight.bare
-        and place.evidence >= 1
+        and place.evidence >= ONE_READING
         and not any(seen.covers(place.at) for seen in sight.glimpses if seen.confidence >= _CLAIMS_A_PLACE)
     ]
     return (*now.values(), *hidden)[:MOST_PLACES]
@@ -94,19 +98,17 @@ def _is_poor_view(seen: Glimpse, place: Place) -> bool:
 
 
 def _with_glimpse(place: Place | None, seen: Glimpse, seconds: float) -> Place:
-    stayed = place is not None and seen.covers(place.at)
-    # An unsure name must not inherit the evidence of a card that lay elsewhere.
-    if place is None or not (stayed or seen.sure):
+    """Evidence is for a card in one place: a misreading must not inherit that of its namesake elsewhere."""
+    if place is None or not seen.covers(place.at):
         return Place(seen.card, seen.at, seconds, _evidence(seen), seen.alternatives, moved=True)
     evidence = min(KNOWN, place.evidence + _evidence(seen))
-    moved = place.moved or not stayed
-    return replace(place, at=seen.at, seen_at=seconds, evidence=evidence, alternatives=seen.alternatives, moved=moved)
+    return replace(place, at=seen.at, seen_at=seconds, evidence=evidence, alternatives=seen.alternatives)
 
 
 def _evidence(seen: Glimpse) -> float:
     """The log of the odds, on a scale where a sure reading is 1."""
     if seen.sure:
-        return 1.0
+        return ONE_READING
     odds = seen.confidence / max(1 - seen.confidence, 1 / _SURE_ODDS)
     most = _MOST_FROM_UNSURE if seen.corners > 1 else _MOST_FROM_ONE_CORNER
     return min(most, math.log(max(odds, 1)) / math.log(_SURE_ODDS))

@@ -16,7 +16,7 @@ _DOUBTS = {
     "many": "{in_view} cards in view. Turn the scraps face down.",
     "unsure": "One card is hard to read. It may be the {card}. Move it a little.",
     "covered": "Something covers the place of a scrap. Keep hands clear for a moment.",
-    "untidy": "A turn seems to have been missed. Lay the seven together, with the scraps face down.",
+    "untidy": "If the deal is done, lay the seven together, with the scraps face down.",
     "unfinished": "Fewer than three cards have changed, so this is not a new turn yet.",
     "counted": "These cards came up before, so they are not counted again.",
     "uncertain": "These cards are taken to be a turn that was entered as points.",

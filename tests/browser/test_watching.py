@@ -1,0 +1,87 @@
+"""Watch the table, with a film or a still picture as Chromium's camera."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import choose, expect_totals, pick, settle, tap
+from tests.browser.conftest import HOST
+from tests.browser.journeys.watching import allow_camera
+from tests.browser.tour import HAND, Table
+from tests.servers import Server
+from tests.watching.films import LISTEN, film_a_game, frame_of, news
+
+PLAYERS = ["Ann", "Bo"]
+FILM_MS = 180_000
+
+
+def heard(phone, text):
+    phone.wait_for_function("text => spoken.some((said) => said.includes(text))", arg=text)
+
+
+@pytest.mark.needs_server
+def test_a_game_is_played_to_its_win_with_no_tap_over_the_servers_own_https(new_phone, camera_film, tmp_path):
+    with Server(tmp_path, https_port=0) as server:
+        target, sayings = film_a_game(camera_film, pause=3)
+        phone = new_phone(site=f"http://{HOST}:{server.port}", ignore_https_errors=True, permissions=["camera"])
+        phone.context.add_init_script(LISTEN)
+        table = Table(phone, "threesomes", PLAYERS, "Ann", target=target)
+        tap(phone, "Watch the table")
+        phone.get_by_role("link", name="Continue").click()
+
+        expect(phone.get_by_role("heading", name="Ann wins!")).to_be_visible(timeout=FILM_MS)
+        assert phone.url == f"https://{HOST}:{server.https_port}{table.path}/threesomes/watch"
+        assert news(phone) == sayings
+        phone.goto(f"https://{HOST}:{server.https_port}/sessions")
+        assert phone.locator(f"a[href$='{table.session}']").count()
+
+
+def test_undo_entry_by_hand_and_losses_while_it_watches(phone):
+    allow_camera(phone, frame_of(HAND))
+    phone.context.add_init_script(LISTEN)
+    Table(phone, "threesomes", PLAYERS, "Ann", target=9)
+    tap(phone, "Watch the table")
+    heard(phone, "Ann scores 8 points.")
+    assert not any("scrap" in text for text in news(phone))
+    tap(phone, "Best scrap")
+    expect(phone.get_by_role("heading", name="Best scrap")).to_be_visible()
+
+    tap(phone, "Undo")
+    heard(phone, "These cards came up before")
+    expect_totals(phone, 0, 0)
+    tap(phone, "Count these as a turn")
+    heard(phone, "Best scrap: the three of hearts")
+
+    phone.evaluate("document.querySelector('video').srcObject.getTracks()[0].dispatchEvent(new Event('ended'))")
+    heard(phone, "The camera has stopped.")
+    heard(phone, "Watching again.")
+
+    tap(phone, "Speak")
+    said = news(phone)
+    tap(phone, "Enter by hand")
+    choose(phone, "6H 8H 9H")
+    pick(phone, "KD QS AC")
+    settle(phone)
+    tap(phone, "Next player")
+    expect(phone.get_by_role("heading", name="Watching")).to_be_visible()
+    expect_totals(phone, 8, 3)
+    assert news(phone) == said
+
+    tap(phone, "Stop")
+    tap(phone, "History")
+    tap(phone, "Back")
+    expect(phone.get_by_role("link", name="Watch the table")).to_be_visible()
+
+
+@pytest.mark.needs_server
+def test_a_lost_connection_is_shown_and_spoken_and_watching_goes_on(phone):
+    allow_camera(phone, frame_of(HAND))
+    phone.context.add_init_script(LISTEN)
+    Table(phone, "threesomes", PLAYERS, "Ann")
+    for address in ("**/watch/frame", "**/poll*"):
+        phone.route(address, lambda route: route.abort())
+    tap(phone, "Watch the table")
+    heard(phone, "The connection is lost.")
+    expect(phone.get_by_role("alert").filter(has_text="The connection is lost.")).to_be_visible()
+    phone.unroute_all()
+    heard(phone, "Watching again.")
+    expect_totals(phone, 8, 0)

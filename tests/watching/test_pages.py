@@ -1,0 +1,230 @@
+"""The Watching page and its frames, with rendered frames and the real networks."""
+
+import html
+import io
+import re
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+import pytest
+from sqlalchemy import func, select
+
+from tests.watching.films import frame_of
+from tests.webapp.pages import hidden_fields, link, words
+from threesomes.rules.cards import PACK
+from threesomes.rules.parsing import codes, parse_card
+from threesomes.vision.recogniser import Recogniser
+from threesomes.webapp.storage import database
+from threesomes.webapp.storage.tables import drafts
+
+FIRST = "3H 4D 5C 5S 6H 8H 9H"
+SECOND = "3H 4D 5C 5S KD QS AC"
+THIRD = "2S 7D 10C 5S KD QS AC"
+
+
+class Phone:
+    """Does what the page's script does."""
+
+    def __init__(self, app, game_id=None, **options):
+        self.client, self.memory, self.seconds = app.test_client(), "", 0
+        body = {"kind": "threesomes", "players": ["Ann", "Bo"], "starter": "Ann", "options": options}
+        self.id = game_id or self.client.post("/api/v1/games", json=body).json["id"]
+        self.path = f"/games/{self.id}/threesomes/watch"
+
+    def post(self, route, **fields):
+        reply = self.client.post(f"{self.path}/{route}", data={"memory": self.memory, "seconds": self.seconds} | fields)
+        assert reply.status_code == 200, reply.text
+        self.memory = reply.json["memory"]
+        return reply.json
+
+    def frame(self, row, unrest=0):
+        self.seconds += unrest + 0.2
+        return self.post("frame", photo=(io.BytesIO(frame_of(row)), "frame.jpg"), unrest=unrest)
+
+    def see(self, row):
+        reply = self.frame(row, unrest=1)
+        while reply["again"] is not None:
+            self.seconds += reply["again"]
+            reply = self.frame(row)
+        return reply
+
+    def tap(self, doubt, number=0):
+        return self.post(
+            "answer", **dict(parse_qsl(html.unescape(re.findall('data-fields="(.*?)"', doubt["html"])[number])))
+        )
+
+    def enter(self, entry):
+        assert self.client.post(f"/api/v1/games/{self.id}/entries", json=entry).status_code in (200, 201)
+
+    @property
+    def page(self):
+        return self.client.get(self.path)
+
+    @property
+    def said(self):
+        return " ".join(map(html.unescape, re.findall(r'<li data-say="[^"]*">(.*?)</li>', self.page.text)))
+
+    @property
+    def totals(self):
+        return [int(total) for total in re.findall(r'class="total">(\d+)', self.page.text)]
+
+    def step(self, **fields):
+        action = html.unescape(re.search(r'action="([^"]*/watch/step[^"]*)"', self.page.text)[1])
+        return self.client.post(action, data=fields, follow_redirects=True)
+
+
+def test_the_table_offers_watching(app):
+    phone = Phone(app)
+    assert link(phone.client.get(f"/games/{phone.id}"), "Watch the table") == phone.path
+
+
+def test_turns_are_recorded_shown_and_said_and_no_frame_is_stored(app):
+    phone = Phone(app)
+    before = phone.see("3H 4D 5C 5S 6H")
+    assert before["doubt"]["text"].startswith("5 of 7 cards in view.")
+    assert phone.see(FIRST)["shows"] != before["shows"]
+    assert "8 points for Ann" in words(phone.page)
+    assert phone.said == "Ann scores 8 points. Ann 8, Bo 0."
+    assert (
+        "data-is-advice>Best scrap: the three of hearts, the six of hearts and the nine of hearts." in phone.page.text
+    )
+    with app.app_context(), database().reading() as connection:
+        assert connection.scalar(select(func.count()).where(drafts.c.photo.is_not(None))) == 0
+
+
+def test_two_phones_and_a_lost_reply_record_a_turn_once(app):
+    one = Phone(app)
+    other = Phone(app, one.id)
+    for phone in (one, other):
+        phone.frame(FIRST, unrest=1)
+    before_the_lost_reply = one.memory
+    for phone in (one, other):
+        phone.frame(FIRST)
+    one.memory = before_the_lost_reply
+    one.see(FIRST)
+    assert other.totals == [8, 0]
+
+
+def test_a_turn_that_another_phone_enters_during_the_read_counts_once(app, monkeypatch):
+    phone, steps = Phone(app), Recogniser.steps
+    phone.frame(FIRST, unrest=1)
+
+    def overtaken(*arguments, **hints):
+        Phone(app, phone.id).enter({"cards": FIRST})
+        return steps(*arguments, **hints)
+
+    monkeypatch.setattr(Recogniser, "steps", overtaken)
+    phone.frame(FIRST)
+    assert phone.totals == [8, 0]
+
+
+def test_an_undone_turn_stays_undone_until_a_tap_counts_it(app):
+    phone = Phone(app)
+    phone.see(FIRST)
+    phone.client.post(f"/games/{phone.id}/undo", data=hidden_fields(phone.page, "/undo"))
+    doubt = phone.see(FIRST)["doubt"]
+    assert phone.said == "Undone. Ann 0, Bo 0."
+    phone.tap(doubt)
+    assert phone.totals == [8, 0]
+
+
+def test_a_card_in_doubt_is_asked_about_with_its_crop(app, monkeypatch):
+    steps, nine, six = Recogniser.steps, parse_card("9H"), parse_card("6D")
+
+    def misreading(*arguments, **hints):
+        reading = yield from steps(*arguments, **hints)
+        poor = {"card": six, "confidence": 0.6, "sure": False, "alternatives": (nine,)}
+        return replace(
+            reading, cards=tuple(replace(seen, **poor) if seen.card == nine else seen for seen in reading.cards)
+        )
+
+    monkeypatch.setattr(Recogniser, "steps", misreading)
+    phone = Phone(app)
+    doubt = phone.see(FIRST)["doubt"]
+    assert doubt["text"] == "One card is hard to read. It may be the six of diamonds. Move it a little."
+    assert "data:image/jpeg;base64,/9j/" in doubt["html"]
+    assert phone.totals == [0, 0]
+    assert phone.tap(doubt, 1)["again"] == 0
+    phone.frame(FIRST)
+    assert phone.totals == [8, 0]
+
+
+def test_a_jump_is_said_and_can_be_mended(app):
+    phone = Phone(app)
+    phone.enter({"cards": FIRST})
+    phone.see(THIRD)
+    assert "A turn was missed. Ann scores" in phone.said
+    insert = link(phone.page, "Add it before turn 2")
+    form = phone.client.get(insert)
+    phone.client.post(insert, data=hidden_fields(form, insert) | {"player": "Bo", "points": "4"})
+    assert phone.totals[1] == 4
+    assert "missed" not in words(phone.page)
+
+
+def test_it_says_when_to_reshuffle(app):
+    phone = Phone(app, target=None)
+    for turn in range(16):
+        assert "shuffle" not in phone.said
+        phone.enter({"cards": codes(PACK[3 * turn : 3 * turn + 7])})
+    assert phone.said.endswith("The pack is used up. Scrap three, then shuffle all the scraps.")
+
+
+def test_after_the_win_a_fresh_deal_offers_a_rematch_and_old_cards_are_not_its_first_turn(app):
+    phone = Phone(app, target=8)
+    phone.see(FIRST)
+    assert phone.said.endswith("Ann wins!")
+    assert phone.see(THIRD)["doubt"]["text"] == "A fresh deal. Play again?"
+    table = phone.client.post(f"/games/{phone.id}/rematch", data=hidden_fields(phone.page, "/rematch")).location
+    rematch = Phone(app, table.rpartition("/")[2])
+    rematch.see(FIRST)
+    assert rematch.totals == [0, 0]
+    rematch.see(THIRD)
+    assert rematch.said.startswith("Bo scores")
+
+
+def test_spotting_gives_nothing_away_and_the_next_deal_ends_the_turn(app):
+    phone = Phone(app, way="spot")
+    phone.see(FIRST)
+    assert phone.said == "Ann, spot the threesomes."
+    assert "0 points for Ann" in words(phone.page)
+    assert not re.search(r"8 points|Best scrap:|data-best-scrap", phone.page.text)
+    assert "Yes, a run" in words(phone.step(claim=["3H", "4D", "5C"]))
+    phone.see(FIRST)
+    stale = re.search(r'action="([^"]*/watch/step[^"]*)"', phone.page.text)[1]
+
+    phone.see(SECOND)
+    assert phone.said == "Ann scores 1 point. Ann 1, Bo 0. Bo, spot the threesomes."
+    assert "That turn has ended" in phone.client.post(stale, data={"done": 1}, follow_redirects=True).text
+    phone.step(claim=["3H", "4D", "5S"])
+    phone.step(done=1)
+    assert phone.see(SECOND)["doubt"] is None
+    assert phone.totals == [1, 1]
+
+
+def test_claims_survive_another_phone_seeing_the_next_deal_first(app):
+    one = Phone(app, way="spot")
+    other = Phone(app, one.id)
+    for phone in (one, other):
+        phone.see(FIRST)
+    one.step(claim=["3H", "4D", "5C"])
+    for phone in (other, one):
+        phone.see(SECOND)
+    assert one.totals == [1, 0]
+    assert all("0 points for Bo" in words(phone.page) for phone in (one, other))
+
+
+@pytest.mark.parametrize(
+    ("route", "fields"),
+    [
+        ("frame", {"seconds": "nan", "unrest": 1}),
+        ("frame", {"seconds": 1, "unrest": 1}),
+        ("frame", {"seconds": 1, "unrest": 1, "photo": b"no picture"}),
+        ("answer", {"seconds": 1, "cards": "3H 3H"}),
+        ("answer", {"card": "ZZ"}),
+    ],
+)
+def test_bad_input_is_refused_and_changes_nothing(app, route, fields):
+    phone = Phone(app)
+    sent = {name: (io.BytesIO(value), "x") if isinstance(value, bytes) else value for name, value in fields.items()}
+    assert phone.client.post(f"{phone.path}/{route}", data=sent).status_code in (400, 422)
+    assert phone.totals == [0, 0]

@@ -1,0 +1,52 @@
+"""Bring the memory up to date: with the game's record, and then with a sight."""
+
+from dataclasses import replace
+from typing import Final
+
+from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
+from threesomes.vision.watching import places
+from threesomes.vision.watching.memory import Memory
+from threesomes.vision.watching.record import Record
+from threesomes.vision.watching.sight import Sight
+
+_A_TURN_AND_MORE, _REST_OF_A_TURN_AND_MORE = 7.0, 5.0
+"""Seconds in which a turn and the start of the next can go by unseen: from before its scrap, and from later on."""
+_KEPT: Final = TABLE_SIZE - SCRAP_SIZE
+
+
+def caught_up(memory: Memory, record: Record) -> Memory:
+    """The memory after whatever has been entered, edited or undone since the last sight."""
+    turns = record.turns - record.unseen
+    wrong, right = set(memory.settled) - set(record.last), set(record.last) - set(memory.settled)
+    if memory.settled and memory.settled_turns == turns and len(wrong) == len(right) == 1:
+        # A player has corrected one card of the turn that lies there, so the camera will go on misreading it.
+        return replace(memory.told(*wrong, *right), settled=record.last)
+    if record.last and (not memory.settled or memory.settled_turns < turns):
+        return replace(memory, settled=record.last, settled_turns=turns, held=(), cleared=False)
+    return memory
+
+
+def with_sight(memory: Memory, sight: Sight) -> Memory:
+    now, knock = places.after(memory.places, sight), places.knock(memory.places, sight.glimpses)
+    lying, settled = {place.card for place in now if place.evidence >= places.ONE_READING}, set(memory.settled)
+    came_and_went = {place.card for place in memory.places if place.known} - lying - settled
+    unseen_since = sight.seconds - sight.unrest if memory.blind_since is None else memory.blind_since
+    untouched = {place.card for place in memory.places if place.known} == settled
+    long_enough = _A_TURN_AND_MORE if untouched else _REST_OF_A_TURN_AND_MORE
+    held = tuple(each for each in memory.held if not any(seen.card in each.unless for seen in sight.glimpses))
+    if held and len(lying) == _KEPT and lying < set(held[-1].cards):
+        # Three of them have been scrapped together, as only follows a whole turn.
+        held = (*held[:-1], replace(held[-1], whole=True))
+    return replace(
+        memory,
+        held=held,
+        places=now,
+        layout=tuple(places.shifted(point, knock) for point in memory.layout),
+        unchanged_at=sight.seconds if lying == settled else memory.unchanged_at,
+        cleared=memory.cleared or (len(lying) == _KEPT and lying < settled),
+        crowded=memory.crowded or sum(seen.sure for seen in sight.glimpses) > TABLE_SIZE + 1,
+        passers=memory.passers or bool(came_and_went),
+        blind_since=unseen_since if len(sight.glimpses) < _KEPT else None,
+        was_blind=memory.was_blind or sight.seconds - unseen_since > long_enough,
+        looks=1 if sight.unrest else memory.looks + 1,
+    )

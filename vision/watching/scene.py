@@ -1,0 +1,146 @@
+"""The table as it is now believed to be, set against the seven cards that last settled."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Final
+
+from threesomes.rules.cards import Card
+from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
+from threesomes.vision.watching import places
+from threesomes.vision.watching.memory import Held, Memory
+from threesomes.vision.watching.places import Place
+from threesomes.vision.watching.record import Record, turns_to_change
+from threesomes.vision.watching.sight import Sight
+
+PATIENCE: Final = 2.5
+"""Seconds that held cards must lie: longer than the usual pause between two cards of a deal."""
+JUMP_PATIENCE: Final = 4.0
+"""The same, when a turn has surely been missed, so that nothing else shows whether the deal is finished."""
+LONG_PATIENCE: Final = 8.0
+"""The same, while a scrap may yet be lying there: under an arm, or face up on the pile."""
+
+_LONGEST_HIDDEN: Final = 6.0
+"""Seconds for which a card that is out of sight still counts as lying there."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    record: Record
+    memory: Memory
+    sight: Sight
+
+    @property
+    def seconds(self) -> float:
+        return self.sight.seconds
+
+    @property
+    def is_tidy(self) -> bool:
+        """Whether each card in view lies where one of the settled seven did, and so none is on its way out."""
+        layout, known = self.memory.layout, self.known
+        return not layout or all(any(map(seen.covers, layout)) for seen in self.sight.glimpses if seen.card in known)
+
+    @cached_property
+    def in_view(self) -> list[Place]:
+        """Among too many cards, one that was scrapped in an earlier turn is lying about, and is no part of them."""
+        seen = [place for place in self.memory.places if place.seen_at == self.seconds]
+        return [place for place in seen if len(seen) <= TABLE_SIZE or place.card not in self.record.out]
+
+    @cached_property
+    def hidden(self) -> list[Place]:
+        return [place for place in self.memory.places if place.seen_at != self.seconds]
+
+    @cached_property
+    def known(self) -> tuple[Card, ...]:
+        """The known cards in view; and, to make up seven, those that have come into view during this turn."""
+        cards = [place.card for place in self.in_view if self.knows(place)]
+        if len(self.in_view) < TABLE_SIZE:
+            cards += [place.card for place in self.hidden if self.knows(place) and self._is_recent(place)]
+        return tuple(cards)
+
+    @property
+    def partly_hidden(self) -> bool:
+        """Whether any of the known cards is out of sight, other than one that a player has vouched for."""
+        return any(place.card in self.known and place.read_as is None for place in self.hidden)
+
+    @property
+    def scrap_is_covered(self) -> bool:
+        """Whether a card that would have to be gone may only be hidden."""
+        gone = set(self.memory.settled) - set(self.known)
+        return any(place.card in gone and not place.moved for place in self.hidden)
+
+    @property
+    def unrecorded(self) -> int:
+        """The turns that were entered as points alone since the last seven settled."""
+        return max(0, self.record.turns - self.memory.settled_turns)
+
+    def fewest_new(self, cards: Collection[Card]) -> int:
+        """How many of these must be new for a turn. After a reshuffle, which the cards may show, a scrap can return."""
+        shows_reshuffle = self.memory.cleared and self.new(cards) & self.record.out
+        return 1 if self.record.reshuffle_due or shows_reshuffle else SCRAP_SIZE
+
+    def wait(self, patience: float) -> float:
+        """The seconds until the known seven will have lain for so long: 0 once they have."""
+        return max(0, round(self.lying_since + patience - self.seconds, 2))
+
+    def knows(self, place: Place) -> bool:
+        """One sure reading will do to find the last seven still there, however they have been pushed about."""
+        unchanged = not self.new([each.card for each in self.in_view])
+        return place.known or (unchanged and place.card in self.memory.settled and place.evidence >= places.ONE_READING)
+
+    def new(self, cards: Collection[Card]) -> set[Card]:
+        return set(cards) - set(self.memory.settled)
+
+    def missed(self, cards: Collection[Card]) -> int:
+        if not (self.memory.settled and self.record.turns):
+            return 0
+        return max(0, turns_to_change(len(self.new(cards))) - self.unrecorded - 1)
+
+    @property
+    def lying_since(self) -> float:
+        """When the known seven were first known."""
+        held = self.memory.held
+        return held[-1].since if held and set(held[-1].cards) == set(self.known) else self.seconds
+
+    def shown_to_be_turns(self) -> list[Held]:
+        """The held cards by way of which the table has come from the settled seven to the known seven, in order."""
+        cards, counted = frozenset(self.known), self.record.counted
+        if self.record.finished or cards in counted:
+            return []
+        earlier = [held for held in self.memory.held if frozenset(held.cards) not in {cards, *counted}]
+        # While cards are replaced one at a time, any seven are three on from some earlier ones.
+        piecemeal = bool(earlier) and len(cards - set(earlier[-1].cards)) < SCRAP_SIZE
+        has_lain = not self.wait(JUMP_PATIENCE) and not self.partly_hidden
+        is_turn, turns = has_lain or not piecemeal, list[Held]()
+        for held in reversed(earlier):
+            changed = len(cards - set(held.cards))
+            if self.missed(cards) and ((is_turn and changed == SCRAP_SIZE) or (held.whole and changed <= SCRAP_SIZE)):
+                cards, is_turn, turns = frozenset(held.cards), True, [held, *turns]
+        return turns
+
+    def after(self, held: Held) -> "Scene":
+        """The same table, once these held cards have been recorded."""
+        record = replace(self.record, turns=self.record.turns + 1, last=held.cards, unseen=0, reshuffle_due=False)
+        lying = self.memory.places
+        memory = replace(
+            self.memory,
+            places=tuple(replace(each, moved=False) if each.card in held.cards else each for each in lying),
+            settled=held.cards,
+            settled_turns=record.turns,
+            held=self.memory.held[self.memory.held.index(held) + 1 :],
+            cleared=False,
+            passers=False,
+            was_blind=False,
+        )
+        return Scene(record, memory, self.sight)
+
+    def settle(self, cards: tuple[Card, ...], turns: int) -> Memory:
+        """The memory once these seven have been dealt with, as the turn of that number."""
+        lying = tuple(place.settled() for place in self.memory.places if place.card in cards)
+        layout = tuple(place.at for place in lying) if len(lying) == TABLE_SIZE else ()
+        return Memory(self.memory.view, lying, cards, turns, layout, self.seconds, looks=self.memory.looks)
+
+    def _is_recent(self, place: Place) -> bool:
+        lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= _LONGEST_HIDDEN
+        on_its_way_out = place.moved and place.card in self.memory.settled
+        return (lately and not on_its_way_out) or place.read_as is not None
