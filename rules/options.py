@@ -141,7 +141,9 @@ TIME_LIMIT: Final = Number(
     suggested=20,
     changeable=True,
 )
-PACKS: Final = Choice("packs", 1, "Packs", "With two, the same card can turn up twice.", choices={1: "One", 2: "Two"})
+PACKS: Final = Choice(
+    "packs", 1, "Packs", "With two, the same card can turn up twice.", choices={1: "One", 2: "Two"}, changeable=True
+)
 
 
 def read_options(

@@ -19,7 +19,6 @@ from threesomes.webapp.games.play import (
     submit,
     to_table,
 )
-from threesomes.webapp.games.standings import games_of, standings
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.games.writing import Key
 from threesomes.webapp.plumbing import unsent
@@ -146,7 +145,6 @@ def table_page(game: AnyGame, error: RuleError | None = None) -> Response:
     view = view_of(game.rules.kind)
     if not game.finished:
         return page(game, f"{game.rules.kind}/table.html", error=error, at_table=True, **view.context(game))
-    games = games_of(session_store().of_game(game.id))
     return page(
         game,
         "games/over.html",
@@ -154,8 +152,6 @@ def table_page(game: AnyGame, error: RuleError | None = None) -> Response:
         at_table=True,
         figures={player: view.figures(game, player) for player in game.ranking()},
         chart=chart_of(game) if view.has_chart else None,
-        standings=standings(games),
-        next_game=games[-1] if games[-1].id != game.id and not games[-1].finished else None,
     )
 
 

@@ -16,7 +16,6 @@ from threesomes.rules.engine import Game, Row
 from threesomes.rules.game import Move, PlayerId, Position, State
 from threesomes.webapp.plumbing.shapes import EntryShape, Schema
 from threesomes.webapp.storage.attachments import Attachments
-from threesomes.webapp.storage.connection import Attachment
 
 
 class Figure(NamedTuple):
@@ -47,7 +46,7 @@ class GameView(ABC, Generic[State, Move]):
     attachments: ClassVar[Attachments | None] = None
     """What these games need besides their logs, and how it travels with them."""
     attachment_shapes: ClassVar[Mapping[str, Schema]] = {}
-    """The fields that `export_attachments` adds to an exported file."""
+    """The field that `attachments` adds to an exported file."""
     api_paths: ClassVar[Mapping[str, Schema]] = {}
     api_schemas: ClassVar[Mapping[str, Schema]] = {}
     """The game's own API routes and their shapes, for the same document."""
@@ -84,14 +83,6 @@ class GameView(ABC, Generic[State, Move]):
 
     def drop_in_hand(self, game: Game[State, Move]) -> None:
         """Forget the turn in hand: it clashed with another phone's, and the player has settled that."""
-
-    def export_attachments(self, games: Sequence[Game[State, Move]]) -> Mapping[str, list[Any]]:
-        """What these games need besides their logs, as further fields of an exported file."""
-        return {}
-
-    def read_attachments(self, file: Mapping[str, object]) -> list[Attachment]:
-        """Check those fields of a file. Nothing is stored until the caller runs what this gives."""
-        return []
 
 
 def register(app: Flask, kind: str, view: GameView[Any, Any]) -> None:

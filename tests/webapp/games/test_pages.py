@@ -55,7 +55,7 @@ def test_names_and_the_session_are_remembered_and_a_double_tap_starts_one_game(c
     first = new_game(client, key="once")
     assert new_game(client, key="once")["id"] == first["id"]
     form = client.get("/new/president")
-    assert re.findall(r'name="player" value="(.*?)"', form.text) == ["Ana", "Bo", "Cy", ""]
+    assert re.findall(r'name="player"[^>]* value="(.*?)"', form.text) == ["Ana", "Bo", "Cy", ""]
     assert new_game(client, "president", session=hidden(form, "session"), carry_on="yes")["session"] == first["session"]
     assert new_game(client, "president", session=hidden(form, "session"))["session"] != first["session"]
 
