@@ -1,4 +1,4 @@
-"""A game's append-only log: the kinds of change, what they leave standing, and their stored form.
+"""A game's append-only log: the kinds of change, and their stored form.
 
 A change that could be played in more than one way says which `edition` of the rules it was made under, so that a log
 always replays to the result that its players saw. Edition 1 is release 1.0. Since edition 2:
@@ -9,14 +9,14 @@ always replays to the result that its players saw. Edition 1 is release 1.0. Sin
 - a deleted join gives up its name.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Final
 
 from pydantic import TypeAdapter
 
-from threesomes.rules.entries import COMMON_TYPES, Join
+from threesomes.rules.entries import COMMON_TYPES
 from threesomes.rules.game import PlayerId, Rules
 
 EDITION: Final = 2
@@ -86,43 +86,6 @@ def follow(standing: list[Change], undone: list[Change], changes: Iterable[Chang
             yield change, True
 
 
-def live(players: Sequence[str], standing: Iterable[Change]) -> tuple[dict[PlayerId, str], list[Add]]:
-    """Everybody's name and the live entries, as the changes in force leave them."""
-    names = dict(enumerate(players))
-    entries: dict[int, Add] = {}
-    order: list[int] = []
-    for change in standing:
-        match change:
-            case Add(entry=entry):
-                if isinstance(entry, Join) and (entry.player not in names or _is_named_anew(change, players, entries)):
-                    names[entry.player] = entry.name
-                entries[change.id] = change
-                order.insert(len(order) if change.before is None else order.index(change.before), change.id)
-            case Edit():
-                entries[change.id] = replace(entries[change.id], entry=change.entry)
-            case Delete():
-                place = order.index(change.id)
-                gone = slice(place, None if change.onward else place + 1)
-                for entry_id in order[gone]:
-                    del entries[entry_id]
-                del order[gone]
-            case Rename():
-                names[change.player] = change.name
-    return names, [entries[entry_id] for entry_id in order]
-
-
-def present(players: Sequence[str], entries: Iterable[object]) -> list[PlayerId]:
-    """Those who began the game or have joined it. Somebody whose join was deleted is not among them."""
-    return [*range(len(players)), *(entry.player for entry in entries if isinstance(entry, Join))]
-
-
-def is_correction(change: Change) -> bool:
-    """Whether a change reaches back into the record, and was made since corrections have been followed up."""
-    if isinstance(change, Add):
-        return change.before is not None
-    return isinstance(change, Edit | Delete) and change.edition > FIRST_EDITION
-
-
 def dump(rules: Rules[Any, Any], change: Change) -> dict[str, Any]:
     """A change as it is stored. Later releases must go on loading this form."""
     match change:
@@ -166,12 +129,6 @@ def load(rules: Rules[Any, Any], stored: Mapping[str, Any]) -> Change:
         case "redo":
             return Redo()
     raise ValueError(f"A later release wrote this game: there is no change called {stored['op']!r}.")
-
-
-def _is_named_anew(join: Add, players: Sequence[str], entries: Mapping[int, Add]) -> bool:
-    """Whether the player's only joins so far have been deleted, and their spelling with them."""
-    others = (added.entry for added in entries.values())
-    return join.edition > FIRST_EDITION and join.entry.player not in present(players, others)
 
 
 def _dump_entry(rules: Rules[Any, Any], entry: object) -> dict[str, Any]:

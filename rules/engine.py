@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Final, Generic, Self
 
 from threesomes.rules.changes import (
@@ -16,9 +16,6 @@ from threesomes.rules.changes import (
     Rename,
     Undo,
     follow,
-    is_correction,
-    live,
-    present,
 )
 from threesomes.rules.entries import (
     Common,
@@ -33,8 +30,9 @@ from threesomes.rules.entries import (
 )
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import Clock, Move, PlayerId, Position, Rules, State, called, name_key, read_name
+from threesomes.rules.ledger import Ledger
 from threesomes.rules.options import Options
-from threesomes.rules.rows import Row, play_row
+from threesomes.rules.rows import Row, play_row, shapes_play
 from threesomes.rules.words import quoted
 
 __all__ = ["MAX_CHANGES", "MAX_ENTRIES", "MAX_NAMES", "Game", "Row", "Setup"]
@@ -69,10 +67,8 @@ class Game(Generic[State, Move]):
     standing: tuple[Change, ...] = ()
     """The changes that have not been undone."""
     rows: tuple[Row[State, Move], ...] = ()
-    undone: tuple[Change, ...] = ()
-    """The changes that can be redone, the next one last."""
-    corrected: bool = False
-    """Whether an edit, a deletion or an insertion is in force."""
+    ledger: Ledger = field(default_factory=lambda: Ledger.of(()), repr=False)
+    """Never changed: each version has its own."""
 
     @classmethod
     def new(
@@ -96,11 +92,17 @@ class Game(Generic[State, Move]):
     @classmethod
     def begin(cls, rules: Rules[State, Move], setup: Setup, id: str = "") -> Self:
         """The game at version 0, from a setup that has been checked."""
-        return cls(id, rules, setup, _opening(rules, setup, dict(enumerate(setup.players))))
+        ledger = Ledger.of(setup.players)
+        return cls(id, rules, setup, _opening(rules, setup, ledger.names), ledger=ledger)
 
     @property
     def version(self) -> int:
         return len(self.changes)
+
+    @property
+    def undone(self) -> Sequence[Change]:
+        """The changes that can be redone, the next one last."""
+        return self.ledger.undone
 
     @property
     def options(self) -> Options:
@@ -150,7 +152,7 @@ class Game(Generic[State, Move]):
     @property
     def undercut(self) -> Row[State, Move] | None:
         """The first row that a correction has left not fitting, or lacking somebody's part."""
-        return next((row for row in self.rows if row.misfit or row.missing), None) if self.corrected else None
+        return next((row for row in self.rows if row.misfit or row.missing), None) if self.ledger.corrected else None
 
     @property
     def halted_at(self) -> Row[State, Move] | None:
@@ -197,11 +199,11 @@ class Game(Generic[State, Move]):
         if self.finished:
             raise IllegalError(f"This game is over. Undo or edit a {self.rules.unit} to reopen it, or start another.")
         read = self._read(self.position, entry, edition)
-        if not isinstance(read, Common) and edition > FIRST_EDITION:
-            if (misfit := self.halted_at) is not None:
-                return self._mend(misfit, entry, at)
-            if self.position.time_is_up(at) and self.rules.takes_turn(read):
-                at = min([at, *self._times_taken_back()])
+        if shapes_play(read) and (misfit := self.halted_at) is not None:
+            return self._mend(misfit, entry, at)
+        is_turn = not isinstance(read, Common) and self.rules.takes_turn(read)
+        if is_turn and edition > FIRST_EDITION and self.position.time_is_up(at):
+            at = min([at, *self._times_taken_back()])
         return self._add(Add(self.version + 1, read, at, edition=edition))
 
     def insert(self, before_id: int, entry: object, at: float = 0.0) -> Self:
@@ -238,7 +240,7 @@ class Game(Generic[State, Move]):
 
     def rename(self, player: object, name: object, *, edition: int = EDITION) -> Self:
         """Give the player now called `player` a new name, throughout the game."""
-        exact, players = edition == FIRST_EDITION, self._present()
+        exact, players = edition == FIRST_EDITION, self.ledger.present()
         renamed = called(read_name(player), self.names, [*players, *self.names] if exact else players, exact=exact)
         new_name = read_name(name)
         if renamed is None:
@@ -252,33 +254,17 @@ class Game(Generic[State, Move]):
         changes = tuple(changes)
         if not changes:
             return self
-        standing, undone = list(self.standing), list(self.undone)
-        effects = list(follow(standing, undone, changes))
-        names, corrected, rows = self.names, self.corrected, list(self.rows)
-        to_play = [change for change, applied in effects if applied and isinstance(change, Add)]
-        at_the_end = all(_only_appends(change) for change, _ in effects)
-        if at_the_end and not to_play:
-            del rows[len(rows) - len(effects) :]
-        elif not at_the_end or len(to_play) < len(effects):
-            names, entries = live(self.setup.players, standing)
-            corrected = any(map(is_correction, standing))
-            same_way = names == self.names and (corrected == self.corrected or not self.rules.in_sequence)
-            rows = _unchanged(self.rows, entries) if same_way else []
-            to_play = entries[len(rows) :]
-        position = rows[-1].after if rows else _opening(self.rules, self.setup, names)
-        halts = corrected and self.rules.in_sequence
-        for added in to_play:
+        ledger = self.ledger.copy()
+        untouched = ledger.enter(changes)
+        halts = ledger.corrected and self.rules.in_sequence
+        halted_before = self.ledger.corrected and self.rules.in_sequence
+        rows = list(self.rows[:untouched]) if (ledger.names, halts) == (self.names, halted_before) else []
+        position = rows[-1].after if rows else _opening(self.rules, self.setup, ledger.names)
+        for added in ledger.entries[len(rows) :]:
             rows.append(play_row(self.rules, position, rows[-1] if rows else None, added, halts=halts))
             position = rows[-1].after
-        return replace(
-            self,
-            position=position,
-            changes=self.changes + changes,
-            standing=tuple(standing),
-            undone=tuple(undone),
-            rows=tuple(rows),
-            corrected=corrected,
-        )
+        log, standing = self.changes + changes, tuple(ledger.standing)
+        return replace(self, position=position, changes=log, standing=standing, rows=tuple(rows), ledger=ledger)
 
     def _add(self, added: Add) -> Self:
         if isinstance(added.entry, End) and added.before is None:
@@ -317,9 +303,6 @@ class Game(Generic[State, Move]):
                     insort(times, entered[change.id])
         return times
 
-    def _present(self) -> list[PlayerId]:
-        return present(self.setup.players, (row.entry for row in self.rows))
-
     def _read(self, position: Position[State], entry: object, edition: int) -> Move | Common:
         """Check an entry, and that it would count: whatever replay would grey out is refused."""
         if not isinstance(entry, Mapping):
@@ -335,15 +318,10 @@ class Game(Generic[State, Move]):
 
     def _joiner(self, name: str, *, exact: bool) -> PlayerId:
         """Somebody who has been in the game, or else one whose join was deleted, or else a newcomer."""
-        for players in (self._present(), self.names):
+        for players in (self.ledger.present(), self.names):
             if (player := called(name, self.names, players, exact=exact)) is not None:
                 return player
         return max(self.names) + 1
-
-
-def _only_appends(change: Change) -> bool:
-    """Whether a change adds a last row and leaves all else as it was."""
-    return isinstance(change, Add) and change.before is None and not isinstance(change.entry, Join)
 
 
 def _is_in(rules: Rules[State, Any], position: Position[State], player: PlayerId) -> bool:
@@ -356,16 +334,6 @@ def _opening(rules: Rules[State, Any], setup: Setup, names: Mapping[PlayerId, st
     return Position(
         setup.options, names, seated, dict.fromkeys(seated, 0), setup.starter, state, Clock(setup.started_at)
     )
-
-
-def _unchanged(rows: Sequence[Row[State, Move]], entries: Sequence[Add]) -> list[Row[State, Move]]:
-    """The leading rows that still hold the same entries."""
-    kept = []
-    for row, added in zip(rows, entries, strict=False):
-        if row.id != added.id or row.entry is not added.entry:
-            break
-        kept.append(row)
-    return kept
 
 
 def _read_players(rules: Rules[Any, Any], players: object, key: Callable[[str], str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Generic
 
 from threesomes.rules.changes import FIRST_EDITION, Add
-from threesomes.rules.entries import Adjust, Common, End, play_common
+from threesomes.rules.entries import Adjust, Common, End, Pause, Resume, play_common
 from threesomes.rules.errors import RuleError
 from threesomes.rules.game import Move, Outcome, PlayerId, Position, Rules, State
 
@@ -53,7 +53,7 @@ def play_row(
     )
     if last and last.winners is not None:
         return replace(row, void="The game was over by then.", winners=last.winners)
-    if halted and is_move:
+    if halted and shapes_play(entry):
         return replace(row, void=f"It waits for an earlier {rules.unit} that no longer fits.")
     try:
         after, outcome = _outcome(rules, before, added)
@@ -66,6 +66,11 @@ def play_row(
     points = {player: change for player, change in outcome.points.items() if player in after.totals}
     notes, missing = outcome.notes, outcome.missing
     return replace(row, after=after, points=points, notes=notes, missing=missing, winners=winners, played=played)
+
+
+def shapes_play(entry: object) -> bool:
+    """Whether an entry bears on the moves after it, and so must wait wherever they do."""
+    return not isinstance(entry, Adjust | End | Pause | Resume)
 
 
 def _is_last_in_time(rules: Rules[State, Move], after: Position[State], added: Add) -> bool:

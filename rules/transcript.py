@@ -8,12 +8,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
-from threesomes.rules.changes import EDITION, FIRST_EDITION, Add, Change, Delete, Edit, Redo, Rename, Undo, live, marks
+from threesomes.rules.changes import EDITION, FIRST_EDITION, Add, Change, Delete, Edit, Redo, Rename, Undo, marks
 from threesomes.rules.engine import MAX_CHANGES, Game
 from threesomes.rules.entries import Common, Join, write_common
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
 from threesomes.rules.game import Move, PlayerId, State
 from threesomes.rules.games import rules_of
+from threesomes.rules.ledger import Ledger
 from threesomes.rules.values import fields, whole_number
 
 LAST_TIME: Final = 32_503_680_000  # The year 3000.
@@ -80,21 +81,10 @@ def read_game(written: Mapping[str, Any], id: str = "", budget: Budget | None = 
 
 def _write_changes(game: Game[Any, Any]) -> list[dict[str, Any]]:
     """Each change, under the names that the players had when it was made."""
-    standing: list[tuple[Change, _Names]] = []
-    undone: list[tuple[Change, _Names]] = []
-    first_names = dict(enumerate(game.setup.players))
-    written = []
+    ledger, written = Ledger.of(game.setup.players), []
     for change in game.changes:
-        names = standing[-1][1] if standing else first_names
-        written.append(_write(game, change, names))
-        if isinstance(change, Undo):
-            undone.append(standing.pop())
-        elif isinstance(change, Redo):
-            standing.append(undone.pop())
-        else:
-            if isinstance(change, Rename) or (isinstance(change, Add) and isinstance(change.entry, Join)):
-                names, _ = live(game.setup.players, [*(earlier for earlier, _ in standing), change])
-            standing.append((change, names))
+        written.append(_write(game, change, ledger.names))
+        ledger.enter([change])
     return written
 
 

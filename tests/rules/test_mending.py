@@ -133,10 +133,10 @@ def test_a_game_at_its_limits_can_still_be_ended_and_imported(monkeypatch):
     assert imported(play(1, 2).add({"end": True})).winners == (1,)
 
 
-def test_undos_and_late_corrections_cost_an_import_nothing_but_early_ones_are_counted():
+def test_undos_and_late_corrections_cost_an_import_little_and_early_ones_cost_every_later_row():
     game = play(*[0] * 200)
     for _ in range(50):
         game = game.undo().redo().edit(200, {"points": 1})
-    assert imported(game, Budget(rows=50)).changes == game.changes
+    assert imported(game, Budget(rows=150)).changes == game.changes
     with pytest.raises(RuleError, match="too many corrections"):
-        imported(game.edit(1, {"points": 1}), Budget(rows=200))
+        imported(game.edit(1, {"points": 1}), Budget(rows=300))

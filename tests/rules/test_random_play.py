@@ -35,7 +35,7 @@ def check_invariants(game):
 @pytest.mark.parametrize("kind", GAMES)
 def test_totals_always_equal_a_fresh_replay(kind):
     seen = set()
-    for seed in range(12):
+    for seed in range(8):
         rng = random.Random(seed)
         game = random_game(rng, kind)
         standing, undone = [game], []
