@@ -39,6 +39,11 @@ def test_a_turn_takes_two_looks_and_a_still_table_none_after_that(table):
     assert table.see(SECOND, 60).looks == 1
 
 
+def test_missing_cards_are_looked_for_again_unless_their_places_are_bare(table):
+    assert Watched().see("AS 2S 3S 4S 5S").looks == 3
+    assert table.see("AS 2S 3S 4S - - -").looks == 1
+
+
 def test_one_look_is_not_enough(table):
     assert len(table.see(SECOND, 0.1).turns) == 1
 

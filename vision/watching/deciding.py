@@ -20,8 +20,6 @@ from threesomes.vision.watching.sight import Sight
 MOST_LOOKS: Final = 4
 """At a table at rest. A card that is still in doubt then is asked about."""
 
-_LOOKS_FOR_A_MISSING_CARD: Final = 2
-
 Kind = Literal["few", "many", "unsure", "covered", "untidy", "unfinished", "counted", "uncertain", "rematch"]
 
 _USUAL_GRACE: Final = 3.0
@@ -162,21 +160,24 @@ def _incomplete(scene: Scene) -> Decision:
     if len(scene.known) > TABLE_SIZE:
         return Decision(memory, doubt=Doubt("many", in_view=len(in_view)))
     cards = (*scene.known, *(place.card for place in unknown))
-    enough_new = len(scene.new(cards)) >= scene.fewest_new(cards)
     if len(cards) < TABLE_SIZE:
-        # A card may have been overlooked, or a new one be about to go under an arm.
-        overlooked = len(cards) == TABLE_SIZE - 1 and len(scene.new(cards)) >= SCRAP_SIZE - 1
-        wanted = overlooked or not memory.view or (bool(unknown) and bool(scene.hidden))
-        again = 0.0 if wanted and memory.looks < _LOOKS_FOR_A_MISSING_CARD else None
-        lying = tuple(place.card for place in memory.places if scene.knows(place))
-        likely = lying if len(lying) == TABLE_SIZE and len(scene.new(lying)) == SCRAP_SIZE else ()
-        pressing = not (memory.settled and in_view) or len(scene.new(cards)) >= SCRAP_SIZE - 1
-        doubt = Doubt("few", likely, in_view=len(in_view), pressing=pressing and not record.finished)
-        return Decision(memory, doubt=doubt, again=again)
-    if not enough_new:
+        return _too_few(scene, cards)
+    if len(scene.new(cards)) < scene.fewest_new(cards):
         return Decision(memory)
     if sum(place.evidence >= places.ONE_READING for place in in_view) > TABLE_SIZE:
         return Decision(memory, doubt=Doubt("many", in_view=len(in_view)))
     if memory.looks < MOST_LOOKS:
         return Decision(memory, again=0.0)
     return Decision(memory, doubt=None if record.finished else Doubt("unsure", place=unknown[0]))
+
+
+def _too_few(scene: Scene, cards: tuple[Card, ...]) -> Decision:
+    """A card may have been overlooked, unless the table shows bare where the missing ones lay."""
+    memory, new = scene.memory, scene.new(cards)
+    nearly_dealt = len(new) >= SCRAP_SIZE - 1
+    looks = MOST_LOOKS - 1 if nearly_dealt else 1 if scene.sight.bare and not new else 2
+    lying = tuple(place.card for place in memory.places if scene.knows(place))
+    likely = lying if len(lying) == TABLE_SIZE and len(scene.new(lying)) == SCRAP_SIZE else ()
+    pressing = (nearly_dealt or not (memory.settled and scene.in_view)) and not scene.record.finished
+    doubt = Doubt("few", likely, in_view=len(scene.in_view), pressing=pressing)
+    return Decision(memory, doubt=doubt, again=0.0 if memory.looks < looks else None)

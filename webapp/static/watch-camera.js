@@ -21,6 +21,7 @@ const TROUBLES = {
   missing: "No camera was found. Stop, and choose photos or enter the cards by hand.",
   offline: "The connection is lost. Watching goes on when it is back.",
   busy: "The server is busy. Leave the cards as they are for a moment.",
+  failing: "The cards cannot be read just now. Watching goes on when they can, or enter them by hand.",
 };
 const RECOVERED = "Watching again.";
 
@@ -142,7 +143,8 @@ export class Watcher {
       failed?.();
       if (!(error instanceof Refusal)) this.takeConnection(false);
       else if (!mayPass(error)) this.setTrouble("connection", error.message);
-      else if (this.failures >= PATIENT_TRIES) this.setTrouble("connection", TROUBLES.busy);
+      else if (this.failures >= PATIENT_TRIES)
+        this.setTrouble("connection", TROUBLES[error.status === 429 ? "busy" : "failing"]);
       // At random, so that tables which were refused together do not come back together.
       return pause(Math.min(RETRY_MS.first * 2 ** this.failures++, RETRY_MS.longest) * (0.5 + Math.random()));
     };
