@@ -49,6 +49,7 @@ MODULES: Final[Mapping[str, str]] = {
 NAMES: Final[Mapping[str, Mapping[str, str]]] = {
     "rules.changes": {
         "in_force": "_compat.adapters.rules:in_force",
+        "live": "_compat.adapters.rules:live",
     },
     "vision.corners": {
         "CornerReader": "_compat.adapters.vision:CornerReader",
