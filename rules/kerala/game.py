@@ -25,6 +25,7 @@ from threesomes.rules.values import fields, whole_number
 from threesomes.rules.words import listed
 
 MAX_HAND: Final = 999
+YOUR_HAND: Final = "Your hand"
 
 Held = int | tuple[StoredCard, ...]
 """What a player shows: the value of their hand, or its cards."""
@@ -53,7 +54,8 @@ def read_held(value: object, whose: str, options: Options) -> Held:
     typed_cards = isinstance(value, str) and not re.fullmatch(r"[-+−\d\s.,]*", value)
     if not typed_cards and not isinstance(value, list | tuple):
         return whole_number(value, whose, 0, MAX_HAND)
-    cards = parse_cards(value, jokers=jokers_in(options), packs=packs_in(options), what=whose)
+    what = "your hand" if whose == YOUR_HAND else whose
+    cards = parse_cards(value, jokers=jokers_in(options), packs=packs_in(options), what=what)
     if not cards:
         raise IllegalError(f"{whose} has no cards. Give its cards, or what they add up to.")
     return cards

@@ -96,6 +96,16 @@ def test_a_game_learns_its_letters_from_a_settled_v_on_any_phone(app, client, mo
     assert told["letters"] is None
 
 
+def test_settling_one_v_settles_another_in_the_same_photo_if_its_print_is_clear(client, monkeypatch):
+    row = row_of("3H 4D 5C 5S")
+    doubts = (seen(f"J{suit}", sure=False, printed="V", legible=suit != "C") for suit in "HSC")
+    will_read(monkeypatch, replace(row, cards=(*row.cards, *doubts)))
+    page = sit_down(client).post("photo", photo=any_photo())
+    page = client.post(link(page, "Change the jack of hearts not sure"), data={"card": "QH"}, follow_redirects=True)
+    assert link(page, "Change the queen of spades")
+    assert link(page, "Change the queen of clubs not sure")
+
+
 def test_a_game_learns_the_letters_that_a_photo_has_shown(client, monkeypatch):
     told, phone = will_read(monkeypatch, row_of(FIRST, letters="german")), sit_down(client)
     for known in (None, "german"):

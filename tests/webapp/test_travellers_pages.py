@@ -96,6 +96,7 @@ def test_what_beats_this_reads_a_photographed_hand(client):
     [
         ("kerala", "call", {"hand": "7"}, "Tap your own name"),
         ("kerala", "call", {"hand": "7", "me": "0", "holds-1": "9"}, "Bo’s cards must be from 1 to 5"),
+        ("kerala", "call", {"hand": "9X", "me": "0"}, "Check your hand."),
         ("threesies", "plays", {"hand": "9S", "pile": "9S"}, "is in the pile and the hand"),
         ("threesies", "plays", {"hand": "9X"}, "Check your hand"),
         ("president", "plays", {"hand": "KS", "lead": "4S 5S"}, "all of one rank"),
@@ -115,6 +116,12 @@ def test_with_only_a_mirror_on_the_pile_the_adviser_asks_what_is_under_it(client
     under, bare = (client.get(page.request.path, query_string=asked | more) for more in ({"under": "9S"}, {"whole": 1}))
     assert "1 play [nine of spades] [three of hearts] The three stands for the nine." in words(under)
     assert "2 plays [three of hearts] Anything goes." in words(bare)
+
+
+def test_a_pair_that_makes_four_in_a_row_is_called_both(client):
+    assert "Both. Makes four nines" in words(
+        ask(client, start(client, "threesies"), "plays", pile="9S 9H", hand="9D 9C")
+    )
 
 
 def test_once_the_president_has_left_the_new_titles_carry_no_old_points(client):

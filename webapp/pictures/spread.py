@@ -32,7 +32,7 @@ class Spot:
     printed: str = ""
     """The letter or number in its corner, which may be in another language."""
     twice: bool = False
-    """It lies there twice, though the game has one pack."""
+    """It lies there once more than the packs allow."""
 
     @classmethod
     def of_seen(cls, number: int, seen: SeenCard) -> Self:
@@ -129,12 +129,13 @@ class Spread:
 
     @property
     def doubled(self) -> str | None:
-        """A warning, if a card lies there twice and is counted once."""
+        """A warning, if a card lies there more often than the packs hold it."""
         cards = [spot.card for spot in self.spots if spot.twice]
         if not cards:
             return None
         lie, are = ("lies", "is") if len(cards) == 1 else ("lie", "are")
-        return f"{named(cards).capitalize()} {lie} there twice, and {are} counted once."
+        seen, counted = ("twice", "once") if self.packs == 1 else ("three times", "twice")
+        return f"{named(cards).capitalize()} {lie} there {seen}, and {are} counted {counted}."
 
     @property
     def used_up(self) -> tuple[Card, ...]:

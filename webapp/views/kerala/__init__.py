@@ -11,7 +11,7 @@ from threesomes.rules.engine import Game, Row
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.game import PlayerId, Position
 from threesomes.rules.kerala.calling import CallAdvice, advise_call
-from threesomes.rules.kerala.game import KERALA, Showdown, State, read_held, worth
+from threesomes.rules.kerala.game import KERALA, YOUR_HAND, Showdown, State, read_held, worth
 from threesomes.rules.kerala.scoring import HAND_SIZE, LIKELY_HAND, Halving, halvings_in_reach, jokers_in
 from threesomes.rules.options import Options
 from threesomes.rules.values import whole_number
@@ -84,7 +84,7 @@ def call(game_id: str) -> ResponseReturnValue:
             for other in players
             if other != me
         ]
-        return advise_call(read_held(typed, "Your hand", game.options), sizes, game.options, game.position.totals[me])
+        return advise_call(read_held(typed, YOUR_HAND, game.options), sizes, game.options, game.position.totals[me])
 
     fields = ["me", *(f"holds-{player}" for player in players)]
     return adviser_page(
