@@ -25,6 +25,7 @@ def test_a_photo_is_shrunk_and_scored_and_a_card_is_corrected_in_two_taps(phone)
     phone.goto("/")
     phone.evaluate("""document.addEventListener("submit", async ({ target }) => {
         const photo = new FormData(target).getAll("photo").find((file) => file.size);
+        if (!photo) return;
         const { width, height } = await createImageBitmap(photo);
         sessionStorage.sent = `${width} wide, ${width > height ? "upright" : "sideways"}`;
     })""")

@@ -1,6 +1,9 @@
 """Whole games of Kerala 9's, Threesies and President, on a phone."""
 
+import io
+
 import pytest
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from tests.browser.actions import expect_totals, pick, settle, tap
@@ -90,7 +93,7 @@ def test_a_kerala_hand_from_a_photo_tapped_cards_and_a_number_survives_a_reload(
     tap(phone, "Next")
     pick(phone, "AH 2S")
     tap(phone, "Should I call?")
-    expect(phone.locator(".hero")).to_contain_text("chance that a call on 3 fails")
+    expect(phone.locator(".hero")).to_contain_text("A call on 3 will hardly ever fail")
 
 
 def test_threesies_to_its_end_with_a_slip_of_the_thumb_and_a_question(phone):
@@ -127,7 +130,7 @@ def test_president_to_its_end_in_one_tap_a_player_with_an_edit(phone):
 @pytest.mark.needs_server
 def test_with_the_viewfinder_four_hands_take_fewer_taps_than_the_keypad(new_phone, site, camera_film):
     scene, names = render_table(FOUR_HANDS), ["Ana", "Bo", "Cy", "Dee"]
-    camera_film.write_bytes(scene.jpeg)
+    ImageOps.pad(Image.open(io.BytesIO(scene.jpeg)), (1920, 1080)).save(camera_film, "JPEG", quality=90)
     phone = new_phone(height=720, site=site.replace(HOST, "127.0.0.1"), permissions=["camera"])
     table = Table(phone, "kerala", names)
     phone.evaluate("window.taps = 0; addEventListener('pointerdown', () => taps++, true)")

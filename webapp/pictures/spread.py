@@ -31,13 +31,15 @@ class Spot:
     """The same for cards that lie together as one hand."""
     printed: str = ""
     """The letter or number in its corner, which may be in another language."""
+    legible: bool = False
+    """That print is itself sure, so only its language can be in doubt."""
     twice: bool = False
     """It lies there once more than the packs allow."""
 
     @classmethod
     def of_seen(cls, number: int, seen: SeenCard) -> Self:
         where = (seen.at, seen.size, seen.angle, seen.group)
-        return cls(number, seen.card, seen.sure, seen.alternatives, *where, seen.printed, seen.twice)
+        return cls(number, seen.card, seen.sure, seen.alternatives, *where, seen.printed, seen.legible, seen.twice)
 
     @property
     def likely(self) -> tuple[Card, ...]:
@@ -168,13 +170,14 @@ class Spread:
         return replace(self, spots=tuple(changed.get(spot.number, spot) for spot in self.spots))
 
     def with_letter(self, printed: str, rank: str) -> Self:
-        """Once a letter is known to mean a rank, that rank is offered first for the other cards that print it."""
+        """Once a letter is known to mean a rank, the other cards that print it have that rank too."""
 
         def translated(spot: Spot) -> Spot:
             if spot.sure or spot.printed != printed or spot.card.is_joker:
                 return spot
             card = Card(rank, spot.card.suit)
-            return spot if card in self.used_up else _renamed(spot, card, sure=False)
+            taken = card != spot.card and card in self.used_up
+            return spot if taken else _renamed(spot, card, sure=spot.legible)
 
         return replace(self, spots=tuple(map(translated, self.spots)))
 
