@@ -108,7 +108,8 @@ def stamp(version: int, session: Session) -> str:
 def as_seen(game: _Game) -> _Game:
     """The game as the posted form showed it. That is what the form's input speaks of."""
     version = forms.version_of(request.form)
-    return game if version is None else at_version(game, version)
+    seen = game if version is None else at_version(game, version)
+    return seen if has_moved_on(game, seen, forms.key_of(request.form)) else game
 
 
 def record(game: _Game, entry: Mapping[str, object]) -> _Game:

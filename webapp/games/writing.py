@@ -3,12 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import TypeVar, cast
 
 from threesomes.rules.cards import Card
 from threesomes.rules.changes import Add, Change, Delete, Edit, Redo, Rename, Undo
 from threesomes.rules.entries import Common
+from threesomes.rules.errors import RuleError
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame, StaleError
 
@@ -73,11 +75,12 @@ def store_change(game: _Game, make: Callable[[_Game], _Game], *, key: Key | None
     if version is None or not 0 <= version < newest.version:
         raise StaleError("This page does not match the game. Check what you entered, then send it again.")
     seen = at_version(newest, version)
-    meant = make(seen)
+    moved_on = has_moved_on(newest, seen, key)
+    meant = _first_that_takes(make, *((seen, newest) if moved_on else (newest, seen)))
     mine = meant.changes[-1]
     keys = store.keys_since(game.id, version)
     first_try = key is not None and any(map(key.is_first_try, keys.values()))
-    if not first_try and not has_moved_on(newest, seen, key) and not isinstance(mine, Undo | Redo):
+    if not first_try and not moved_on and not isinstance(mine, Undo | Redo):
         return store_change(newest, make, key=key, version=newest.version)
     rival = _rival(newest, seen, mine)
     if rival is not None and _essence(rival) == _essence(mine):
@@ -126,6 +129,16 @@ def describe_change(game: AnyGame, change: Change) -> str:
             return "The last change was undone"
         case Redo():
             return "A change was redone"
+
+
+def _first_that_takes(make: Callable[[_Game], _Game], likely: _Game, other: _Game) -> _Game:
+    """A form that was begun at one version may have been drawn again, and finished, with the players of a later one."""
+    try:
+        return make(likely)
+    except RuleError:
+        with suppress(RuleError):
+            return make(other)
+        raise
 
 
 def _point(game: AnyGame) -> tuple[int | None, int | None]:

@@ -126,6 +126,20 @@ def test_a_phones_own_adjustment_does_not_get_in_the_way_of_its_half_entered_han
     assert (phone.send("/entries", **HAND).status_code, totals(client, game)) == (200, [2, 12, 20])
 
 
+@pytest.mark.parametrize("by_itself", [True, False])
+def test_a_hand_that_was_begun_before_a_player_left_can_still_be_finished(client, two_phones, by_itself):
+    game, phone, other = two_phones("kerala")
+    phone.type(**{"hand-0": "5"})
+    leaving = phone if by_itself else other
+    leaving.open("/players")
+    leaving.send("/leave", leaver="Cy")
+    phone.open()
+    phone.send("/entries", **{"caller": "Ana", "hand-0": "5", "hand-1": "12"})
+    if not by_itself:
+        phone.send("/clash", add="yes")
+    assert totals(client, game) == [0, 12, 0]
+
+
 def test_a_turn_overtaken_by_an_undo_stays_with_its_player(app, client):
     game = enter(client, start(client, players=PLAYERS), 3)
     one, two = Phone(app, game), Phone(app, game)
