@@ -79,7 +79,7 @@ _PICTURES: dict[str, Callable[[], bytes]] = {
     "webp": lambda: _largest("WEBP", "RGB", 2_000_000, method=0),
     "avif": lambda: _largest("AVIF", "RGB", 3_000_000, speed=10),
     "tiff": lambda: _largest("TIFF", "RGB", 30_000_000, compression="tiff_lzw"),
-    "heic": lambda: _largest("HEIC", "RGB", 20_000_000, quality=50, enc_params={"preset": "ultrafast"}),
+    "heic": lambda: _largest("HEIC", "RGB", 15_000_000, quality=50, enc_params={"preset": "ultrafast"}),
 }
 
 

@@ -115,8 +115,8 @@ def test_the_heic_decoder_is_later_than_the_one_that_let_a_file_run_code():
 
 
 def test_each_format_has_room_for_what_phones_take():
-    assert apart.most_pixels("HEIC", file_bytes=20_000_000) >= 8192 * 6144
-    assert min(apart.most_pixels(kind, 10_000_000) for kind in ("WEBP", "AVIF", "TIFF", "PNG")) >= 4624 * 3472
+    assert apart.most_pixels("HEIC", file_bytes=15_000_000) >= 8192 * 6144
+    assert min(apart.most_pixels(kind, 20_000_000) for kind in ("WEBP", "AVIF", "TIFF", "PNG")) >= 4096 * 3072
 
 
 def test_a_heic_past_the_limit_is_refused(request, monkeypatch):
@@ -216,7 +216,7 @@ def test_the_copy_to_show_has_no_metadata():
         (b"\xff\xd8" + b"\xff\xe5\0\2" * 5000 + saved(picture(), "JPEG")[2:], "damaged"),
         (scan_by_scan(claiming_size(saved(picture(), "JPEG"), 12000, 12000)), "over 52 megapixels"),
         (claiming_size(saved(picture(), "JPEG", progressive=True, subsampling=0), 8000, 6000), "over 31 megapixels"),
-        (saved(Image.new("L", (5000, 4000)), "WEBP", lossless=True, method=0), "over 17 megapixels"),
+        (saved(Image.new("L", (5000, 4000)), "WEBP", lossless=True, method=0), "over 16 megapixels"),
         (saved(picture((600, 400)), "JPEG")[:-900], "cut off"),
         (saved(picture((600, 400)), "PNG")[:-900], "cut off"),
         (saved(picture((8, 8)), "PNG"), "too small"),

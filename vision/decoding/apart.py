@@ -3,8 +3,10 @@
 Anyone may upload a file, and these decoders can be made to crash, to run on and on, or to take all memory.
 """
 
+import ctypes
 import json
 import os
+import platform
 import struct
 import subprocess
 import sys
@@ -21,12 +23,12 @@ from threesomes.vision.decoding.stored import Stored
 from threesomes.vision.photo import MAX_OTHER_PIXELS, PhotoError, as_pixels
 
 MOST_SECONDS = 25
-MOST_BYTES = 310_000_000
+MOST_BYTES = 285_000_000
 """The memory of that process and of the file, which this one holds meanwhile."""
 
 # Memory that each format's decoder takes, as measured. It sets how many pixels the format may have.
-_BYTES_A_PIXEL = {"HEIC": 4.6, "PNG": 4, "GIF": 4, "BMP": 4, "TIFF": 10, "WEBP": 16, "AVIF": 11}
-_PYTHON_BYTES = 30_000_000
+_BYTES_A_PIXEL = {"HEIC": 4.5, "PNG": 4.2, "GIF": 4.2, "BMP": 4.2, "TIFF": 10, "WEBP": 16, "AVIF": 12}
+_PYTHON_BYTES = 28_000_000
 _LOOK_SECONDS = 0.02
 # Where these are set at all, Python cannot start without them.
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
@@ -61,6 +63,7 @@ def most_pixels(name: str, file_bytes: int = 0) -> int:
 def decode(data: bytes, name: str, long_side: int) -> Stored:
     most, memory = most_pixels(name, len(data)), MOST_BYTES - len(data)
     order = converter.Order(name, long_side, most, memory, MOST_SECONDS, [place for place in sys.path if place])
+    _give_back_memory()
     output = _run(order, data)
     try:
         width, height, reduction, orientation = converter.HEADER.unpack_from(output)
@@ -72,6 +75,12 @@ def decode(data: bytes, name: str, long_side: int) -> Stored:
     except (struct.error, ValueError, ZeroDivisionError):
         raise PhotoError(refusals.DAMAGED) from None
     return Stored(as_pixels(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)), width, height, orientation)
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what earlier photos have freed, where another process cannot use it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _run(order: converter.Order, data: bytes) -> bytes:

@@ -1,7 +1,7 @@
 """Opening, migrating and checking the database. What differs between the two kinds is in `sqlite` and `postgres`."""
 
 import pkgutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from threesomes.webapp.storage.postgres import Postgres
 
 FILE_NAME: Final = "threesomes.sqlite3"
-
-Attachment = Callable[[Connection], None]
-"""Stores something inside another's transaction, so that both are kept or neither."""
 
 
 class Database:
