@@ -29,7 +29,8 @@ _NEW_OWNER = """async (root) => {
 
 class SharedTab:
     def __init__(self, handset, site):
-        self.handset, self.site, self._page = handset, site, None
+        self.handset, self.site = handset, site
+        self._page = self._open()
 
     def lend(self, stack, width, height, pauses):
         """The tab as a new phone. What a test does to it is undone when `stack` closes."""
@@ -46,13 +47,16 @@ class SharedTab:
 
         def add_init_script(*script, **options):
             type(page).add_init_script(page, *script, **options)
-            stack.callback(self.discard)
+            stack.callback(self._discard)
             page.reload()
 
-        page.on, page.add_init_script = listen, add_init_script
+        page.on = listen
+        page.add_init_script = page.context.add_init_script = add_init_script
+        page.route = page.context.set_offline = lambda *_, **__: pytest.skip("The static site has no network to lose")
+        stack.callback(page.context.clear_permissions)
         return page
 
-    def discard(self):
+    def _discard(self):
         if self._page:
             self._page.close()
         self._page = None
@@ -81,11 +85,12 @@ class SharedTab:
 
 
 @pytest.fixture(scope="session")
-def shared_tab(playwright, tmp_path_factory):
-    with Host(built_site()) as host, Handset(playwright, tmp_path_factory.mktemp("handset")) as handset:
-        handset.open(host.url).close()
+def shared_tab(playwright, camera_film, tmp_path_factory):
+    camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera_film}"]
+    with Host(built_site()) as host, Handset(playwright, tmp_path_factory.mktemp("handset"), camera) as handset:
+        tab = SharedTab(handset, host.url.removesuffix("/"))
         host.stop()
-        yield SharedTab(handset, host.url.removesuffix("/"))
+        yield tab
 
 
 @pytest.fixture(scope="session")

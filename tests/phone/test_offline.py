@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import expect_totals, send_photo, tap
+from tests.browser.actions import expect_totals, send_photo
 from tests.browser.short_games import GAMES, play_to_the_end
 from tests.browser.tour import HAND, Table
 from tests.phone.handsets import call, visit
@@ -29,8 +29,7 @@ def test_each_game_is_played_to_its_end_and_found_after_another_restart(host, ha
     handset.close()
 
     page = handset.open(host.url)
-    tap(page, "All sessions, and import")
-    expect(page.locator("main a[href*='/sessions/']:has(bdi)")).to_have_count(len(played))
+    expect(visit(page, "sessions").locator("main a[href*='/sessions/']:has(bdi)")).to_have_count(len(played))
     for table, (winner, totals) in played.items():
         expect(visit(page, table).get_by_role("heading", name=f"{winner} wins")).to_be_visible()
         expect_totals(page, *totals)

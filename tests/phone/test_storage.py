@@ -46,7 +46,8 @@ USE_UP_ROOM = """async () => {
     for (let size = 2 ** 24; size > 64 && opening.result; ) {
         const transaction = opening.result.transaction("ballast", "readwrite");
         transaction.objectStore("ballast").add(new Uint8Array(size), Math.random());
-        await new Promise((resolve) => { transaction.oncomplete = resolve; transaction.onabort = () => resolve(size /= 8); });
+        await new Promise((resolve) => { transaction.oncomplete = transaction.onabort = resolve; });
+        if (transaction.error) size /= 8;
     }
 }"""
 
@@ -99,7 +100,10 @@ def test_two_tabs_scoring_at_once_keep_each_turn_once(offline, page):
     # A tab that freezes in the middle of a request, and wakes only after the other has saved.
     python_of(other).evaluate("""() => {
         const drop = caches.delete;
-        caches.delete = () => new Promise((resolve) => { self.thaw = resolve; caches.delete = drop; console.log("frozen"); });
+        caches.delete = () => new Promise((resolve) => {
+            [self.thaw, caches.delete] = [resolve, drop];
+            console.log("frozen");
+        });
     }""")
     with other.expect_console_message(lambda message: message.text == "frozen"):
         other.evaluate(START_SCORING, [game.api, 7, 1])

@@ -13,7 +13,8 @@ START_GAME = """
 """
 CHOOSE_PHOTO = """
     const files = new DataTransfer();
-    files.items.add(new File([await (await fetch("../static/sample.jpg")).blob()], "cards.jpg", { type: "image/jpeg" }));
+    const photo = await (await fetch("../static/sample.jpg")).blob();
+    files.items.add(new File([photo], "cards.jpg", { type: photo.type }));
     const input = document.querySelector("input[data-photo]");
     input.files = files.files;
     input.dispatchEvent(new Event("change", { bubbles: true }));

@@ -2,6 +2,7 @@
 import { setStage, showProgress } from "./notices.js";
 import { NAME, refusal, SITE } from "./site.js";
 
+const WORKER = new URL("service-worker.js", SITE);
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;
 const LONGEST_HANDOVER_MS = 3000;
@@ -9,7 +10,8 @@ const NOT_STORED = "The app is not on this phone yet. Open it with a signal, and
 
 /** Resolves when the worker of the newest stored version has charge of this page. */
 export async function install() {
-  if (navigator.serviceWorker.controller) return takeUpdate();
+  // A site in a folder above this one may have charge of the page until then.
+  if (navigator.serviceWorker.controller?.scriptURL === WORKER.href) return takeUpdate();
   const release = holdFetches();
   const news = new BroadcastChannel(NAME);
   let failure = "";
@@ -38,8 +40,7 @@ async function download() {
     known.active.postMessage("claim");
     return controlled;
   }
-  const script = new URL("service-worker.js", SITE);
-  const registration = await navigator.serviceWorker.register(script, { updateViaCache: "none" }).catch((error) => {
+  const registration = await navigator.serviceWorker.register(WORKER, { updateViaCache: "none" }).catch((error) => {
     // A TypeError is the network's failure; anything else is the browser's refusal.
     if (!(error instanceof TypeError)) throw error;
   });

@@ -67,6 +67,8 @@ async function wake() {
   navigator.serviceWorker.addEventListener("message", async ({ data, ports }) => {
     await installed;
     tellPlace();
+    // The browser adds this only to what goes to the network.
+    data.headers.push(["accept-language", navigator.languages.join(",")]);
     python?.postMessage({ request: data }, [...ports, data.body]);
   });
   navigator.serviceWorker.startMessages();
