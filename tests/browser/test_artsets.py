@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.artscenes import pictures_photo
 from tests.browser.actions import send_photo, tap
 
 
+@pytest.mark.needs_server
 def test_a_set_is_learnt_checked_named_and_kept(phone):
     phone.goto("/sets")
     tap(phone, "Learn a set")
@@ -27,6 +29,7 @@ def test_a_set_is_learnt_checked_named_and_kept(phone):
     expect(phone.get_by_role("img", name="fish 3").locator("img")).to_have_js_property("naturalHeight", 280)
 
 
+@pytest.mark.needs_server
 def test_a_picture_is_marked_by_dragging_its_corners(phone):
     phone.goto("/sets/new/learnt")
     send_photo(phone, pictures_photo((4,), 1))
