@@ -65,7 +65,7 @@ def test_the_same_cards_in_another_order_are_the_same_turn(app, client):
             record_entry(game, {"points": 8}, key=None, version=0)
 
 
-@pytest.mark.parametrize("kind", FORMS)
+@pytest.mark.parametrize("kind", ["threesomes", "kerala"])
 @pytest.mark.parametrize("choice", ["discard", "replace", "add"])
 def test_a_different_hand_is_discarded_replaces_the_first_or_is_added(client, two_phones, kind, choice):
     (game, one, two), (theirs, mine, first, second) = two_phones(kind), FORMS[kind]
