@@ -5,6 +5,7 @@ import io
 import json
 import random
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import wraps
 
@@ -92,6 +93,23 @@ def test_a_form_of_text_is_refused_before_the_rest_of_it_is_read(echo):
     body = io.BytesIO(oversize.sending("multipart", "", {f"f{n}": ["x" * 90_000] for n in range(100)}).body)
     assert echo(input_stream=body, content_type=oversize.MULTIPART).status_code == 413
     assert body.tell() < 400_000
+
+
+def test_large_uploads_are_not_all_in_hand_at_once(app, monkeypatch):
+    monkeypatch.setattr(uploads, "BYTES_AT_ONCE", 3_000_000)
+
+    def send(path, size):
+        kind, body = photo_upload(bytes(size))
+        return app.test_client().post(path, data=body, content_type=kind)
+
+    def meanwhile():
+        with ThreadPoolExecutor(1) as other_phone:
+            return [other_phone.submit(send, "/quick", size).result().status_code for size in (2_000_000, 200_000)]
+
+    app.add_url_rule("/slow", "slow", meanwhile, methods=["POST"])
+    app.add_url_rule("/quick", "quick", lambda: "", methods=["POST"])
+    assert send("/slow", 4_000_000).json == [429, 200]
+    assert send("/quick", 2_000_000).status_code == 200
 
 
 def test_a_full_temporary_folder_is_said_so(client, monkeypatch):

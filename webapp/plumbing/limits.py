@@ -45,6 +45,7 @@ class Allowance:
 def install(app: Flask) -> None:
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
     app.before_request(_check_request)
+    uploads.install(app)
 
 
 def allow(*, text: int = MAX_TEXT, body: int | None = None) -> Callable[[_View], _View]:
@@ -75,11 +76,13 @@ def _check_request() -> None:
     if (request.content_length or 0) > MAX_UPLOAD_BYTES:
         abort(413)
     if request.mimetype == _MULTIPART:
+        uploads.take_room()
         request.form_data_parser_class = uploads.parser_for(MAX_FORM_BYTES)
         _check_fields(request.form, allowed.text)
         _check_json([[name, file.filename] for name, file in request.files.items(multi=True)], MAX_TEXT)
     elif allowed.body is not None:
         _limit_body(allowed.body)
+        uploads.take_room()
     elif request.mimetype == _URLENCODED and not request.path.startswith(PREFIX):
         _read_body(MAX_FORM_BYTES)
         _check_fields(request.form, allowed.text)

@@ -1,16 +1,20 @@
 """Reading a form with files in it. The files may be large, and go to the temporary folder; the rest may not."""
 
+import threading
 from contextlib import suppress
 from functools import cache
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, Final, cast
 
-from flask import abort
-from werkzeug.exceptions import ServiceUnavailable
+from flask import Flask, abort, current_app, g, request
+from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 from werkzeug.formparser import FormDataParser
 
 MAX_FILES: Final = 40
+BYTES_AT_ONCE: Final = 30_000_000
+"""Of the large uploads that a worker has in hand. One that is larger still is taken alone."""
 
+_LARGE_BYTES: Final = 1_000_000
 _LARGEST_IN_MEMORY: Final = 500_000
 # Werkzeug has read this much before it knows whether it is a file's.
 _READ_AHEAD: Final = 2 * 64 * 1024
@@ -23,6 +27,35 @@ class NoRoomForUpload(ServiceUnavailable):
             "the server, or enter the cards by hand.",
             retry_after=5,
         )
+
+
+class _InHand:
+    """A route holds its file in memory, even while that waits for its turn."""
+
+    def __init__(self) -> None:
+        self._bytes, self._lock = 0, threading.Lock()
+
+    def add(self, size: int) -> None:
+        with self._lock:
+            if self._bytes and self._bytes + size > BYTES_AT_ONCE:
+                raise TooManyRequests("The server is busy with other large files. Try again.", retry_after=2)
+            self._bytes += size
+        g.upload_bytes = size
+
+    def release(self, _error: BaseException | None) -> None:
+        with self._lock:
+            self._bytes -= g.pop("upload_bytes", 0)
+
+
+def install(app: Flask) -> None:
+    in_hand = app.extensions["uploads"] = _InHand()
+    app.teardown_request(in_hand.release)
+
+
+def take_room() -> None:
+    """For this request's body, until the request ends."""
+    if (size := request.content_length or 0) > _LARGE_BYTES:
+        current_app.extensions["uploads"].add(size)
 
 
 class _File(SpooledTemporaryFile[bytes]):

@@ -18,8 +18,9 @@ from threesomes.webapp.storage import troubles
 from threesomes.webapp.storage.troubles import WAIT_SECONDS, TroubleError
 
 # EXTRA also syncs the journal's deletion, which is the commit: with FULL, a power cut could bring the journal back.
+# Without fullfsync, a Mac's sync stops at the drive's cache.
 # secure_delete overwrites a discarded photo, which would otherwise linger in the file.
-_PRAGMAS: Final = "PRAGMA foreign_keys=ON; PRAGMA synchronous=EXTRA; PRAGMA secure_delete=ON;"
+_PRAGMAS: Final = "PRAGMA foreign_keys=ON; PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON;"
 _FIRST_WRITE_SECONDS: Final = 2
 # Reading every page keeps writers waiting, so a large file is read only now and then.
 _QUICK_TO_READ_BYTES: Final = 20_000_000
