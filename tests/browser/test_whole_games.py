@@ -7,11 +7,16 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import centre_of, settle, tap
+from tests.browser.actions import settle, tap
 from tests.browser.conftest import HOST
 from tests.browser.short_games import GAMES, catch_up, play_to_the_end, start
 
 SEED = os.environ.get("TEST_SEED", "1")
+AIM = """control => {
+    control.scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = control.getBoundingClientRect();
+    return [x + width / 2, y + height / 2, control.type === "submit"];
+}"""
 
 
 @pytest.mark.parametrize("kind", GAMES)
@@ -78,10 +83,8 @@ class Thumb:
 
     def tap(self, selector):
         self.look()
-        control = self.phone.locator(selector)
-        control.click(trial=True)
-        place, now = centre_of(control), time.time()
-        is_button = control.evaluate("control => control.type === 'submit'")
+        *place, is_button = self.phone.locator(selector).evaluate(AIM)
+        now = time.time()
         self._touch(*place, now)
         # On a keypad a second tap is a second digit.
         if "data-digit" not in selector and self.chance.random() < 0.5:
