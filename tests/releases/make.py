@@ -1,6 +1,6 @@
-"""Keeps what this release writes, for later ones to open: `python -m tests.releases.make 1.0`.
+"""Keeps what this release writes and offers, for later ones to be held to: `python -m tests.releases.make 1.0`.
 
-Run it once for each release that changes a stored format. The folders of earlier releases are never changed.
+Run it once for each release. The folders of earlier releases are never changed.
 """
 
 import base64
@@ -12,6 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from tests.releases import surface
 from tests.rules.random_play import NAMES, START, random_change, random_game, random_move
 from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
@@ -50,6 +51,17 @@ def games(set_id):
         while not game.finished and not (way == "light" and game.version > 6 and game.state.step == "trick"):
             game = random_move(rng, game)
         yield game if game.finished else game.add({"draw": True}, START)
+
+
+def record_what_is_offered(folder, app):
+    offered = {
+        "names": surface.shapes(surface.declared_names()),
+        "routes": surface.routes(app),
+        "flags": surface.flags(),
+        "openapi": app.test_client().get("/api/v1/openapi.json").json,
+    }
+    for name, value in offered.items():
+        (folder / f"{name}.json").write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 def main(release):

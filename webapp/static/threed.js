@@ -1,5 +1,6 @@
 // Threed's grid in motion: a plan step by step, a slide of one's own, and forms that go as soon as they are complete.
 import { all, find, on, one } from "./dom.js";
+import { whenIdle } from "./pages.js";
 
 const SIZE = 4;
 
@@ -113,11 +114,10 @@ function sendWhenChosen(signal, button) {
     byKeyboard = false;
   });
   on(signal, "change", "[type=radio]", () => {
-    if (!byKeyboard && form.checkValidity()) form.requestSubmit(button);
-  });
-  // If it did not arrive, the player needs a way to send it again.
-  document.addEventListener("htmx:afterRequest", () => form.checkValidity() && bar.removeAttribute("hidden"), {
-    signal,
+    if (byKeyboard || !form.checkValidity()) return;
+    form.requestSubmit(button);
+    // If this page is still here afterwards, the player needs a way to send it again.
+    whenIdle().then(() => bar.removeAttribute("hidden"));
   });
 }
 
