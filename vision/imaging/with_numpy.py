@@ -1,7 +1,7 @@
 """`Imaging` in a browser, which has no OpenCV.
 
 There NumPy has no vector instructions, and takes as long over a byte as over a word of eight. So these work on
-words: eight bytes of a row at a time going down a picture, and a whole pixel at a time going across.
+words: eight bytes of a row at a time, or a whole pixel at a time.
 """
 
 from collections.abc import Iterable
@@ -141,12 +141,17 @@ def _weighted_sum(taps: Iterable[tuple[_Words, _Words]]) -> _Words:
 
 
 def _resampled(pixels: Pixels, down: _Taps, across: _Taps) -> Pixels:
-    old_rows = _row_words(pixels)
-    row_weights = down.weights.astype(np.uint64)[..., None]
-    rows = _weighted_sum(zip((old_rows.take(places, axis=0) for places in down.places), row_weights, strict=True))
-    old_columns = _pixel_words(rows, pixels.shape[1]).copy()
-    columns = (old_columns.take(places, axis=1, mode="clip") for places in across.places)
-    return _unpacked(_weighted_sum(zip(columns, across.weights, strict=True)))
+    """Whole rows are much quicker to pick out than columns, so the picture is transposed for the second pass."""
+    rows = _mixed_rows(_row_words(pixels), down)
+    height, width = len(rows), pixels.shape[1]
+    columns = np.empty((width, (height + 1) // 2), np.uint64)
+    columns.view(np.uint32)[:, :height] = _pixel_words(rows, width).T
+    return _unpacked(_mixed_rows(columns, across).view(np.uint32)[:, :height].T.copy())
+
+
+def _mixed_rows(rows: _Words, taps: _Taps) -> _Words:
+    chosen = (rows.take(places, axis=0) for places in taps.places)
+    return _weighted_sum(zip(chosen, taps.weights.astype(np.uint64)[..., None], strict=True))
 
 
 def _neighbours(length: int, ratio: float) -> _Taps:

@@ -3,10 +3,11 @@
 import { load, SITE } from "./site.js";
 
 const REDUCTIONS = [8, 4, 2];
+const ERRORS_ONLY = 3;
 
 /** @type {Promise<any> | undefined} */
 let runtime;
-/** @type {Map<string, Promise<any>>} */
+/** @type {Map<string, any>} */
 const sessions = new Map();
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -91,8 +92,11 @@ async function encode({ data: bgr, shape: [height, width], quality = 100 }) {
  */
 async function network({ name = "", data, shape, type }) {
   const ort = await loadRuntime();
-  if (!sessions.has(name)) sessions.set(name, await ort.InferenceSession.create(await load(`models/${name}.onnx`)));
-  const session = await sessions.get(name);
+  if (!sessions.has(name)) {
+    const model = await load(`models/${name}.onnx`);
+    sessions.set(name, await ort.InferenceSession.create(model, { logSeverityLevel: ERRORS_ONLY }));
+  }
+  const session = sessions.get(name);
   const start = performance.now();
   const outputs = await session.run({ [session.inputNames[0]]: new ort.Tensor(type, data, shape) });
   performance.measure("network", { start });
@@ -105,6 +109,7 @@ function loadRuntime() {
   runtime ??= import(new URL("onnxruntime/ort.wasm.bundle.min.mjs", SITE).href).then((ort) => {
     // More threads would need SharedArrayBuffer, and so special headers from the host.
     ort.env.wasm.numThreads = 1;
+    ort.env.logLevel = "error";
     ort.env.wasm.wasmPaths = { wasm: new URL("onnxruntime/ort-wasm-simd-threaded.wasm", SITE).href };
     return ort;
   });
