@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, expect_totals, pick, settle, tap
+from tests.browser.actions import choose, expect_totals, pick, tap
 from tests.browser.conftest import HOST
 from tests.browser.journeys.watching import allow_camera
 from tests.browser.tour import HAND, Table
@@ -60,7 +60,7 @@ def test_undo_entry_by_hand_and_losses_while_it_watches(phone):
     tap(phone, "Enter by hand")
     choose(phone, "6H 8H 9H")
     pick(phone, "KD QS AC")
-    settle(phone)
+    tap(phone, "Score")
     tap(phone, "Next player")
     expect(phone.get_by_role("heading", name="Watching")).to_be_visible()
     expect_totals(phone, 8, 3)

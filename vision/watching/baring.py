@@ -33,7 +33,7 @@ def bare_places(frame: Pixels, glimpses: Sequence[Glimpse], places: Sequence[Pla
     missing = [place for place in places if all(seen.card != place.card for seen in glimpses)]
     if not (glimpses and missing):
         return frozenset()
-    middles = np.array([each.at for each in (*missing, *glimpses)])
+    middles = np.array([place.at for place in missing] + [seen.at for seen in glimpses])
     seen_at, seen_reach = np.array([seen.at for seen in glimpses]), np.array([seen.reach for seen in glimpses])
     reaches = seen_reach[np.linalg.norm(middles[:, None] - seen_at, axis=2).argmin(axis=1)]
     around = (middles[:, None] + reaches[:, None] * _disc(_AROUND, 15)).reshape(-1, 2)

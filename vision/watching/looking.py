@@ -74,7 +74,7 @@ def area(memory: Memory) -> Area:
         return WHOLE_FRAME
     left, top, right, bottom = _surroundings(view, _MARGIN)
     corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
-    shares = (project(corners, np.linalg.inv(_to_table(view))) / view.size).clip(0, 1).round(3)
+    shares = (project(corners, plane.inverse(_to_table(view))) / view.size).clip(0, 1).round(3)
     return (*shares.min(axis=0).tolist(), *shares.max(axis=0).tolist())
 
 
@@ -88,7 +88,7 @@ def _picture(frame: Pixels, memory: Memory, earlier_looks: int) -> tuple[Pixels,
     zoom = _ZOOMS[earlier_looks % len(_ZOOMS)]
     left, top, right, bottom = _surroundings(view, _WIDE_MARGIN if searching else _MARGIN / zoom**3)
     pixel = max(right - left, bottom - top) / (_LONG_SIDE * zoom)
-    to_frame = np.linalg.inv(_to_table(view)) @ np.array([[pixel, 0, left], [0, pixel, top], [0, 0, 1]])
+    to_frame = plane.inverse(_to_table(view)) @ np.array([[pixel, 0, left], [0, pixel, top], [0, 0, 1]])
     size = (max(32, round((right - left) / pixel)), max(32, round((bottom - top) / pixel)))
     if view.mirrored:
         to_frame = to_frame @ np.array([[-1, 0, size[0] - 1], [0, 1, 0], [0, 0, 1]])
@@ -150,7 +150,7 @@ def _diagonal(outlines: Sequence[Outline]) -> float:
 def _glimpses(cards: list[SeenCard], outlines: list[Outline], to_table: Matrix, mirrored: bool) -> tuple[Glimpse, ...]:
     if not cards:
         return ()
-    to_frame = np.linalg.inv(to_table)
+    to_frame = plane.inverse(to_table)
     outlines = [outline.through(to_table) for outline in outlines]
     diagonal = _diagonal(outlines)
     # A lone index is at the top left, unless the pack has one in every corner.

@@ -87,7 +87,8 @@ def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
         and place.evidence >= ONE_READING
         and not any(seen.covers(place.at) for seen in sight.glimpses if seen.confidence >= _CLAIMS_A_PLACE)
     ]
-    return (*now.values(), *hidden)[:MOST_PLACES]
+    order = [seen.at for seen in sight.glimpses]
+    return (*sorted(now.values(), key=lambda place: order.index(place.at)), *hidden)[:MOST_PLACES]
 
 
 def _is_poor_view(seen: Glimpse, place: Place) -> bool:

@@ -59,6 +59,10 @@ def to_table(size: tuple[int, int], tilt: float | Points, roll: float | Points) 
     return np.asarray(_turn(tilt, 1, 2) @ _turn(roll, 0, 1) @ rays)
 
 
+def inverse(matrix: Matrix) -> Matrix:
+    return np.asarray(np.linalg.inv(matrix), np.float64)
+
+
 def learn(outlines: Sequence[Outline], size: tuple[int, int]) -> tuple[float, float] | None:
     """The tilt and roll under which these cards, in a frame's pixels, come out most alike."""
     outlines = [outline for outline in outlines if len(outline.corners) > 1]

@@ -54,22 +54,22 @@ def grey_copy(frame: Pixels) -> Grey:
 
 
 class Stillness:
-    """Show it a copy whenever it is `due`, and tell it what came of each frame that it `wants`."""
+    """Show it a copy whenever it is `due`, and tell it what came of each frame that it `wants`. Time starts at 0."""
 
     def __init__(self) -> None:
         self._area = WHOLE_FRAME
         self._last: Grey | None = None
         self._last_read: Grey | None = None
         self._moving = self._stirred = True
-        self._now = self._read_at = -np.inf
-        self._calm_at: float | None = None
+        self._now = -np.inf
+        self._read_at = self._calm_at = 0.0
         """When the picture was last at rest, and as it had been read."""
         self._again_at = np.inf
 
     @property
     def unrest(self) -> float:
         """For how many seconds the table may have been changing unread: 0 if it is as it was last read."""
-        return 0 if self._calm_at is None else self._now - self._calm_at
+        return self._now - self._calm_at
 
     def due(self, seconds: float) -> bool:
         return seconds - self._now >= LIMITS.interval
@@ -80,7 +80,7 @@ class Stillness:
             self._moving or self._share(copy, self._last_read, LIMITS.changed_level) >= LIMITS.changed_share
         )
         self._last, self._now = copy, seconds
-        if self._calm_at is None or not self._stirred:
+        if not self._stirred:
             self._calm_at = seconds
         if self._moving:
             return self.unrest >= LIMITS.restless and seconds - self._read_at >= LIMITS.restless_interval

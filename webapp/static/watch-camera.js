@@ -26,6 +26,7 @@ const TROUBLES = {
 const RECOVERED = "Watching again.";
 
 /**
+ * @typedef {{game: string, memory: string, facing: import("./camera.js").Facing}} Kept From one watch to the next.
  * @typedef {{text: string, html: string, wait: number}} Doubt
  * @typedef {object} Reply
  * @property {string} memory
@@ -68,7 +69,7 @@ export class Watcher {
   /** @type {{text: string, timer: number, shown: boolean, html: string} | null} */
   doubt = null;
 
-  /** @param {{memory: string, facing: import("./camera.js").Facing}} kept What lasts from one watch to the next. */
+  /** @param {Kept} kept */
   constructor(kept) {
     this.kept = kept;
     this.camera = openCamera(this.video, { facing: kept.facing, onState: (state) => this.takeState(state) });
@@ -169,11 +170,17 @@ export class Watcher {
     if (!response.ok) throw new Refusal(response.status, await response.text());
     /** @type {Reply} */
     const reply = await response.json();
-    this.kept.memory = reply.memory;
+    if (!this.stopped) this.kept.memory = reply.memory;
     this.failures = 0;
     this.setTrouble("connection", "");
-    whenIdle().then(() => !this.stopped && reply.shows !== settingsOfPage().shows && refresh());
+    this.redraw(reply.shows);
     return reply;
+  }
+
+  /** @param {string} shows What the page should now be a picture of. */
+  async redraw(shows) {
+    await whenIdle();
+    if (!this.stopped && shows !== settingsOfPage().shows) await refresh();
   }
 
   /**

@@ -50,7 +50,8 @@ export class Stillness {
     const copy = Float32Array.from(greys, (grey) => (grey * limits.exposure) / Math.max(mean, limits.darkest));
     this.moving = this.share(copy, this.last, limits.moving_level) >= limits.moving_share;
     this.stirred ||= this.moving || this.share(copy, this.lastRead, limits.changed_level) >= limits.changed_share;
-    if (!this.last || !this.stirred) this.calmAt = seconds;
+    if (!this.last) this.readAt = seconds;
+    if (!this.stirred) this.calmAt = seconds;
     this.last = copy;
     this.now = seconds;
     if (!this.moving) return this.stirred || seconds >= this.againAt;

@@ -7,8 +7,8 @@ import { settings, speak, toggle } from "./watch-voice.js";
 
 /** @type {Watcher | null} */
 let watcher = null;
-/** @type {{memory: string, facing: import("./camera.js").Facing}} */
-const kept = { memory: "", facing: "environment" };
+/** @type {import("./watch-camera.js").Kept} */
+const kept = { game: "", memory: "", facing: "environment" };
 /** Somebody has started watching, and nobody has stopped it. */
 let wanted = false;
 /** @type {Set<string>} */
@@ -38,7 +38,17 @@ function followThePage() {
   watcher = null;
   wanted &&= find(document, "#live") !== null;
   const way = find(document, "a[data-watch-start]", HTMLAnchorElement);
-  if (wanted && way) whenIdle().then(() => way.isConnected && visit(way.href, { history: "replace" }));
+  if (wanted && way) passOn(way, way.href);
+}
+
+/**
+ * Goes on to an address in place of the page that has just come, unless that has gone again.
+ * @param {Element} partOfPage
+ * @param {string} address
+ */
+async function passOn(partOfPage, address) {
+  await whenIdle();
+  if (partOfPage.isConnected) await visit(address, { history: "replace" });
 }
 
 function stopWanting() {
@@ -47,10 +57,16 @@ function stopWanting() {
 
 /** @param {AbortSignal} signal */
 export function start(signal) {
-  const { secure, table } = one(document, "#watching").dataset;
+  const page = one(document, "#watching");
+  const { secure, table, game = "" } = page.dataset;
   if (!cameraIsOffered() && !isSecureContext && secure) {
-    whenIdle().then(() => signal.aborted || visit(secure, { history: "replace" }));
+    passOn(page, secure);
     return;
+  }
+  if (game !== kept.game) {
+    watcher?.stop();
+    watcher = null;
+    Object.assign(kept, { game, memory: "" });
   }
   if (watcher?.figure.isConnected) watcher.reconsider();
   else {

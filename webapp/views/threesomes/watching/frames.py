@@ -19,7 +19,7 @@ from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.rules.words import plural
 from threesomes.vision.watching import words
 from threesomes.vision.watching.deciding import MOST_LOOKS, Decision, Doubt, decide, insist
-from threesomes.vision.watching.looking import Look, area, look
+from threesomes.vision.watching.looking import Look, Read, area, look
 from threesomes.vision.watching.memory import Memory
 from threesomes.webapp import pictures
 from threesomes.webapp.games.play import load
@@ -47,8 +47,8 @@ blueprint = Blueprint("camera", __name__)
 def frame(game_id: str) -> Reply:
     game, letters = load(game_id, THREESOMES), pictures.letters_of(game_id)
     memory, seconds, unrest = _memory(), _seconds("seconds"), _seconds("unrest")
-    hints = {"possible": keeping.record_of(game).possible, "letters": letters}
-    seen, crops = photos.run(_looking(photos.uploaded(), memory, seconds, unrest, hints), frame=True)
+    read = partial(photos.recogniser().steps, possible=keeping.record_of(game).possible, letters=letters)
+    seen, crops = photos.run(_looking(photos.uploaded(), memory, seconds, unrest, read), frame=True)
     if letters is None:
         pictures.learn_letters(game_id, seen.reading.letters)
 
@@ -80,11 +80,11 @@ def answer(game_id: str) -> Reply:
 
 
 def _looking(
-    data: bytes, memory: Memory, seconds: float, unrest: float, hints: dict[str, object]
+    data: bytes, memory: Memory, seconds: float, unrest: float, read: Read
 ) -> photos.Job[tuple[Look, dict[Card, bytes]]]:
     """The look at a frame; and if a question may follow, the corners of the cards that it may be about."""
     photo = yield from photos.decoded(data, _LONG_SIDE)
-    seen = yield from look(partial(photos.reading, **hints), photo.pixels, memory, seconds, unrest)
+    seen = yield from look(read, photo.pixels, memory, seconds, unrest)
     crops = {}
     if not unrest and memory.looks + 1 >= MOST_LOOKS:
         known = {place.card for place in memory.places if place.known}
