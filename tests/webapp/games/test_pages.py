@@ -174,7 +174,9 @@ def test_every_shared_page_draws_any_state_of_any_game_and_names_stay_text(app, 
             game = random_move(rng, game)
         with app.app_context():
             storage.game_store().create([game])
-        edits = [f"/history/{row.id}" for row in game.rows[:8]]
-        for path in ("", "/history", "/players", "/poll", *edits):
+        edits = [f"/history/{row.id}" for row in game.rows[:6]] + [
+            f"/history/{row.id}/insert" for row in game.rows[-2:]
+        ]
+        for path in ("", "/history", "/players", "/house-rules", "/poll", *edits):
             reply = client.get(f"/games/{game.id}{path}", follow_redirects=True)
             assert (reply.status_code, "<i>Ana" in reply.text) == (200, False), path
