@@ -9,7 +9,7 @@ from typing import Final
 from threesomes.rules.game import name_key
 from threesomes.webapp.storage import game_store, group_store, result_store
 from threesomes.webapp.storage.games import AnyGame
-from threesomes.webapp.storage.results import Selection, Tally, rows_of
+from threesomes.webapp.storage.results import Selection, Tally
 from threesomes.webapp.storage.sessions import Listing, Session
 
 # Each guess that two spellings are one person costs a query.
@@ -127,9 +127,3 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     for name in names:
         first_of_form.setdefault(name_key(name), name)
     return list(first_of_form.values())
-
-
-def standings(games: Iterable[AnyGame]) -> list[Standing]:
-    rows = [row for game in games for row in rows_of(game)]
-    tallies = [Tally(row["name"], (), row["played"], row["won"], place, place) for place, row in enumerate(rows)]
-    return record_of(tallies, {}, lambda some, others: False).standings

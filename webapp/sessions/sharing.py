@@ -41,12 +41,14 @@ def poll(watch_id: str) -> ResponseReturnValue:
 
 
 def _share(session: Session, path: str, back: str, opens: str) -> str:
-    if not home().other_phones:
-        return render_template("sessions/pass_on.html", session=session, back=back, opens=opens)
+    """Where there can be no second phone, the page offers the session as a file."""
     watch_only = request.args.get("only") == "watch"
+    if watch_only:
+        path = url_for("sharing.scores", watch_id=session.watch_id)
     return render_template(
         "sessions/share.html",
-        invitation=invitation(url_for("sharing.scores", watch_id=session.watch_id) if watch_only else path),
+        session=session,
+        invitation=invitation(path) if home().other_phones else None,
         watch_only=watch_only,
         back=back,
         opens=opens,
