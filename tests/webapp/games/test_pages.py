@@ -124,8 +124,7 @@ def test_a_revived_players_missing_hand_is_flagged_on_the_table(client):
 
 def test_two_phones_asking_for_a_rematch_get_one_game_and_the_next_player_starts(app, client):
     game = enter(client, start(client, target=5), 5)
-    form = {"session_version": hidden(client.get(f"/games/{game['id']}"), "session_version")}
-    places = {phone.post(f"/games/{game['id']}/rematch", data=form).location for phone in (client, app.test_client())}
+    places = {phone.post(f"/games/{game['id']}/rematch").location for phone in (client, app.test_client())}
     [again] = [client.get(f"/api/v1{place}").json for place in places]
     assert (again["session"], again["options"], again["to_play"]) == (game["session"], game["options"], "Bo")
     assert "On to the next game" in words(client.get(f"/games/{game['id']}"))
