@@ -75,9 +75,11 @@ class Lens:
     def __init__(self, height):
         self.camera, self.follower, self.seconds = camera(height), Follower(Watched().game, Recogniser()), 0
 
-    def rest(self, shown):
+    def rest(self, shown, mirrored=False):
         """The last decision of a second's rest."""
         frame, decisions = self.camera.frame(shown), []
+        if mirrored:
+            frame = np.ascontiguousarray(frame[:, ::-1])
         for _ in range(6):
             self.seconds += 1 / 6
             decisions.append(self.follower.show(grey_copy(frame), frame.view, self.seconds))

@@ -117,8 +117,7 @@ def _turn_or_held(scene: Scene) -> Decision:
         deal = Deal(cards, scene.seconds if whole else since, scene.missed(cards))
         return Decision(scene.settle(cards, scene.record.turns + 1), (deal,))
     others = [held for held in memory.held if set(held.cards) != set(cards)]
-    unless = tuple(place.card for place in scene.hidden if place.card not in cards)[:TABLE_SIZE]
-    memory = replace(memory, held=(*others, Held(cards, since, whole, unless))[-MOST_HELD:])
+    memory = replace(memory, held=(*others, Held(cards, since, whole, scene.scrap_is_covered))[-MOST_HELD:])
     if out_of_view:
         return Decision(memory, doubt=Doubt("few", cards, in_view=len(scene.in_view)))
     kind: Kind = "covered" if scene.scrap_is_covered else "untidy"

@@ -42,8 +42,8 @@ class Held:
     since: float
     whole: bool
     """They cannot be a deal that is half done, so any further change shows that they were a turn."""
-    unless: Seven = ()
-    """Other cards that were hidden at the time. If one of them shows again, these seven were not all."""
+    covered: bool = False
+    """Other cards may have been lying there too, so only time can show that these were a turn."""
 
 
 @with_config(ConfigDict(allow_inf_nan=False))

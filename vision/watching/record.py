@@ -1,7 +1,7 @@
 """What the watcher needs to know of a game, and how a deal becomes an entry in it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Self
 
 from threesomes.rules.cards import PACK, Card
@@ -43,7 +43,8 @@ class Record:
     """The cards of every recent turn, those that were undone, deleted or edited among them."""
     out: frozenset[Card] = frozenset()
     """The cards that have been scrapped since the last shuffle."""
-    reshuffle_due: bool = False
+    dealt: int = 0
+    """The turns dealt since the last shuffle, those that the record lacks included."""
     finished: bool = False
 
     @classmethod
@@ -59,9 +60,17 @@ class Record:
             unseen=pack.unseen_turns,
             counted=frozenset(filter(None, map(frozenset, sevens))),
             out=pack.out if dealt < TURNS_A_PACK else frozenset(),
-            reshuffle_due=dealt > 0 and dealt % TURNS_A_PACK == 0,
+            dealt=dealt,
             finished=game.finished,
         )
+
+    def after(self, cards: tuple[Card, ...], missed: int) -> Self:
+        """The record as it will be once these cards are in it."""
+        return replace(self, turns=self.turns + 1, last=cards, unseen=0, dealt=self.dealt + missed + 1)
+
+    @property
+    def reshuffle_due(self) -> bool:
+        return self.dealt > 0 and self.dealt % TURNS_A_PACK == 0
 
     @property
     def possible(self) -> frozenset[Card]:

@@ -1,11 +1,14 @@
 """Bring the memory up to date: with the game's record, and then with a sight."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Final
 
+from threesomes.rules.cards import Card
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
 from threesomes.vision.watching import places
 from threesomes.vision.watching.memory import Memory
+from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.record import Record
 from threesomes.vision.watching.sight import Sight
 
@@ -28,12 +31,12 @@ def caught_up(memory: Memory, record: Record) -> Memory:
 
 def with_sight(memory: Memory, sight: Sight) -> Memory:
     now, knock = places.after(memory.places, sight), places.knock(memory.places, sight.glimpses)
-    lying, settled = {place.card for place in now if place.evidence >= places.ONE_READING}, set(memory.settled)
-    came_and_went = {place.card for place in memory.places if place.known} - lying - settled
+    lying, settled = _lying(now), set(memory.settled)
+    came_and_went = _lying(memory.places) - lying - settled
     unseen_since = sight.seconds - sight.unrest if memory.blind_since is None else memory.blind_since
-    untouched = {place.card for place in memory.places if place.known} == settled
+    untouched = _lying(memory.places) == settled
     long_enough = _A_TURN_AND_MORE if untouched else _REST_OF_A_TURN_AND_MORE
-    held = tuple(each for each in memory.held if not any(seen.card in each.unless for seen in sight.glimpses))
+    held = memory.held
     if held and len(lying) == _KEPT and lying < set(held[-1].cards):
         # Three of them have been scrapped together, as only follows a whole turn.
         held = (*held[:-1], replace(held[-1], whole=True))
@@ -50,3 +53,7 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
         was_blind=memory.was_blind or sight.seconds - unseen_since > long_enough,
         looks=1 if sight.unrest else memory.looks + 1,
     )
+
+
+def _lying(some: Iterable[Place]) -> set[Card]:
+    return {place.card for place in some if place.evidence >= places.ONE_READING}

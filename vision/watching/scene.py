@@ -20,9 +20,6 @@ JUMP_PATIENCE: Final = 4.0
 LONG_PATIENCE: Final = 8.0
 """The same, while a scrap may yet be lying there: under an arm, or face up on the pile."""
 
-_LONGEST_HIDDEN: Final = 6.0
-"""Seconds for which a card that is out of sight still counts as lying there."""
-
 
 @dataclass(frozen=True)
 class Scene:
@@ -107,7 +104,9 @@ class Scene:
         cards, counted = frozenset(self.known), self.record.counted
         if self.record.finished or cards in counted:
             return []
-        earlier = [held for held in self.memory.held if frozenset(held.cards) not in {cards, *counted}]
+        earlier = [
+            held for held in self.memory.held if not held.covered and frozenset(held.cards) not in {cards, *counted}
+        ]
         # While cards are replaced one at a time, any seven are three on from some earlier ones.
         piecemeal = bool(earlier) and len(cards - set(earlier[-1].cards)) < SCRAP_SIZE
         has_lain = not self.wait(JUMP_PATIENCE) and not self.partly_hidden
@@ -120,11 +119,12 @@ class Scene:
 
     def after(self, held: Held) -> "Scene":
         """The same table, once these held cards have been recorded."""
-        record = replace(self.record, turns=self.record.turns + 1, last=held.cards, unseen=0, reshuffle_due=False)
-        lying = self.memory.places
+        record = self.record.after(held.cards, self.missed(held.cards))
+        # One of them that is far from where cards lie has been scrapped since, and its place is the pile.
+        lying = [each if self._is_astray(each, held) else replace(each, moved=False) for each in self.memory.places]
         memory = replace(
             self.memory,
-            places=tuple(replace(each, moved=False) if each.card in held.cards else each for each in lying),
+            places=tuple(lying),
             settled=held.cards,
             settled_turns=record.turns,
             held=self.memory.held[self.memory.held.index(held) + 1 :],
@@ -140,7 +140,12 @@ class Scene:
         layout = tuple(place.at for place in lying) if len(lying) == TABLE_SIZE else ()
         return Memory(self.memory.view, lying, cards, turns, layout, self.seconds, looks=self.memory.looks)
 
+    def _is_astray(self, place: Place, held: Held) -> bool:
+        cards_there = (replace(seen, at=place.at) for seen in self.sight.glimpses)
+        in_layout = any(card.covers(point) for card in cards_there for point in self.memory.layout or [place.at])
+        return place.card not in held.cards or not in_layout
+
     def _is_recent(self, place: Place) -> bool:
-        lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= _LONGEST_HIDDEN
+        lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= places.LONGEST_HIDDEN
         on_its_way_out = place.moved and place.card in self.memory.settled
         return (lately and not on_its_way_out) or place.read_as is not None
