@@ -81,7 +81,8 @@ class Board:
 
     @property
     def in_order(self) -> Sequence[Card]:
-        return sorted(self.cards, key=_ORDERS[self.order]) if self.order in _ORDERS else self.cards
+        key = _ORDERS.get(self.order or "")
+        return sorted(self.cards, key=key) if key else self.cards
 
 
 def sort_by(order: str) -> None:
