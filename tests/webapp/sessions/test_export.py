@@ -69,14 +69,10 @@ def endless_game():
     return Game.new(GAMES["threesomes"], ["Ana", "Bo"], {"target": None}, id=new_id())
 
 
-def test_any_legal_session_imports_again_with_its_whole_history(app, client):
-    @settings(max_examples=8, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-    @given(st.integers(0, 2**32), st.integers(0, 60))
-    def check(seed, changes):
+def test_random_legal_sessions_import_again_with_their_whole_history(app, client):
+    for seed, changes in enumerate([0, 1, 7, 20, 40, 40, 60, 60]):
         original = random_session(app, seed, changes)
         assert games_in(client, imported_again(client, original)) == games_in(client, original)
-
-    check()
 
 
 def test_a_thousand_turns_with_302_undone_import_again(app, client):

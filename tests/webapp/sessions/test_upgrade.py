@@ -6,19 +6,20 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from alembic import command
 from alembic.config import Config
 from click.testing import CliRunner
-from sqlalchemy import create_engine, make_url, text
+from sqlalchemy import text
 
 from tests.webapp.sessions.evenings import RELEASE, listed, new_group, table, win
 from tests.webapp.tables import words
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
 from threesomes.webapp.cli.sessions import sessions
-from threesomes.webapp.storage.connection import FILE_NAME
+from threesomes.webapp.storage.connection import FILE_NAME, Database
 
 COOKIES = {"ana": "a" * 43, "bo": "b" * 43}
 SECOND_SESSION = "2" * 32
@@ -27,14 +28,13 @@ SECOND_SESSION = "2" * 32
 @pytest.fixture
 def old_database(settings):
     """The released file's rows at revision 0002, as two sessions: both are Ana's, and the second is Bo's too."""
-    settings.data_dir.mkdir()
-    url = settings.database_url and make_url(settings.database_url).set(drivername="postgresql+psycopg")
-    engine = create_engine(url or f"sqlite:///{settings.data_dir / FILE_NAME}")
+    with patch.object(Database, "_migrate"):
+        database = Database.open(settings)
     config = Config()
     config.set_main_option("script_location", str(Path(storage.__file__).with_name("migrations")))
     released = sqlite3.connect(f"{(RELEASE / FILE_NAME).as_uri()}?mode=ro", uri=True)
     released.row_factory = sqlite3.Row
-    with closing(released), engine.begin() as connection:
+    with closing(released), database.writing() as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, "0002")
         for name in ("sessions", "games", "changes", "art_sets", "art_pictures"):
@@ -47,7 +47,7 @@ def old_database(settings):
         for who, session_id in [("ana", first), ("ana", SECOND_SESSION), ("bo", SECOND_SESSION)]:
             member = {"browser": hashlib.sha256(COOKIES[who].encode()).hexdigest(), "id": session_id}
             connection.execute(text("INSERT INTO members VALUES (:browser, :id)"), member)
-    engine.dispose()
+    database.close()
     return first
 
 
