@@ -43,7 +43,7 @@ def film_a_game(path, pause):
         for shown, repeats in groupby(script.moments):
             count = len(list(repeats))
             frames = _HURRIED if count == 1 else count * _CHROMIUM_RATE // RATE
-            film.write(encode_jpeg(camera(13).frame(shown), 80) * frames)
+            film.write(encode_jpeg(camera(13, 960).frame(shown), 80) * frames)
     first, second, third = (len(find_threesomes(list(turn.cards))) for turn in script.turns)
     assert max(first, second) < first + third
     return first + third, [

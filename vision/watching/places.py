@@ -14,8 +14,6 @@ ONE_READING: Final = 1.0
 KNOWN: Final = 2.0
 """The evidence of one sure reading, and that from which a card is known."""
 MOST_PLACES: Final = 20
-LONGEST_HIDDEN: Final = 6.0
-"""Seconds for which a card that is out of sight can be part of a turn, or is remembered in a new place."""
 
 _SURE_ODDS: Final = 99
 _MOST_FROM_ONE_CORNER: Final = 0.3
@@ -81,14 +79,12 @@ def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
             now.setdefault(same.card, replace(same, at=seen.at, seen_at=sight.seconds))
         elif not any(place.read_as == seen.card and place.card in now for place in earlier):
             now.setdefault(seen.card, _with_glimpse(before.get(seen.card), seen, sight.seconds))
-    last_sight = max((place.seen_at for place in places), default=0)
     hidden = [
         place
         for place in before.values()
         if place.card not in now
         and place.card not in sight.bare
         and place.evidence >= ONE_READING
-        and not (place.moved and place.seen_at < last_sight and sight.seconds - place.seen_at > LONGEST_HIDDEN)
         and not any(seen.covers(place.at) for seen in sight.glimpses if seen.confidence >= _CLAIMS_A_PLACE)
     ]
     order = [seen.at for seen in sight.glimpses]

@@ -10,6 +10,7 @@ from threesomes.vision.watching import places
 from threesomes.vision.watching.memory import Memory
 from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.record import Record
+from threesomes.vision.watching.scene import LONGEST_HIDDEN
 from threesomes.vision.watching.sight import Sight
 
 _A_TURN_AND_MORE, _REST_OF_A_TURN_AND_MORE = 7.0, 5.0
@@ -30,7 +31,8 @@ def caught_up(memory: Memory, record: Record) -> Memory:
 
 
 def with_sight(memory: Memory, sight: Sight) -> Memory:
-    now, knock = places.after(memory.places, sight), places.knock(memory.places, sight.glimpses)
+    knock = places.knock(memory.places, sight.glimpses)
+    now = tuple(place for place in places.after(memory.places, sight) if not _is_stale(place, memory, sight.seconds))
     lying, settled = _lying(now), set(memory.settled)
     came_and_went = _lying(memory.places) - lying - settled
     unseen_since = sight.seconds - sight.unrest if memory.blind_since is None else memory.blind_since
@@ -53,6 +55,12 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
         was_blind=memory.was_blind or sight.seconds - unseen_since > long_enough,
         looks=1 if sight.unrest else memory.looks + 1,
     )
+
+
+def _is_stale(place: Place, memory: Memory, seconds: float) -> bool:
+    """A card that was last seen on the move, and long ago, has most likely been turned face down on the pile."""
+    is_held = bool(memory.held) and place.card in memory.held[-1].cards
+    return place.moved and not is_held and seconds - place.seen_at > LONGEST_HIDDEN
 
 
 def _lying(some: Iterable[Place]) -> set[Card]:

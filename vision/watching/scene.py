@@ -19,6 +19,8 @@ JUMP_PATIENCE: Final = 4.0
 """The same, when a turn has surely been missed, so that nothing else shows whether the deal is finished."""
 LONG_PATIENCE: Final = 8.0
 """The same, while a scrap may yet be lying there: under an arm, or face up on the pile."""
+LONGEST_HIDDEN: Final = 6.0
+"""Seconds for which a card that is out of sight can be part of a turn."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,6 @@ class Scene:
         return place.card not in held.cards or not in_layout
 
     def _is_recent(self, place: Place) -> bool:
-        lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= places.LONGEST_HIDDEN
+        lately = self.memory.unchanged_at < place.seen_at and self.seconds - place.seen_at <= LONGEST_HIDDEN
         on_its_way_out = place.moved and place.card in self.memory.settled
         return (lately and not on_its_way_out) or place.read_as is not None
