@@ -24,6 +24,9 @@ from threesomes.webapp.storage.art_sets import store_set
 from threesomes.webapp.storage.games import new_id
 from threesomes.webapp.views.threed.artsets import shelf
 
+COOKIE = ("threesomes_browser", "a" * 43)
+"""The browser that the club is listed for."""
+
 
 def art_set():
     """Nine plain colours, which keep the files small."""
@@ -64,6 +67,16 @@ def record_what_is_offered(folder, app):
         (folder / f"{name}.json").write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
+def hold_a_club_evening(client):
+    """A named session of one game, in a group that has merged two spellings, all listed for the client's browser."""
+    game = client.post("/api/v1/games", json={"kind": "threesomes", "players": ["Anna", "Bo"]}).json
+    client.post(f"/api/v1/games/{game['id']}/entries", json={"points": 25})
+    group = client.post("/api/v1/groups", json={"name": "Tuesday club"}).json
+    client.post(f"/api/v1/sessions/{game['session']}/join")
+    client.patch(f"/api/v1/sessions/{game['session']}", json={"name": "First night", "group": group["id"]})
+    client.post(f"/api/v1/groups/{group['id']}/merge", json={"spelling": "Anna", "person": "Ana"})
+
+
 def main(release):
     folder = Path(__file__).with_name(release)
     folder.mkdir()
@@ -72,9 +85,13 @@ def main(release):
         stored = list(games(art_set()))
         session = storage.session_store().of_game(storage.game_store().create(stored).id)
     client = app.test_client()
+    client.set_cookie(*COOKIE)
     (folder / "export.json").write_bytes(client.get(f"/api/v1/sessions/{session.id}/export.json").data)
     replies = [json.dumps(client.get(f"/api/v1/games/{game.id}").json, ensure_ascii=False) for game in stored]
     (folder / "games.jsonl").write_text("\n".join(replies) + "\n", encoding="utf-8")
+    hold_a_club_evening(client)
+    (folder / "collection.json").write_bytes(client.get("/api/v1/collection").data)
+    record_what_is_offered(folder, app)
 
 
 if __name__ == "__main__":

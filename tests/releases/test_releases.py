@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from tests.releases.make import COOKIE
 from tests.webapp.tables import fetch
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage.connection import FILE_NAME
 
-pytestmark = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda path: path.name
-)
+
+def releases_with(file):
+    folders = sorted(path.parent for path in Path(__file__).parent.glob(f"[0-9]*/{file}"))
+    return pytest.mark.parametrize("release", folders, ids=lambda path: path.name)
 
 
 def games_then(release):
@@ -35,6 +37,7 @@ def assert_same(client, now, then):
     assert client.get(f"/games/{now['id']}").status_code == 200
 
 
+@releases_with(FILE_NAME)
 def test_its_database_opens_and_play_goes_on(release, tmp_path):
     shutil.copy(release / FILE_NAME, tmp_path)
     client = create_app(Settings(data_dir=tmp_path)).test_client()
@@ -43,8 +46,33 @@ def test_its_database_opens_and_play_goes_on(release, tmp_path):
         assert client.post(f"/api/v1/games/{then['id']}/undo").json["version"] == then["version"] + 1
 
 
+@releases_with("export.json")
 def test_its_export_imports(release, client):
     reply = client.post("/api/v1/sessions", data=(release / "export.json").read_bytes())
     assert reply.status_code == 201, reply.json
     for now, then in zip(reply.json["games"], games_then(release), strict=True):
         assert_same(client, fetch(client, now), then)
+
+
+def assert_has_the_club(client):
+    (group,) = client.get("/api/v1/groups").json["groups"]
+    standings = client.get(f"/api/v1/groups/{group['id']}").json["standings"]
+    assert (group["name"], [(line["name"], line["won"]) for line in standings]) == (
+        "Tuesday club",
+        [("Ana", 1), ("Bo", 0)],
+    )
+    assert [session["name"] for session in client.get("/api/v1/sessions").json["sessions"]] == ["First night"]
+
+
+@releases_with("collection.json")
+def test_its_groups_are_still_listed_for_their_browser(release, tmp_path):
+    shutil.copy(release / FILE_NAME, tmp_path)
+    client = create_app(Settings(data_dir=tmp_path)).test_client()
+    client.set_cookie(*COOKIE)
+    assert_has_the_club(client)
+
+
+@releases_with("collection.json")
+def test_its_file_of_everything_imports(release, client):
+    client.post("/api/v1/collection", data=(release / "collection.json").read_bytes())
+    assert_has_the_club(client)
