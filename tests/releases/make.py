@@ -68,9 +68,12 @@ def record_what_is_offered(folder, app):
 
 
 def hold_a_club_evening(client):
-    """A named session of one game, in a group that has merged two spellings, all listed for the client's browser."""
-    game = client.post("/api/v1/games", json={"kind": "threesomes", "players": ["Anna", "Bo"]}).json
-    client.post(f"/api/v1/games/{game['id']}/entries", json={"points": 25})
+    """A named session of two games, in a group that has merged two spellings, all listed for the client's browser."""
+    game = {"session": None}
+    for winner in ("Ana", "Anna"):
+        new = {"kind": "threesomes", "players": [winner, "Bo"], "session": game["session"]}
+        game = client.post("/api/v1/games", json=new).json
+        client.post(f"/api/v1/games/{game['id']}/entries", json={"points": 25})
     group = client.post("/api/v1/groups", json={"name": "Tuesday club"}).json
     client.post(f"/api/v1/sessions/{game['session']}/join")
     client.patch(f"/api/v1/sessions/{game['session']}", json={"name": "First night", "group": group["id"]})

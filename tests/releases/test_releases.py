@@ -59,7 +59,7 @@ def assert_has_the_club(client):
     standings = client.get(f"/api/v1/groups/{group['id']}").json["standings"]
     assert (group["name"], [(line["name"], line["won"]) for line in standings]) == (
         "Tuesday club",
-        [("Ana", 1), ("Bo", 0)],
+        [("Ana", 2), ("Bo", 0)],
     )
     assert [session["name"] for session in client.get("/api/v1/sessions").json["sessions"]] == ["First night"]
 

@@ -9,12 +9,11 @@ from tests.browser.tour import NAMES, Table
 GRID = "A1 A2 I1 B1 / C1 D1 E1 A3 / F1 G1 H1 I2 / B3 C3 D3 E3"
 
 
-@pytest.mark.needs_server
 def threed(phone):
     table = Table(phone, "threed")
     yield "setup"
-    send_photo(phone, grid_photo(GRID, side=1, hidden=[7]))
-    yield "grid in doubt"
+    tap(phone, "By hand")
+    yield "empty grid"
     table.enter({"grid": GRID, "art_set": "built-in"})
     yield "pile"
     table.enter({"pile_top": "B2"})
@@ -39,11 +38,10 @@ def threed(phone):
     yield "refereed"
 
 
-@pytest.mark.needs_server
 def adviser(phone):
     phone.goto("/threed/adviser")
     yield "start"
-    send_photo(phone, grid_photo(GRID))
+    phone.goto(f"/threed/adviser/grid?grid={GRID}&set=built-in")
     yield "grid"
     tap(phone, "Use this grid")
     yield "trick"
@@ -58,9 +56,18 @@ def adviser(phone):
     yield "next trick"
 
 
-@pytest.mark.needs_server
 def art_sets(phone):
-    for path in ("/sets", "/sets/built-in", "/sets/new/printed", "/sets/new/learnt"):
+    for path in ("/sets", "/sets/built-in"):
+        phone.goto(path)
+        yield path
+
+
+@pytest.mark.needs_server
+def art_from_photos(phone):
+    phone.goto("/threed/adviser")
+    send_photo(phone, grid_photo(GRID, side=1, hidden=[7]))
+    yield "grid in doubt"
+    for path in ("/sets/new/printed", "/sets/new/learnt"):
         phone.goto(path)
         yield path
     send_photo(phone, pictures_photo((2, 0, 7), 2))
