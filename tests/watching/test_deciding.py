@@ -59,6 +59,8 @@ def test_one_look_is_not_enough(table):
         pytest.param(["AS 2S 3S 4S AH 2H 3H - 7S"], id="a scrap shows its face beside seven"),
         pytest.param([f"{FIRST} AH 2H 3H"], id="the new cards come first"),
         pytest.param(["# # # 4S 5S 6S 7S AH 2H 3H"], id="and an arm hides three of the ten"),
+        pytest.param([f"{FIRST} AH 2H 3H", "- - - 4S 5S 6S 7S AH 2H 3H"], id="an arm of the table's colour"),
+        pytest.param([f"{FIRST} AH 2H 3H", "- 2S 3S 4S 5S - - AH 2H 3H AS"], id="a card that stays is moved"),
         pytest.param(["AS 2S 3S 4S AH 6S 7S", "AS 2S 3S 4S AH 2H 7S"], id="one at a time"),
     ],
 )
@@ -123,6 +125,18 @@ def test_after_a_reshuffle_a_card_can_come_straight_back(back):
 def test_the_cards_show_a_reshuffle_that_the_count_of_turns_does_not(table):
     table.see(SECOND).see("AS 2S 3S 4S - - -").see("AS 2S 3S 4S AH 6S 7S", PATIENCE + 1)
     assert table.turns[2:] == [cards("AS 2S 3S 4S AH 6S 7S")]
+
+
+def test_the_count_of_the_pack_starts_again_when_scrapped_cards_come_back(table):
+    table.see(SECOND).see(THIRD).see("AD 2D 3D 4S 5S 6S 7S", PATIENCE + 1)
+    record = Record.of(table.game)
+    assert (record.turns, record.dealt % 16, record.out) == (4, 1, frozenset())
+
+
+def test_a_scrap_that_lies_face_up_at_a_reshuffle_has_not_come_back():
+    table, last = at_the_end_of_the_pack()
+    table.see([*last[:4], "-", "-", "-"]).see([*last[:4], "AS", "2S", "-", "-", last[6]], LONG_PATIENCE - 1)
+    assert (len(table.turns), table.doubt) == (16, "untidy")
 
 
 def test_a_missed_turn_does_not_put_off_the_reshuffle():

@@ -36,7 +36,7 @@ def bare_places(frame: Pixels, glimpses: Sequence[Glimpse], places: Sequence[Pla
     middles = np.array([place.at for place in missing] + [seen.at for seen in glimpses])
     seen_at, seen_reach = np.array([seen.at for seen in glimpses]), np.array([seen.reach for seen in glimpses])
     reaches = seen_reach[np.linalg.norm(middles[:, None] - seen_at, axis=2).argmin(axis=1)]
-    around = (middles[:, None] + reaches[:, None] * _disc(_AROUND, 15)).reshape(-1, 2)
+    around = (seen_at[:, None] + seen_reach[:, None] * _disc(_AROUND, 15)).reshape(-1, 2)
     table = _colours(frame, around[_clear_of(around, middles, reaches)])
     if not len(table):
         return frozenset()

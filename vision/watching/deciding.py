@@ -9,7 +9,6 @@ from typing import Final, Literal
 
 from threesomes.rules.cards import Card
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
-from threesomes.vision.watching import places
 from threesomes.vision.watching.memory import MOST_HELD, Held, Memory
 from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.record import Deal, Record
@@ -68,7 +67,7 @@ class Decision:
 def decide(record: Record, memory: Memory, sight: Sight) -> Decision:
     memory = with_sight(caught_up(memory, record), sight)
     scene = Scene(record, memory, sight)
-    if len(scene.known) != TABLE_SIZE:
+    if len(scene.known) != TABLE_SIZE or scene.is_crowded:
         return _incomplete(scene)
     deals: list[Deal] = []
     for held in scene.shown_to_be_turns():
@@ -140,7 +139,7 @@ def _counted(record: Record, cards: tuple[Card, ...]) -> Doubt | None:
 def _patience(scene: Scene) -> tuple[float, bool]:
     """How long the known seven must lie before they count, and whether they are surely no deal half done."""
     memory, new, jumped = scene.memory, scene.new(scene.known), scene.missed(scene.known) > 0
-    if scene.scrap_is_covered or ((jumped or memory.crowded) and not scene.is_tidy):
+    if scene.scrap_is_covered or ((jumped or memory.crowded or len(new) < SCRAP_SIZE) and not scene.is_tidy):
         return LONG_PATIENCE, False
     may_have_missed = bool(memory.settled) and (memory.was_blind or memory.passers)
     if jumped or (may_have_missed and not scene.is_tidy):
@@ -163,8 +162,9 @@ def _incomplete(scene: Scene) -> Decision:
         return _too_few(scene, cards)
     if len(scene.new(cards)) < scene.fewest_new(cards):
         return Decision(memory)
-    if sum(place.evidence >= places.ONE_READING for place in in_view) > TABLE_SIZE:
-        return Decision(memory, doubt=Doubt("many", in_view=len(in_view)))
+    if scene.is_crowded:
+        # The eighth card may be a misreading.
+        return Decision(memory, doubt=Doubt("many", in_view=len(in_view)), again=0.0 if memory.looks == 1 else None)
     if memory.looks < MOST_LOOKS:
         return Decision(memory, again=0.0)
     return Decision(memory, doubt=None if record.finished else Doubt("unsure", place=unknown[0]))

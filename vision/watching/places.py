@@ -10,9 +10,10 @@ from threesomes.rules.cards import Card
 from threesomes.rules.game import StoredCard
 from threesomes.vision.watching.sight import Glimpse, Point, Sight
 
+LIKELY: Final = 0.3
 ONE_READING: Final = 1.0
 KNOWN: Final = 2.0
-"""The evidence of one sure reading, and that from which a card is known."""
+"""The evidence from which some card is taken to be there; that of one sure reading; and that which makes it known."""
 MOST_PLACES: Final = 20
 
 _SURE_ODDS: Final = 99
@@ -50,7 +51,7 @@ class Place:
 
 def knock(places: Iterable[Place], glimpses: Sequence[Glimpse]) -> Point:
     """How far most of the cards in view have shifted in the frame: by that much the phone was knocked."""
-    pairs = [(place, seen) for place in places for seen in glimpses if seen.card == place.card]
+    pairs = [(place, seen) for place in places for seen in glimpses if seen.card == place.card and not place.moved]
     if len(pairs) < 2:
         return 0, 0
     right, down = (median(seen.at[axis] - place.at[axis] for place, seen in pairs) for axis in (0, 1))

@@ -12,6 +12,8 @@ from threesomes.rules.threesomes.pack import TURNS_A_PACK
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE
 
 _RECENT_CHANGES: Final = 40
+_SHOW_A_RESHUFFLE: Final = 2
+"""So many scrapped cards in one deal are no mistake."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Record:
         pack, moves = game.state.pack, game.moves()
         entries = [getattr(change, "entry", None) for change in game.changes[-_RECENT_CHANGES:]]
         sevens = [left_over, pack.seen, *(entry.cards for entry in entries if isinstance(entry, Turn))]
-        dealt = pack.turns + _unrecorded([row for row, _ in moves])
+        dealt = pack.turns + _unrecorded(moves)
         return cls(
             turns=len(moves),
             last=pack.seen,
@@ -90,10 +92,18 @@ def missed_before(row: Row[Table, Turn]) -> int:
     return max(0, turns_to_change(len(set(pack.seen) - set(turn.cards))) - pack.unseen_turns - 1)
 
 
-def _unrecorded(rows: Iterable[Row[Table, Turn]]) -> int:
-    """How far the table is ahead of the record's count of the pack. Saying "we reshuffled" sets the count right."""
-    behind = 0
-    for row in rows:
-        counted_on = row.after.state.pack.turns == row.before.state.pack.turns % TURNS_A_PACK + 1
-        behind = behind + missed_before(row) if counted_on else 0
-    return behind
+def _unrecorded(moves: Iterable[tuple[Row[Table, Turn], Turn]]) -> int:
+    """How many turns the table is ahead of the record's count of the pack.
+
+    A jump adds to that. A reshuffle sets it right, whether the players reported it or the cards showed it.
+    """
+    ahead = 0
+    for row, turn in moves:
+        before, after = row.before.state.pack, row.after.state.pack
+        if after.turns != before.turns % TURNS_A_PACK + 1:
+            ahead = 0
+        elif before.turns + ahead <= TURNS_A_PACK and len(before.come_back(turn.cards)) >= _SHOW_A_RESHUFFLE:
+            ahead = (1 - after.turns) % TURNS_A_PACK
+        else:
+            ahead += missed_before(row)
+    return ahead

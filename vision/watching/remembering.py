@@ -49,7 +49,7 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
         layout=tuple(places.shifted(point, knock) for point in memory.layout),
         unchanged_at=sight.seconds if lying == settled else memory.unchanged_at,
         cleared=memory.cleared or (len(lying) == _KEPT and lying < settled),
-        crowded=memory.crowded or sum(seen.sure for seen in sight.glimpses) > TABLE_SIZE + 1,
+        crowded=memory.crowded or len(sight.glimpses) > TABLE_SIZE + 1,
         passers=memory.passers or bool(came_and_went),
         blind_since=unseen_since if len(sight.glimpses) < _KEPT else None,
         was_blind=memory.was_blind or sight.seconds - unseen_since > long_enough,

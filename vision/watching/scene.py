@@ -58,6 +58,11 @@ class Scene:
         return tuple(cards)
 
     @property
+    def is_crowded(self) -> bool:
+        """Whether over seven cards are in view, known or only likely."""
+        return sum(place.evidence >= places.LIKELY for place in self.in_view) > TABLE_SIZE
+
+    @property
     def partly_hidden(self) -> bool:
         """Whether any of the known cards is out of sight, other than one that a player has vouched for."""
         return any(place.card in self.known and place.read_as is None for place in self.hidden)
