@@ -115,7 +115,7 @@ def _open_other(data: bytes, format: str) -> tuple[tuple[int, int], Callable[[],
 def _orientation(image: "Image") -> int:
     """Damaged metadata is no reason to refuse a photo."""
     with suppress(Exception):
-        if (value := image.getexif().get(_ORIENTATION_TAG)) in range(1, 9):
+        if (value := image.getexif().get(_ORIENTATION_TAG, 1)) in range(1, 9):
             return int(value)
     return 1
 

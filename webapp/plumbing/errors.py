@@ -44,7 +44,8 @@ def refusal(message: str, status: int) -> Response:
 
 
 def _is_for_a_program() -> bool:
-    return request.path.startswith("/api/") or request.path == "/healthz"
+    path: str = request.path
+    return path.startswith("/api/") or path == "/healthz"
 
 
 def _bad_input(error: ValueError, status: int = 400) -> Response:

@@ -43,7 +43,9 @@ class Allowance:
 
 
 def install(app: Flask) -> None:
-    app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES, MAX_FORM_PARTS=MAX_ITEMS
+    )
     app.before_request(_check_request)
     uploads.install(app)
 
