@@ -36,11 +36,11 @@ def frame_of(row, **fields):
     return encode_jpeg(camera().frame(moment(row, **fields)), 88)
 
 
-def film_a_game(path, pause):
+def film_a_game(path, pause, lead_in=0):
     """Write three turns to be Chromium's camera. Gives the target that the last reaches, and what is said."""
     script = Script(1, 3, gentle=True, pause=pause)
     with path.open("wb") as film:
-        for shown, repeats in groupby(script.moments):
+        for shown, repeats in groupby(script.moments[:1] * lead_in * RATE + script.moments):
             count = len(list(repeats))
             frames = _HURRIED if count == 1 else count * _CHROMIUM_RATE // RATE
             film.write(encode_jpeg(camera(13, 960).frame(shown), 80) * frames)
