@@ -33,7 +33,7 @@ class HandBody(Body):
 @blueprint.post("/recognise")
 def recognise() -> dict[str, Any]:
     expect, possible, packs = (request.form.get(name) for name in ("expect", "possible", "packs"))
-    hints = {
+    hints: dict[str, Any] = {
         "expect": whole_number(expect, "expect", 1, MOST_PACKS * (len(PACK) + 2)) if expect else None,
         "possible": parse_cards(possible, jokers=2) if possible else None,
         "packs": whole_number(packs, "packs", 1, MOST_PACKS) if packs else 1,

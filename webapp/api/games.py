@@ -31,15 +31,15 @@ class WriteBody(Body):
     key: Annotated[str, Field(min_length=1, max_length=200)] | None = Field(
         None, description="A key already seen changes nothing."
     )
-    version: int | None = Field(None, description="If the game is at another version, the reply is 409.")
+    version: int | None = Field(default=None, description="If the game is at another version, the reply is 409.")
 
 
 class NewGameBody(WriteBody):
     kind: str
     players: list[str] = Field(description="In playing order.")
     options: dict[str, Any] | None = None
-    starter: str | None = Field(None, description="Who starts. The first player, if left out.")
-    session: str | None = Field(None, description="The session to add the game to. A new one, if left out.")
+    starter: str | None = Field(default=None, description="Who starts. The first player, if left out.")
+    session: str | None = Field(default=None, description="The session to add the game to. A new one, if left out.")
 
 
 class RenameBody(WriteBody):

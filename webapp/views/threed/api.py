@@ -37,11 +37,11 @@ class TrickBody(_WithOptions):
 
 class PositionBody(_WithOptions):
     grid: list[list[str | None]] | str
-    moves: int | None = Field(None, description="The slides allowed. Give this or `rank`.")
-    rank: int | None = Field(None, description="The winning card's rank.")
+    moves: int | None = Field(default=None, description="The slides allowed. Give this or `rank`.")
+    rank: int | None = Field(default=None, description="The winning card's rank.")
     pile_top: str | None = Field(description="Null when the pile is empty.")
-    taken: str | None = Field(None, description="The card just won.")
-    own: list[str] | None = Field(None, description="Cards won earlier.")
+    taken: str | None = Field(default=None, description="The card just won.")
+    own: list[str] | None = Field(default=None, description="Cards won earlier.")
     opponents: list[list[str]] | None = None
     partner: list[str] | None = None
 

@@ -44,11 +44,12 @@ def step_entry(position: Position[State], form: _Form) -> Mapping[str, object]:
     raise UnreadableError("That form is out of date. Reload the page and try again.")
 
 
-def step_fields(move: Move | None) -> dict[str, str | list[str]]:
+def step_fields(move: Move | None) -> Mapping[str, str | list[str]]:
     match move:
         case SetGrid(grid, art_set, first_side, empty_side):
             settings = zip(SETTINGS, (art_set, first_side, empty_side), strict=True)
-            return {"place": grids.codes_of(grid)} | {name: value for name, value in settings if value is not None}
+            chosen = {name: value for name, value in settings if value is not None}
+            return {"place": grids.codes_of(grid), **chosen}
         case TurnUp(top):
             return {"top": str(top)}
         case Lay(_, card, lane):
