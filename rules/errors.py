@@ -11,17 +11,16 @@ class RuleError(ValueError):
         super().__init__(*message)
         self.codes = dict(codes or {})
 
-    @property
-    def with_codes(self) -> str:
-        """The message for the API and the command line: "The ten of hearts (10H) is there twice." """
-        message = str(self)
+    def __str__(self) -> str:
+        """The message for a program: "The ten of hearts (10H) is there twice." A page uses `for_players`."""
+        message = super().__str__()
         for words, code in self.codes.items():
             message = message.replace(words, f"{words} ({code})", 1)
         return message
 
     def after(self, opening: str) -> Self:
         """The same error, with words in front that say where it is."""
-        return type(self)(f"{opening}{self}", codes=self.codes)
+        return type(self)(f"{opening}{for_players(self)}", codes=self.codes)
 
 
 class UnreadableError(RuleError):
@@ -30,3 +29,8 @@ class UnreadableError(RuleError):
 
 class IllegalError(RuleError):
     """Input that is understood but breaks a rule, such as one card given twice."""
+
+
+def for_players(error: Exception | str) -> str:
+    """An error's message without the codes that are for scripts."""
+    return ValueError.__str__(error) if isinstance(error, RuleError) else str(error)

@@ -6,7 +6,7 @@ from typing import Generic
 
 from threesomes.rules.changes import FIRST_EDITION, Add
 from threesomes.rules.entries import Adjust, Common, End, Pause, Resume, play_common
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.game import Move, Outcome, PlayerId, Position, Rules, State
 
 
@@ -58,7 +58,7 @@ def play_row(
     try:
         after, outcome = _outcome(rules, before, added)
     except RuleError as error:
-        return replace(row, void=str(error), misfit=True, halted=halted or (halts and is_move))
+        return replace(row, void=for_players(error), misfit=True, halted=halted or (halts and is_move))
     played = played or (rules.is_play(entry) if is_move else isinstance(entry, Adjust))
     winners = rules.winners(after)
     if winners is None and (isinstance(entry, End) or (is_turn and _is_last_in_time(rules, after, added))):

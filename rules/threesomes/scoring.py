@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Final, Literal
 
 from threesomes.rules.cards import RANKS, SUIT_NAMES, Card
-from threesomes.rules.errors import IllegalError
+from threesomes.rules.errors import IllegalError, for_players
 from threesomes.rules.parsing import in_order, named, parse_cards
 from threesomes.rules.words import rank_plural
 
@@ -112,7 +112,7 @@ def judge_claims(claims: Iterable[Sequence[Card]], table: Collection[Card], suit
         try:
             spotted += check_claim(claim, table, [found.cards for found in spotted], suited_run_points)
         except IllegalError as refusal:
-            refusals.append(f"No point for {named(claim)}. {refusal}")
+            refusals.append(f"No point for {named(claim)}. {for_players(refusal)}")
     missed = tuple(found for found in find_threesomes(table, suited_run_points) if found not in spotted)
     return Verdict(tuple(spotted), missed, tuple(refusals))
 

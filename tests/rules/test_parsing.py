@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from threesomes.rules.cards import JOKER, PACK
-from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
+from threesomes.rules.errors import IllegalError, RuleError, UnreadableError, for_players
 from threesomes.rules.parsing import codes, in_order, parse_cards
 from threesomes.rules.words import percent
 
@@ -82,9 +82,9 @@ def test_a_long_culprit_is_cut_short():
 
 
 def test_a_duplicate_is_named():
-    with pytest.raises(IllegalError, match="ten of hearts is there twice") as refusal:
+    with pytest.raises(IllegalError, match=r"Check the table. The ten of hearts \(10H\) is there twice") as refusal:
         parse_cards("10h 2c T♥", count=7, what="the table")
-    assert "Check the table. The ten of hearts (10H) is there twice" in refusal.value.with_codes
+    assert "Check the table. The ten of hearts is there twice" in for_players(refusal.value)
 
 
 @pytest.mark.parametrize(("count", "message"), [(3, "2 cards.*should be 3. Add 1"), (1, "should be 1. Take 1")])

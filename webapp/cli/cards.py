@@ -65,7 +65,7 @@ def score(given: tuple[str, ...], scrapped: str, needs: int | None, as_json: boo
     try:
         analysis = analyse(cards, scrapped=scrapped, needs=needs)
     except RuleError as error:
-        raise click.ClickException(error.with_codes) from None
+        raise click.ClickException(str(error)) from None
     if as_json:
         click.echo(json.dumps(analysis.to_json() | ({"unsure": codes(unsure)} if reading else {})))
     else:

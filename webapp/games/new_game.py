@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game
-from threesomes.rules.errors import RuleError, UnreadableError
+from threesomes.rules.errors import RuleError, UnreadableError, for_players
 from threesomes.rules.game import Rules
 from threesomes.rules.games import GAMES
 from threesomes.rules.options import Choice, Number, Option, Options, Switch
@@ -58,7 +58,7 @@ def start(kind: str) -> ResponseReturnValue:
         if group:
             group_store().keep(session_store().of_game(game.id).id, group.id)
     except (RuleError, NotFoundError) as error:
-        return _form(rules, sent, str(error)), 422
+        return _form(rules, sent, for_players(error)), 422
     if by_lot:
         flash(f"{game.names[game.setup.starter]} was drawn to start.")
     return to_table(game)

@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response as Redirect
 
 from threesomes.rules.engine import Game
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.game import Move, Rules, State
 from threesomes.webapp.games import forms, retracing
 from threesomes.webapp.games.view import view_of
@@ -76,7 +76,7 @@ def page(game: AnyGame, template: str, *, error: Exception | str | None = None, 
         "position": game.position,
         "view": view_of(game.rules.kind),
         "session": session,
-        "error": str(error) if error else None,
+        "error": for_players(error) if error else None,
         "stale": stale,
         "form": form,
         "form_key": key.form if key else secrets.token_urlsafe(12),

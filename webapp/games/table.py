@@ -5,7 +5,7 @@ import time
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.webapp.games import retracing
 from threesomes.webapp.games.chart import chart_of
 from threesomes.webapp.games.forms import this_phone
@@ -171,4 +171,4 @@ def _flash_refusal(game_id: str, error: RuleError, outcome: str) -> None:
     if isinstance(error, StaleError):
         flash(f"{outcome}, since another phone got in first. {latest_change(game_store().get(game_id))}", "warning")
     else:
-        flash(str(error), "warning")
+        flash(for_players(error), "warning")

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.parsing import parse_card
 from threesomes.rules.values import whole_number
 from threesomes.webapp.pictures import store
@@ -33,7 +33,7 @@ def correct(spread_id: str, number: int) -> ResponseReturnValue:
         try:
             store.save(_corrected(spread, number))
         except RuleError as refused:
-            error = str(refused)
+            error = for_players(refused)
         else:
             return redirect(back, 303)
     page = render_template("spreads/correct.html", spread=spread, spot=spread.spot(number), back=back, error=error)

@@ -7,7 +7,7 @@ from htmx_flask import request
 from sqlalchemy.exc import InterfaceError, OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException
 
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp.storage.games import NotFoundError, StaleError
 from threesomes.webapp.storage.troubles import DATABASE_ERRORS, reason, sentence
@@ -50,7 +50,7 @@ def _is_for_a_program() -> bool:
 
 def _bad_input(error: ValueError, status: int = 400) -> Response:
     """A program is also told the codes of the cards and options that the sentence names."""
-    return refusal(error.with_codes if isinstance(error, RuleError) and _is_for_a_program() else str(error), status)
+    return refusal(str(error) if _is_for_a_program() else for_players(error), status)
 
 
 def _http_error(error: HTTPException) -> Response:

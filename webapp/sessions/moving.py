@@ -7,7 +7,7 @@ from typing import Final
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.rules.errors import RuleError, UnreadableError
+from threesomes.rules.errors import RuleError, UnreadableError, for_players
 from threesomes.rules.words import listed, plural
 from threesomes.webapp.plumbing.errors import refusal
 from threesomes.webapp.plumbing.identity import browser_id
@@ -81,7 +81,7 @@ def import_upload() -> ResponseReturnValue:
         with files.one_at_a_time():
             added = collection.import_file(upload.read(files.MAX_BYTES + 1), browser_id())
     except RuleError as error:
-        return _index(f"Nothing was imported. {error}"), 422
+        return _index(f"Nothing was imported. {for_players(error)}"), 422
     _tell_of(added)
     if len(added.session_ids) == 1 and not added.groups:
         return redirect(url_for("sessions.show", session_id=added.session_ids[0]), 303)

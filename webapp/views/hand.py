@@ -5,7 +5,7 @@ from importlib.resources import files
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
@@ -28,7 +28,7 @@ def by_hand() -> ResponseReturnValue:
         try:
             cards = parse_cards(typed, count=TABLE_SIZE)
         except RuleError as refused:
-            error = str(refused)
+            error = for_players(refused)
         else:
             unsent.forget(draft)
             return _to_answer(pictures.from_cards(cards, count=TABLE_SIZE))

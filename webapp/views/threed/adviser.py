@@ -13,7 +13,7 @@ from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from threesomes.rules.errors import RuleError, UnreadableError
+from threesomes.rules.errors import RuleError, UnreadableError, for_players
 from threesomes.rules.options import read_options
 from threesomes.rules.threed.adviser import LEAST_CHANCE_SAID, Plan, advise
 from threesomes.rules.threed.art import ART_CARDS, HOLE_CODE, PLACES, ArtCard, Grid
@@ -122,7 +122,7 @@ def plan() -> str:
 @blueprint.errorhandler(RuleError)
 def _start_again(error: RuleError) -> ResponseReturnValue:
     """An address that was cut short or mistyped."""
-    flash(str(error), "warning")
+    flash(for_players(error), "warning")
     return redirect(url_for("threed.adviser"), 303)
 
 
@@ -141,7 +141,7 @@ def _ask(
         try:
             answers = accept(form)
         except (RuleError, PhotoError) as refusal:
-            error = str(refusal)
+            error = for_players(refusal)
         else:
             unsent.forget(_page_name())
             return redirect(_link(following, **answers), 303)

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 from werkzeug.wrappers import Response
 
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.game import StoredCard
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.practice import compare_scrap, deal
@@ -56,7 +56,7 @@ def play(cards: str) -> ResponseReturnValue:
     try:
         review = compare_scrap(played.cards, parse_cards(scrap)) if scrap else None
     except RuleError as refusal:
-        error = str(refusal)
+        error = for_players(refusal)
     shown = {"board": played.board, "new_best": played.new_best, "scrap": scrap, "review": review, "error": error}
     return render_template("threesomes/practised.html", best=_best(), **shown), 422 if error else 200
 

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from flask import session
 
 from threesomes.rules.cards import RANKS, SUITS, Card
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.parsing import parse_cards
 from threesomes.rules.threesomes.hints import Claim, Hint, as_claims, hints
 from threesomes.rules.threesomes.scoring import Verdict, check_claim, judge_claims
@@ -71,7 +71,7 @@ class Board:
             claim = parse_cards(list(tapped))
             scored = check_claim(claim, self.cards, self.claims, self.run_points)
         except RuleError as refusal:
-            return None, Answer("warning", str(refusal))
+            return None, Answer("warning", for_players(refusal))
         return claim, Answer("good", as_claims(scored)[0].praise)
 
     @property

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game
-from threesomes.rules.errors import IllegalError, RuleError
+from threesomes.rules.errors import IllegalError, RuleError, for_players
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
@@ -169,7 +169,7 @@ def spotters(game_id: str) -> ResponseReturnValue:
     try:
         submit(game, lambda seen: seen.add({"options": options}, time.time()))
     except RuleError as error:
-        flash(str(error), "warning")
+        flash(for_players(error), "warning")
     return to_table(game)
 
 
@@ -216,7 +216,7 @@ def _refused(game_id: str, error: RuleError) -> ResponseReturnValue:
     game = load(game_id, THREESOMES)
     if (pending := Pending.find(game)) and (isinstance(error, StaleError) or not game.finished):
         return _turn_page(pending, error=error)
-    flash(str(error), "warning")
+    flash(for_players(error), "warning")
     return to_table(game)
 
 

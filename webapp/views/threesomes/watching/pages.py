@@ -6,7 +6,7 @@ from flask import Blueprint, Response, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.engine import Game
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.vision.watching import words
 from threesomes.vision.watching.record import missed_before
@@ -39,7 +39,7 @@ def step(game_id: str) -> ResponseReturnValue:
         elif answer := steps.take_step(pending, request.form):
             return _page(game, answer)
     except RuleError as error:
-        flash(str(error), "warning")
+        flash(for_players(error), "warning")
     return redirect(url_for(".page", game_id=game_id), 303)
 
 
