@@ -175,7 +175,7 @@ def test_an_edit_that_puts_the_caller_out_leaves_the_other_hands_counting():
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
-        (("AS 2S", "2S KH"), rr"two of spades \(2S\) is in Ana’s hand and Bo’s hand"),
+        (("AS 2S", "2S KH"), r"two of spades \(2S\) is in Ana’s hand and Bo’s hand"),
         ((5, -3), "Bo’s hand must be from 0 to 999, not -3"),
         ((5, "-3"), "Bo’s hand must be from 0"),
         ((5, 2.5), "Bo’s hand must be a whole number"),
