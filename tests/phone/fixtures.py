@@ -84,22 +84,21 @@ class SharedTab:
         return page
 
 
+_TAB = pytest.StashKey[SharedTab]()
+
+
 @pytest.fixture(scope="session")
-def shared_tab(playwright, camera_film, tmp_path_factory):
+def site(pytestconfig, playwright, camera_film, tmp_path_factory):
     camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera_film}"]
     with Host(built_site()) as host, Handset(playwright, tmp_path_factory.mktemp("handset"), camera) as handset:
-        tab = SharedTab(handset, host.url.removesuffix("/"))
+        tab = pytestconfig.stash[_TAB] = SharedTab(handset, host.url.removesuffix("/"))
         host.stop()
-        yield tab
-
-
-@pytest.fixture(scope="session")
-def site(shared_tab):
-    return shared_tab.site
+        yield tab.site
 
 
 @pytest.fixture
-def new_phone(shared_tab):
+def new_phone(pytestconfig, site):
+    shared_tab = pytestconfig.stash[_TAB]
     handset, lent = shared_tab.handset, []
 
     def note(message):

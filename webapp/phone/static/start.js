@@ -59,6 +59,8 @@ async function wake() {
   const isShell = document.getElementById("shell") !== null;
   let touched = false;
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (touched = true), { once: true });
+  // The host's index.html names its manifest and icons by relative addresses, which the next page's would break.
+  for (const link of document.querySelectorAll("link")) if (!link.sheet) link.setAttribute("href", link.href);
   if (location.pathname === `${SITE.pathname}index.html`) history.replaceState(history.state, "", SITE);
 
   const installed = install();
