@@ -52,7 +52,7 @@ def test_no_page_scrolls_sideways_or_has_a_serious_violation_in_either_theme(new
     with template_rendered.connected_to(lambda _app, template, **_: templates.add(template.name)):
         faults = [f"{state}: {fault}" for state in JOURNEYS[name](phone) for fault in faults_of(phone)]
     drawn[name] = templates
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.needs_server
