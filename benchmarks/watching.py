@@ -36,7 +36,8 @@ def play(script: Script, camera: Camera, recogniser: Recogniser) -> tuple[Counte
         if decision := follower.show(copy, partial(camera.frame, moment), number / RATE):
             counts["frames read"] += 1
             counts["read while still"] += moment is settled
-            settled = moment if decision.again is None else None
+            at_rest = number > 0 and script.moments[number - 1] is moment
+            settled = moment if at_rest and decision.again is None else None
             recorded += [(deal, number / RATE) for deal in decision.deals]
 
     numbers = {turn.cards: number for number, turn in enumerate(script.turns)}
