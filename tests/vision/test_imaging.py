@@ -26,6 +26,7 @@ ARGUMENTS = {
     "scaled": lambda rng, height, width: (rng.uniform(0.55, 2.5),),
     "shrunk": lambda rng, height, width: ((int(rng.integers(1, width + 1)), int(rng.integers(1, height + 1))),),
     "warp_affine": lambda rng, height, width: (turned(rng, height, width), (40, 56)),
+    "warps_affine": lambda rng, height, width: (np.stack([turned(rng, height, width) for _ in range(3)]), (40, 56)),
     "warp_perspective": lambda rng, height, width: (
         np.vstack([turned(rng, height, width), [*rng.uniform(-0.004, 0.004, 2), 1]]),
         (70, 50),
@@ -39,7 +40,7 @@ ARGUMENTS = {
 @pytest.mark.parametrize("operation", ARGUMENTS)
 def test_both_give_the_same_pixels(operation):
     rng = np.random.default_rng(0)
-    for height, width in [(1, 9), (7, 1), *rng.integers(2, 120, (40, 2))]:
+    for height, width in [(1, 9), (7, 1), (301, 9), *rng.integers(2, 120, (40, 2))]:
         pixels = cv2.blur(rng.integers(0, 256, (height, width, 3), np.uint8), (3, 3))
         arguments = ARGUMENTS[operation](rng, height, width)
         ours, theirs = (getattr(way, operation)(pixels, *arguments) for way in (with_numpy, with_opencv))

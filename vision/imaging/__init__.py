@@ -32,6 +32,9 @@ class Imaging(Protocol):
     def warp_affine(self, pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
         """Bilinear, by a matrix of 2 × 3."""
 
+    def warps_affine(self, pixels: Pixels, matrices: Matrix, size: Size) -> Pixels:
+        """A stack of results for a stack of matrices. In a browser, that is quicker than one at a time."""
+
     def warp_perspective(self, pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
         """Bilinear, by a matrix of 3 × 3."""
 

@@ -49,6 +49,10 @@ def warp_affine(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
     return _sampled(pixels, *_mapped(matrix, size))
 
 
+def warps_affine(pixels: Pixels, matrices: Matrix, size: Size) -> Pixels:
+    return _sampled(pixels, *_mapped(matrices, size))
+
+
 def warp_perspective(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
     x, y, depth = _mapped(matrix, size)
     depth[depth == 0] = np.inf
@@ -173,9 +177,10 @@ def _areas(length: int, new_length: int) -> _Taps:
 
 
 def _mapped(matrix: Matrix, size: Size) -> list[_Floats]:
-    """Each row of the matrix, applied to every pixel of the result."""
+    """Each row of the matrix, or of every matrix in a stack, applied to every pixel of the result."""
     columns, rows = np.arange(size[0], dtype=np.float32), np.arange(size[1], dtype=np.float32)[:, None]
-    return [across * columns + (down * rows + shift) for across, down, shift in matrix.tolist()]
+    terms = np.moveaxis(matrix.astype(np.float32), (-2, -1), (0, 1))[..., None, None]
+    return [across * columns + (down * rows + shift) for across, down, shift in terms]
 
 
 def _sampled(pixels: Pixels, x: _Floats, y: _Floats) -> Pixels:

@@ -25,6 +25,10 @@ def warp_affine(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
     return np.asarray(cv2.warpAffine(pixels, matrix, size, flags=_BILINEAR_FROM_SOURCE), np.uint8)
 
 
+def warps_affine(pixels: Pixels, matrices: Matrix, size: Size) -> Pixels:
+    return np.stack([warp_affine(pixels, matrix, size) for matrix in matrices])
+
+
 def warp_perspective(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
     return np.asarray(cv2.warpPerspective(pixels, matrix, size, flags=_BILINEAR_FROM_SOURCE), np.uint8)
 
