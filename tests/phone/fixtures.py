@@ -13,6 +13,7 @@ from tests.phone.handsets import Handset, started, visit
 from tests.phone.hosting import Host, built_site
 
 EXPECTED = ("the server responded with a status of 4", "Response Status Error Code 4")
+_IS_THE_APPS = "address => fetch(address, {method: 'OPTIONS'}).then(() => true, () => false)"
 _NEW_OWNER = """async (root) => {
     const name = `threesomes ${new URL(root).pathname}/`;
     const { Store } = await import(`${root}/phone/static/store.js`);
@@ -30,16 +31,14 @@ _NEW_OWNER = """async (root) => {
 class SharedTab:
     def __init__(self, handset, site):
         self.handset, self.site = handset, site
-        self._page = self._open()
+        self._open()
 
     def lend(self, stack, width, height, pauses):
         """The tab as a new phone. What a test does to it is undone when `stack` closes."""
-        page = self._page = self._page or self._open()
-        page.set_viewport_size({"width": width, "height": height})
+        page = self._sized(width, height)
         page.emulate_media(color_scheme="light")
         page.evaluate(_NEW_OWNER, self.site)
         page.evaluate("document.adoptedStyleSheets = []" if pauses else NO_PAUSES)
-        page.goto("/rules")
 
         def listen(event, listener):
             type(page).on(page, event, listener)
@@ -48,7 +47,7 @@ class SharedTab:
         def add_init_script(*script, **options):
             type(page).add_init_script(page, *script, **options)
             stack.callback(self._discard)
-            page.reload()
+            self._must_load = True
 
         page.on = listen
         page.add_init_script = page.context.add_init_script = add_init_script
@@ -56,22 +55,32 @@ class SharedTab:
         stack.callback(page.context.clear_permissions)
         return page
 
+    def _sized(self, width, height):
+        if self._page is None:
+            self._open()
+        self._page.set_viewport_size({"width": width, "height": height})
+        self._page.goto("/rules")
+        # A phone's browser zooms when its window changes size, and taps then miss.
+        self._devtools.send("Emulation.setPageScaleFactor", {"pageScaleFactor": 1})
+        return self._page
+
     def _discard(self):
         if self._page:
             self._page.close()
         self._page = None
 
     def _open(self):
-        page = self.handset.open(self.site + "/")
+        page = self._page = self.handset.open(self.site + "/")
+        self._devtools, self._must_load = page.context.new_cdp_session(page), False
         load = page.goto
 
         def goto(address):
             address = self.site + address if address.startswith("/") else address
             # An address that is none of the app's is for the host to answer, or else the service worker.
-            if page.evaluate("address => fetch(address, {method: 'OPTIONS'}).then(() => true, () => false)", address):
+            if not self._must_load and page.evaluate(_IS_THE_APPS, address):
                 visit(page, address)
                 return None
-            reply = load(address)
+            self._must_load, reply = False, load(address)
             started(page)
             return reply
 
@@ -81,7 +90,6 @@ class SharedTab:
         page.goto = goto
         for name in ("reload", "go_back", "go_forward"):
             setattr(page, name, then_started(getattr(page, name)))
-        return page
 
 
 _TAB = pytest.StashKey[SharedTab]()

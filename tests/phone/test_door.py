@@ -50,7 +50,7 @@ def test_a_view_is_called_again_after_each_job_and_no_job_is_done_twice(in_brows
     assert asked == ["decode", "encode"]
 
 
-@pytest.mark.parametrize(("data", "words"), [(b"", "empty"), (b"text", "not a picture that this browser opens")])
+@pytest.mark.parametrize(("data", "words"), [(b"", "empty"), (b"text", "not a JPEG")])
 def test_a_file_that_the_browser_cannot_open_is_the_views_to_refuse(in_browser, data, words):
     with pytest.raises(PhotoError, match=words):
         attempts(lambda: photos.read(data), lambda need: ([], "InvalidStateError"))

@@ -118,7 +118,9 @@ def _photo(data: bytes, arrays: Sequence[NDArray[Any]]) -> Photo:
     if len(data) > MAX_BYTES:
         raise PhotoError(f"That file is over {MAX_BYTES // 10**6} MB. Send a smaller one, {_BY_HAND}")
     if not arrays:
-        raise PhotoError(f"That file is damaged, or is not a picture that this browser opens. Take a photo, {_BY_HAND}")
+        raise PhotoError(
+            f"That file is damaged, or not a JPEG or other picture that this browser opens. Take a photo, {_BY_HAND}"
+        )
     pixels, (width, height) = arrays
     if min(width, height) < MIN_SIDE:
         raise PhotoError(f"That picture is too small to show a card. Take a photo, {_BY_HAND}")
