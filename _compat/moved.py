@@ -105,6 +105,7 @@ NAMES: Final[Mapping[str, Mapping[str, str]]] = {
     "webapp.games.standings": {
         "ranking": "_compat.adapters.sessions:ranking",
         "standings": "_compat.adapters.sessions:standings",
+        "games_of": "_compat.adapters.sessions:games_of",
     },
     "webapp.spreads": {
         "blueprint": "webapp.pictures.pages:blueprint",

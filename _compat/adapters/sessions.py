@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from threesomes.rules.game import PlayerId
-from threesomes.webapp.games.standings import Standing, games_of, record_of
+from threesomes.webapp.games.standings import Standing, record_of
 from threesomes.webapp.sessions.archive import export_session
+from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.results import Tally, rows_of
 from threesomes.webapp.storage.sessions import Session
@@ -18,6 +19,10 @@ class Summary:
     session: Session
     games: list[AnyGame]
     standings: list[Standing]
+
+
+def games_of(session: Session) -> list[AnyGame]:
+    return [game_store().get(game_id) for game_id in session.games]
 
 
 def summaries(sessions: Iterable[Session]) -> list[Summary]:

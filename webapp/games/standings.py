@@ -7,8 +7,7 @@ from functools import partial
 from typing import Final
 
 from threesomes.rules.game import name_key
-from threesomes.webapp.storage import game_store, group_store, result_store
-from threesomes.webapp.storage.games import AnyGame
+from threesomes.webapp.storage import group_store, result_store
 from threesomes.webapp.storage.results import Selection, Tally
 from threesomes.webapp.storage.sessions import Listing, Session
 
@@ -60,10 +59,6 @@ class Record:
 
     def spellings_of(self, person: str) -> list[str]:
         return [spelling for spelling, stands_for in self.people.items() if stands_for == person]
-
-
-def games_of(session: Session) -> list[AnyGame]:
-    return [game_store().get(game_id) for game_id in session.games]
 
 
 def session_records(sessions: Sequence[Session | Listing]) -> list[Record]:
