@@ -7,7 +7,7 @@ import base64
 import math
 from dataclasses import replace
 from functools import partial
-from typing import Final
+from typing import Final, cast
 
 from flask import Blueprint, abort, render_template, request
 
@@ -17,6 +17,7 @@ from threesomes.rules.parsing import parse_card, parse_cards
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.rules.words import plural
+from threesomes.vision.reading import Letters
 from threesomes.vision.watching import words
 from threesomes.vision.watching.deciding import MOST_LOOKS, Decision, Doubt, decide, insist
 from threesomes.vision.watching.looking import Look, Read, area, look
@@ -45,7 +46,7 @@ blueprint = Blueprint("camera", __name__)
 @blueprint.post("/frame")
 @limits.allow(text=_LONGEST_MEMORY)
 def frame(game_id: str) -> Reply:
-    game, letters = load(game_id, THREESOMES), pictures.letters_of(game_id)
+    game, letters = load(game_id, THREESOMES), cast(Letters | None, pictures.letters_of(game_id))
     memory, seconds, unrest = _memory(), _seconds("seconds"), _seconds("unrest")
     read = partial(photos.recogniser().steps, possible=keeping.record_of(game).possible, letters=letters)
     seen, crops = photos.run(_looking(photos.uploaded(), memory, seconds, unrest, read), frame=True)
