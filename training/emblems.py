@@ -47,10 +47,10 @@ def rosette(chance: Chance) -> Pixels:
 
 
 def monogram(art: Art, chance: Chance) -> Pixels:
-    """A maker's initials laid over each other, as the US of many American jokers, or a J in a ring."""
+    """A maker's initials laid over each other, as the US of many American jokers, or one in a ring."""
     font, mask = lettering.any_font(art, chance), np.zeros((_SIDE, _SIDE), np.uint8)
     ringed = chance.happens(0.4)
-    letters = [("J", 60)] if ringed else [("U", chance.whole(55, 75)), ("S", 96)]
+    letters = [(chance.pick("JJJJPSF1"), chance.whole(45, 65))] if ringed else [("U", chance.whole(55, 75)), ("S", 96)]
     if ringed:
         cv2.circle(mask, (_MIDDLE, _MIDDLE), _RIM, (255,), chance.whole(3, 8), cv2.LINE_AA)
     for letter, tall in letters:

@@ -9,7 +9,7 @@ from threesomes.training import emblems, lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
 from threesomes.training.doodles import COURT_INKS, any_text, doodle, embroider
-from threesomes.training.masks import Box, aspect, filled, resize, stamp
+from threesomes.training.masks import Box, aspect, filled, resize, stamp, thin
 from threesomes.vision.photo import Pixels, as_pixels
 from threesomes.vision.symbols import COURT_LETTERS
 
@@ -269,6 +269,8 @@ def print_pips(face: Face, rank: str, pip: Pixels, top_left: Box, ink: Colour) -
 def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
     """A joker's "index" is an emblem in its corner, or the start of the word, in a column or in a line."""
     width, height = face.size
+    if chance.happens(0.25):
+        _tint(face, chance)
     above, beside = round(height * chance.between(0.1, 0.2)), round(width * chance.between(0.14, 0.26))
     panel = face.pixels[above:-above, beside:-beside]
     _print_picture(panel, resize(chance.pick(art.decks).jokers[0], *panel.shape[1::-1]), ink)
@@ -290,9 +292,12 @@ def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
         face.round = style == "emblem" and chance.happens(0.8)
         signs = [_emblem(face.round, style == "emblem", art, chance)] if style.startswith("emblem") else []
         signs += [font[letter] for letter in text] if style.endswith("column") else []
-        pitch, squeeze = tall * chance.between(1.05, 1.45), 1 if style == "emblem" else chance.between(0.6, 1.2)
+        pitch, squeeze = tall * chance.between(1.05, 1.6), chance.between(0.5, 1.2)
+        thinning = chance.pick([0, 0, 2, 4])
         for place, sign in enumerate(signs):
-            marks.append((sign, (x, y + place * pitch, tall * min(1.1, aspect(sign) * squeeze), tall)))
+            is_emblem = place == 0 and style.startswith("emblem")
+            wide = tall * min(1.1, aspect(sign) * (1 if is_emblem else squeeze))
+            marks.append((sign if is_emblem else thin(sign, thinning), (x, y + place * pitch, wide, tall)))
         second = (x, y + pitch, tall, tall)
     if style == "emblem":
         # An emblem points no way in particular, so its own middle is the only centre that can be agreed on.
@@ -306,10 +311,18 @@ def _print_joker(face: Face, ink: Colour, art: Art, chance: Chance) -> None:
     face.indices += [*corners, *((face.opposite(start), face.opposite(end)) for start, end in corners)]
 
 
+def _tint(face: Face, chance: Chance) -> None:
+    """A pale panel, whose edge may run through the indices."""
+    width, height = face.size
+    edge = round(height * chance.between(0.03, 0.08))
+    panel = face.pixels[edge : height - edge, edge : width - edge]
+    panel[:] = cv2.multiply(panel, (*chance.colour((0.6, 0.9, 0.92), (0.9, 1, 1)), 0))
+
+
 def _emblem(is_round: bool, alone: bool, art: Art, chance: Chance) -> Pixels:
-    if is_round or (not alone and chance.happens(0.5)):
+    if is_round or (not alone and chance.happens(0.4)):
         return emblems.round_emblem(chance)
-    return emblems.monogram(art, chance) if chance.happens(0.6 if alone else 0.3) else emblems.cap(chance)
+    return emblems.monogram(art, chance) if chance.happens(0.6) else emblems.cap(chance)
 
 
 def _glitter(face: Face, chance: Chance) -> None:

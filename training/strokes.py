@@ -32,6 +32,10 @@ _SKELETONS = {
         f"{_RING}|0.5,8.5 1,6r 6,6r 8,11r 12,11r 12.5,9.5",
         f"{_RING}|3,9.6 -3,9.6r -3,6.6r 5,6.6r 8,10.4r 13,10.4",
         f"{_RING}|-3,7.6 -1,6r 5,7r 9,10.6r 13,9.4",
+        # Or as an arch right across the ring, which leaves it much like an 8.
+        f"{_RING}|-3.5,8.4 0,6.4r 8,6.4r 12.5,10.4",
+        f"{_RING}|-3,7.8 1,6.6r 7,6.8r 9.5,9.6r 12,10",
+        f"{_RING}|-3,7.4 2,6r 9,7r 11,10r 14,9",
     ],
     "K": ["1,0 1,10|9,0 1,6.2|4,4 9,10+-1,0 3.5,0|-1,10 3.5,10|6.5,0 11,0|6.5,10 11,10"],
     "1": ["2,2 5,0 5,10+2,10 8,10"],
@@ -49,8 +53,8 @@ def stroke_glyph(symbol: str, rng: np.random.Generator) -> Pixels:
     forms = _SKELETONS[symbol]
     body, _, serifs = forms[rng.integers(len(forms))].partition("+")
     strokes = body.split("|") + (serifs.split("|") if serifs and rng.random() < 0.8 else [])
-    scale = np.array([rng.uniform(4.6, 7), 10])
-    radius, thickness = rng.uniform(14, 36), int(rng.integers(9, 20))
+    scale = np.array([rng.uniform(3.8 if symbol == "Q" else 4.6, 7), 10])
+    radius, thickness = rng.uniform(14, 36), int(rng.integers(7 if symbol == "Q" else 9, 20))
     mask = np.zeros((170, 150), np.uint8)
     for stroke in strokes:
         points = _curve(stroke, scale, radius) + 30

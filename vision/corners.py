@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from threesomes.vision.config import Config
 from threesomes.vision.crops import Pyramid, moved
@@ -22,6 +23,8 @@ _NO_MIRROR = -10
 _WELL_FOUND = 0.65
 _WELL_FOUND_JOKER = 0.5
 """A word or a star has no one clear centre, so the finder scores it lower."""
+_EDGE_ALLOWANCE = 1.25
+"""The finder is not taught indices that touch the picture's edge, so it scores them lower."""
 _RETRIES = np.array([[0, 0, 0, 0], [0.02, 0, 0.05, 0.08], [-0.02, 0, -0.05, -0.08]], np.float32)
 
 
@@ -97,9 +100,15 @@ def look(pyramid: Pyramid, ratio: float, known: Search, config: Config) -> Steps
     settled = np.array([corner.pose for corner in known.corners if corner.is_plain], np.float32).reshape(-1, 4)
     apart = np.linalg.norm(poses[:MOST_CORNERS, None, :2] - settled[:, :2], axis=-1)
     fresh = np.flatnonzero((apart > 0.5 * sizes(settled)).all(axis=1))
+    scores = np.where(_at_the_edge(poses, pyramid), scores * _EDGE_ALLOWANCE, scores).clip(max=1)
     found = yield from _read(pyramid, poses[fresh], scores[fresh], config)
     corners = without_shared_ink(known.corners + found)
     return Search(corners[:MOST_CORNERS], known.capped or max(len(poses), len(corners)) > MOST_CORNERS)
+
+
+def _at_the_edge(poses: Floats, pyramid: Pyramid) -> NDArray[np.bool_]:
+    far_corner = np.array(pyramid.level(0).shape[1::-1])
+    return np.asarray(np.minimum(poses[:, :2], far_corner - poses[:, :2]).min(axis=1) < 0.5 * sizes(poses))
 
 
 def _read(pyramid: Pyramid, poses: Floats, scores: Floats, config: Config) -> Steps[list[Corner]]:

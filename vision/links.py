@@ -12,7 +12,7 @@ LinkKind = Literal["diagonal", "beside", "below"]
 _MOST_SLOPE_BELOW = 0.2
 
 # From the largest print to the smallest, in index sizes.
-_NEAREST, _WIDEST, _TALLEST = 1.5, 13, 17
+_NEAREST, _TALLEST = 1.5, 17
 
 PARALLEL = 0.35
 """The widest angle, in radians, between cards that count as parallel."""
@@ -28,10 +28,12 @@ class Perspective:
     size_ratio: float
     slope: float
     """Of the line between two that are side by side."""
+    across: float
+    """In index sizes, which shrink when a card is foreshortened."""
 
 
-USUAL = Perspective(skew=0.6, size_ratio=1.67, slope=0.5)
-UTMOST = Perspective(skew=0.8, size_ratio=2.8, slope=1.3)
+USUAL = Perspective(skew=0.6, size_ratio=1.67, slope=0.5, across=13)
+UTMOST = Perspective(skew=0.8, size_ratio=2.8, slope=1.3, across=18)
 """From close by and low down."""
 
 
@@ -64,7 +66,7 @@ def link_between(one: Corner, other: Corner, most: Perspective = UTMOST) -> Link
         return None
     offset = (other.centre - one.centre) / ((one.step + other_step) / 2)
     across, down = abs(offset.imag), offset.real
-    if across > _WIDEST:
+    if across > most.across:
         return None
     if not facing:
         level = abs(down) < most.slope * across

@@ -106,6 +106,12 @@ class Recogniser:
             return view
         for side in sides:
             search = yield from look(pyramid, side / long_side, search, self._config)
+            if any(
+                corner.is_plain and corner.size * self._config.first_look / long_side > _LARGE
+                for corner in search.corners
+            ):
+                # It is a close-up, so nothing is gained by looking closer.
+                break
         return view_of(search)
 
     def _further_looks(self, corners: list[Corner], long_side: int, in_doubt: bool) -> list[float]:
