@@ -5,14 +5,14 @@ from itertools import combinations
 
 from threesomes.vision.corners import Corner
 from threesomes.vision.joining import Group
-from threesomes.vision.links import Link, are_parallel, link_between
+from threesomes.vision.links import Link, is_between, link_between
 from threesomes.vision.packs import USUAL_SHAPE, Pack, Shape, believed, card_links
 
-_STRETCH = {"diagonal": 2.5, "beside": 2.2, "below": 1.6}
+_STRETCH = {"diagonal": 2.5, "beside": 2.6, "below": 1.6}
 """How much longer or shorter than in the rest of the pack perspective may make each link look."""
-_STRETCH_SQUARELY = 1.45
-"""The same for the width, in a photo from above."""
-_MOST_SKEW_BESIDE = 0.45
+_SHRINK_SQUARELY = 1.45
+"""How much narrower a card may look, in a photo from above."""
+_MOST_SKEW_BESIDE = 0.6
 
 # In diagonals of a card.
 _JOKER_REACH = 1.3
@@ -69,17 +69,11 @@ def _is_one_card(corners: list[Corner], pack: Pack, others: list[Corner]) -> boo
 
 
 def _fits(link: Link, pair: tuple[Corner, Corner], pack: Pack, others: list[Corner]) -> bool:
-    if link.kind == "beside" and (link.skew > _MOST_SKEW_BESIDE or any(_is_between(each, *pair) for each in others)):
+    if link.kind == "beside" and (link.skew > _MOST_SKEW_BESIDE or any(is_between(each, *pair) for each in others)):
         return False
-    stretch = _STRETCH_SQUARELY if link.kind == "beside" and pack.is_seen_squarely else _STRETCH[link.kind]
+    narrow = link.kind == "beside" and all(link.across < card.shape.across for card in pack.whole)
+    stretch = _SHRINK_SQUARELY if narrow and pack.is_seen_squarely else _STRETCH[link.kind]
     return min((_misfit(link, card.shape) for card in pack.whole), default=0) < math.log(stretch)
-
-
-def _is_between(corner: Corner, one: Corner, other: Corner) -> bool:
-    """Whether an index stands in a row with two others and between them, as in a fan."""
-    place = (corner.centre - one.centre) / (other.centre - one.centre)
-    in_row = abs(place.imag) * abs(other.centre - one.centre) < corner.size
-    return 0 < place.real < 1 and in_row and (are_parallel(corner, one) or are_parallel(corner, other))
 
 
 def _misfit(link: Link, shape: Shape | None) -> float:

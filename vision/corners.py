@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from threesomes.vision.config import Config
 from threesomes.vision.crops import Pyramid, moved
 from threesomes.vision.finding import Floats, finder_input, peaks, sigmoid, sizes
 from threesomes.vision.networks import Ask, Steps
+from threesomes.vision.photo import Pixels
 
 MOST_CORNERS = 600
 """Bounds the work on one photo. Two whole packs with four indices a card have 432."""
@@ -23,8 +23,8 @@ _NO_MIRROR = -10
 _WELL_FOUND = 0.65
 _WELL_FOUND_JOKER = 0.5
 """A word or a star has no one clear centre, so the finder scores it lower."""
-_EDGE_ALLOWANCE = 1.25
-"""The finder is not taught indices that touch the picture's edge, so it scores them lower."""
+_MARGIN = 16
+"""Round a close-up, whose cards often run out of the picture: the finder is blind at its input's very edge."""
 _RETRIES = np.array([[0, 0, 0, 0], [0.02, 0, 0.05, 0.08], [-0.02, 0, -0.05, -0.08]], np.float32)
 
 
@@ -43,6 +43,8 @@ class Corner:
     """The chance of each thing that it may print: each symbol in each suit, then the joker."""
     mirrored: float = 0.0
     """The log of how much likelier it is to look so in a mirror image."""
+    paper: float = 255.0
+    """How bright the card is about it, of 255."""
 
     @cached_property
     def centre(self) -> complex:
@@ -93,46 +95,51 @@ class Search:
 
 def look(pyramid: Pyramid, ratio: float, known: Search, config: Config) -> Steps[Search]:
     """Search the picture at `ratio` times its size, and add what is new or clearer to the corners known."""
-    (maps,) = yield Ask("finder", finder_input(pyramid.scaled(ratio)))
+    picture = pyramid.scaled(ratio)
+    margin = _MARGIN if max(picture.shape) < config.first_look - _MARGIN else 0
+    if margin:
+        picture = np.pad(picture, ((margin, margin), (margin, margin), (0, 0)))
+    (maps,) = yield Ask("finder", finder_input(picture))
     poses, scores = peaks(maps[0], config.candidate, MOST_CORNERS + 1)
     poses = (poses / ratio).astype(np.float32)
-    poses[:, :2] += 0.5 / ratio - 0.5
-    settled = np.array([corner.pose for corner in known.corners if corner.is_plain], np.float32).reshape(-1, 4)
+    poses[:, :2] += (0.5 - margin) / ratio - 0.5
+    settled = np.array(
+        [corner.pose for corner in known.corners if corner.is_plain and corner.belief > _CLEAR], np.float32
+    ).reshape(-1, 4)
     apart = np.linalg.norm(poses[:MOST_CORNERS, None, :2] - settled[:, :2], axis=-1)
     fresh = np.flatnonzero((apart > 0.5 * sizes(settled)).all(axis=1))
-    scores = np.where(_at_the_edge(poses, pyramid), scores * _EDGE_ALLOWANCE, scores).clip(max=1)
     found = yield from _read(pyramid, poses[fresh], scores[fresh], config)
     corners = without_shared_ink(known.corners + found)
     return Search(corners[:MOST_CORNERS], known.capped or max(len(poses), len(corners)) > MOST_CORNERS)
-
-
-def _at_the_edge(poses: Floats, pyramid: Pyramid) -> NDArray[np.bool_]:
-    far_corner = np.array(pyramid.level(0).shape[1::-1])
-    return np.asarray(np.minimum(poses[:, :2], far_corner - poses[:, :2]).min(axis=1) < 0.5 * sizes(poses))
 
 
 def _read(pyramid: Pyramid, poses: Floats, scores: Floats, config: Config) -> Steps[list[Corner]]:
     """Read each crop once; read the unclear ones thrice more, about the pose that the reader would have liked."""
     if not len(poses):
         return []
-    symbols, suits, flags, changes, mirrored = yield from _ask(pyramid, poses)
+    crops = _crops(pyramid, poses)
+    symbols, suits, flags, changes, mirrored = yield from _ask(crops)
+    papers = np.median(crops[:, 8:-8:4, 10:-10:3].max(axis=3), axis=(1, 2))
     poses = moved(poses, changes.clip(-0.5, 0.5))
     index = sigmoid(flags[:, 0])
     unclear = (index > _NOTHING) & (index * _prints(symbols, suits, config).max(axis=1) < _CLEAR)
     if unclear.any():
-        again = yield from _ask(pyramid, moved(poses[unclear, None], _RETRIES).reshape(-1, 4))
+        again = yield from _ask(_crops(pyramid, moved(poses[unclear, None], _RETRIES).reshape(-1, 4)))
         for first, second in zip((symbols, suits, flags, changes, mirrored), again, strict=True):
             first[unclear] = second.reshape(-1, len(_RETRIES), second.shape[1]).mean(axis=1)
-    rows = zip(poses, scores, sigmoid(flags), _prints(symbols, suits, config), mirrored[:, 0], strict=True)
+    rows = zip(poses, scores, sigmoid(flags), _prints(symbols, suits, config), mirrored[:, 0], papers, strict=True)
     return [
-        Corner(pose, float(score), float(index), float(whole), prints, float(mirror))
-        for pose, score, (index, whole), prints, mirror in rows
+        Corner(pose, float(score), float(index), float(whole), prints, float(mirror), float(paper))
+        for pose, score, (index, whole), prints, mirror, paper in rows
         if index > _NOTHING
     ]
 
 
-def _ask(pyramid: Pyramid, poses: Floats) -> Steps[list[Floats]]:
-    crops = np.stack([pyramid.crop(pose) for pose in poses])
+def _crops(pyramid: Pyramid, poses: Floats) -> Pixels:
+    return np.stack([pyramid.crop(pose) for pose in poses])
+
+
+def _ask(crops: Pixels) -> Steps[list[Floats]]:
     answers = []
     for start in range(0, len(crops), _BATCH):
         answers.append((yield Ask("reader", crops[start : start + _BATCH])))

@@ -12,14 +12,19 @@ import numpy as np
 
 from threesomes.vision.corners import Corner, softmax
 from threesomes.vision.finding import Floats
-from threesomes.vision.links import USUAL, Link, LinkKind, link_between
+from threesomes.vision.links import USUAL, Link, LinkKind, is_between, link_between
 
 MOST_CORNERS_A_CARD = 4
+SHARED_PLATE = 0.35
+"""The sum of a card's corners' votes is divided by their number to this power."""
 
 # How much likelier two corners are to be one card, for lying as they do.
 _ODDS_LIKE_THE_PACK = 60.0
 _ODDS = {"diagonal": 2.0, "beside": 0.4, "below": 0.4}
 _ODDS_NO_CARD_SHAPE = 0.02
+
+_NARROWEST = 0.5
+"""Two indices closer than this share of the pack's width are neighbours in a fan."""
 
 # Agreements, on the scale of `_agreement`.
 _PLAINLY_AGREE = 60
@@ -44,7 +49,7 @@ class Group:
             distrust = min(0.98, 0.001 + (1 - corner.index) / 2 + 0.1 * (1 - corner.whole))
             votes.append(np.log((1 - distrust) * corner.prints + distrust / len(corner.prints)))
         weight = sum(corner.clarity for corner in self.corners)
-        return softmax(np.sum(votes, axis=0) / max(1, weight) ** 0.35)
+        return softmax(np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE)
 
     @cached_property
     def presence(self) -> float:
@@ -95,10 +100,14 @@ def _pairs(singles: list[Group]) -> list[_Pair]:
         return []
     prints = np.stack([single.prints for single in singles])
     agreements = prints.shape[1] * prints @ prints.T
+    plain = [single.corners[0] for single in singles if single.corners[0].is_plain]
     pairs = []
     for first, second in np.argwhere(np.triu(agreements * _ODDS_LIKE_THE_PACK > 1, 1)).tolist():
         corners = singles[first].corners[0], singles[second].corners[0]
-        pairs.append(_Pair(corners, float(agreements[first, second]), link_between(*corners, USUAL)))
+        link = link_between(*corners, USUAL)
+        if link and link.kind == "beside" and any(is_between(each, *corners) for each in plain if each not in corners):
+            link = None
+        pairs.append(_Pair(corners, float(agreements[first, second]), link))
     return pairs
 
 
@@ -107,6 +116,9 @@ def _odds(link: Link | None, pack_shapes: list[Link]) -> float:
         return _ODDS_NO_CARD_SHAPE
     if link.kind == "diagonal" and any(link.is_like(shape) for shape in pack_shapes):
         return _ODDS_LIKE_THE_PACK
+    widths = [shape.across for shape in pack_shapes if shape.kind == "diagonal"] if link.kind == "beside" else []
+    if widths and link.across < _NARROWEST * min(widths):
+        return _ODDS_NO_CARD_SHAPE
     return _ODDS[link.kind]
 
 

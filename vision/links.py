@@ -52,9 +52,16 @@ class Link:
         return self.kind == other.kind and self.skew < _LIKE_SKEW and near
 
 
-def are_parallel(one: Corner, other: Corner) -> bool:
+def _are_parallel(one: Corner, other: Corner) -> bool:
     """Either may be upside down."""
     return abs(math.sin(cmath.phase(other.step / one.step))) < PARALLEL
+
+
+def is_between(corner: Corner, one: Corner, other: Corner) -> bool:
+    """Whether an index stands in a row with two others and between them, as in a fan."""
+    place = (corner.centre - one.centre) / (other.centre - one.centre)
+    in_row = abs(place.imag) * abs(other.centre - one.centre) < corner.size
+    return 0 < place.real < 1 and in_row and (_are_parallel(corner, one) or _are_parallel(corner, other))
 
 
 def link_between(one: Corner, other: Corner, most: Perspective = UTMOST) -> Link | None:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from threesomes.vision.joining import Group
+from threesomes.vision.joining import SHARED_PLATE, Group
 from threesomes.vision.order import in_reading_order
 from threesomes.vision.reading import SeenCard
 
@@ -18,10 +18,10 @@ def evidence(groups: list[Group]) -> float:
 
 
 def _evidence(group: Group) -> float:
-    """A card's corners are one piece of print, so they are averaged and not added."""
+    """A card's corners are one piece of print, so two count as less than double."""
     weights = [corner.belief * corner.whole for corner in group.corners]
-    mean = sum(weight * corner.mirrored for weight, corner in zip(weights, group.corners, strict=True))
-    return max(-_MOST_A_CARD, min(_MOST_A_CARD, mean / max(1, sum(weights))))
+    total = sum(weight * corner.mirrored for weight, corner in zip(weights, group.corners, strict=True))
+    return max(-_MOST_A_CARD, min(_MOST_A_CARD, total / max(1, sum(weights)) ** SHARED_PLATE))
 
 
 def chance_of_mirror(log_ratio: float) -> float:

@@ -25,6 +25,10 @@ from threesomes.vision.reading import Letters, Reading, SeenCard
 _SMALL, _BEST, _LARGE = 10, 18, 36
 _MOST_ZOOM = 3
 """Enlarging a small photo further shows nothing new."""
+_LEAST_ZOOM = 1.4
+_STEP_BACK = 2.5
+_MUCH_THE_SAME = 1.25
+"""Two looks whose sides differ by less than this find the same."""
 _PLAINLY_MIRRORED = 0.999
 
 
@@ -99,34 +103,33 @@ class Recogniser:
             cards = name_cards(groups, self._config, hints, photo.scale)
             return _View(pyramid, search, cards, mirrors.evidence(groups))
 
-        search = yield from look(pyramid, self._config.first_look / long_side, Search(), self._config)
-        view = view_of(search)
-        sides = self._further_looks(search.corners, long_side, _in_doubt(view.cards, hints.expect))
-        if not sides or mirrors.chance_of_mirror(view.mirror_evidence) > _PLAINLY_MIRRORED:
-            return view
-        for side in sides:
+        side: float = self._config.first_look
+        search = yield from look(pyramid, side / long_side, Search(), self._config)
+        if not any(corner.is_legible for corner in search.corners):
+            # It may be a close-up, whose indices are too large to be found.
+            side /= _STEP_BACK
             search = yield from look(pyramid, side / long_side, search, self._config)
-            if any(
-                corner.is_plain and corner.size * self._config.first_look / long_side > _LARGE
-                for corner in search.corners
-            ):
-                # It is a close-up, so nothing is gained by looking closer.
-                break
-        return view_of(search)
+        view = view_of(search)
+        if mirrors.chance_of_mirror(view.mirror_evidence) > _PLAINLY_MIRRORED:
+            return view
+        better = self._better_side(search.corners, long_side, _in_doubt(view.cards, hints.expect))
+        if better is None or 1 / _MUCH_THE_SAME < better / side < _MUCH_THE_SAME:
+            return view
+        return view_of((yield from look(pyramid, better / long_side, search, self._config)))
 
-    def _further_looks(self, corners: list[Corner], long_side: int, in_doubt: bool) -> list[float]:
-        """The long sides at which to search again: none if the indices were of a good size and all is clear."""
+    def _better_side(self, corners: list[Corner], long_side: int, in_doubt: bool) -> float | None:
+        """The long side at which to search again: none if the indices were of a good size and all is clear."""
         first = self._config.first_look
         closest = min(self._config.closest_look, max(first, _MOST_ZOOM * long_side))
         seen = [corner.size * first / long_side for corner in corners if corner.is_legible]
         if not seen:
-            return [first / 2.5, closest]
+            return closest
         usual = float(np.median(seen))
-        if usual > _LARGE or (in_doubt and usual > 1.4 * _BEST):
-            return [first * _BEST / usual]
+        if usual > _LARGE or (in_doubt and usual > _LEAST_ZOOM * _BEST):
+            return first * _BEST / usual
         if min(seen) < _SMALL or in_doubt:
-            return [min(closest, first * max(1.4, _BEST / usual))]
-        return []
+            return min(closest, first * max(_LEAST_ZOOM, _BEST / usual))
+        return None
 
 
 def _in_doubt(cards: list[SeenCard], expect: int | None) -> bool:

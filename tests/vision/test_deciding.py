@@ -41,6 +41,12 @@ def test_the_corners_of_a_fan_stay_apart():
     assert said(decide([corner(name, 30 * place) for place, name in enumerate(["8H", "6H", "9H"])])) == "8H 6H 9H"
 
 
+@pytest.mark.parametrize("between", [[], [corner("8C", 25)]], ids=["next to it", "next but one"])
+def test_a_doubtful_index_in_a_fan_is_not_swallowed_by_a_neighbour_that_it_resembles(between):
+    fan = [corner({"QH": 0.9, "8H": 0.1}), *between, corner("8H", 45), *card("2S", x=90)]
+    assert said(decide(fan)).startswith("QH")
+
+
 def test_a_cut_index_alone_is_never_sure():
     assert said(decide([corner("3H", whole=0.2)])) == "3H?"
 
@@ -57,10 +63,18 @@ def test_a_rank_with_the_pip_beside_it_is_no_second_index():
         (corner("4D", 900, index=0.8), " 4D?"),
         (corner("4D", 900, down=6, index=0.8), ""),
         (corner("4D", 455, 75, index=0.8), ""),
+        (replace(corner("4D", 900, index=0.8), paper=30), ""),
         (corner("JOKER", 900, index=0.8), ""),
         (corner("4D", 470, 75), " 4D"),
     ],
-    ids=["like the others", "too small", "in a card's picture", "a joker", "plainly on top of a card"],
+    ids=[
+        "like the others",
+        "too small",
+        "in a card's picture",
+        "on something black",
+        "a joker",
+        "plainly on top of a card",
+    ],
 )
 def test_a_doubtful_card_must_fit_the_others(doubtful, reported):
     assert said(decide([*row("2C", "KD"), doubtful])) == "2C KD" + reported

@@ -114,8 +114,8 @@ def test_a_pose_moved_by_a_change_gives_that_change_back():
     assert np.allclose(change_between(poses, moved(poses, changes)), changes, atol=1e-4)
 
 
-def test_the_models_total_under_ten_megabytes():
-    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 10_000_000
+def test_the_models_total_at_most_two_and_a_half_megabytes():
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) <= 2_500_000
 
 
 def test_a_photo_with_more_indices_than_can_be_read_says_so(recogniser, monkeypatch):
