@@ -22,6 +22,8 @@ from threesomes.webapp.storage.troubles import WAIT_SECONDS, TroubleError
 # secure_delete overwrites a discarded photo, which would otherwise linger in the file.
 _PRAGMAS: Final = "PRAGMA foreign_keys=ON; PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON;"
 _FIRST_WRITE_SECONDS: Final = 2
+# Every write looks for a restore. Reads are many more, and mostly polls that have nothing else to do.
+_LOOK_SECONDS: Final = 0.5
 # Reading every page keeps writers waiting, so a large file is read only now and then.
 _QUICK_TO_READ_BYTES: Final = 20_000_000
 _READ_AGAIN_SECONDS: Final = 3600
@@ -84,6 +86,7 @@ class SqliteFile:
         self._schema: int | None = None
         self._writes = 0
         self._restored = False
+        self._next_look = 0.0
         self._read_through: tuple[int, float, bool] = (0, -math.inf, True)
 
     def close(self) -> None:
@@ -95,7 +98,9 @@ class SqliteFile:
     def reading(self) -> Iterator[Connection]:
         self._check_file()
         with self._engine.connect() as connection:
-            self._look_for_restore(connection)
+            if time.monotonic() >= self._next_look:
+                self._next_look = time.monotonic() + _LOOK_SECONDS
+                self._look_for_restore(connection)
             yield connection
 
     @contextmanager
