@@ -199,6 +199,10 @@ class Rules(ABC, Generic[State, Move]):
         """The state once the house rules have changed to `position.options`. Raises `RuleError` if they cannot now."""
         return position.state
 
+    def rematch_options(self, position: Position[State]) -> Options:
+        """The house rules for a new game of those who are seated, who are numbered afresh in their present order."""
+        return position.options
+
     def title_of(self, options: Options) -> str:
         """What the players call the game: a preset may have a name of its own."""
         preset = next((option for option in self.options if option.name == "preset"), None)

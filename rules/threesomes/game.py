@@ -123,6 +123,11 @@ class Threesomes(Rules[Table, Turn]):
         """Whether a player finds their own threesomes, rather than being counted for."""
         return options["way"] == "spot" or (options["way"] == "mixed" and player + 1 in options["spotters"])
 
+    def rematch_options(self, position: Position[Table]) -> Options:
+        spotters = position.options["spotters"]
+        renumbered = tuple(seat for seat, player in enumerate(position.seated, 1) if player + 1 in spotters)
+        return {**position.options, "spotters": renumbered}
+
     def to_play(self, position: Position[Table]) -> PlayerId:
         last = position.state.player
         if last is None and position.starter in position.seated:

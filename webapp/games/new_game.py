@@ -74,7 +74,8 @@ def rematch(game_id: str) -> ResponseReturnValue:
     if latest and latest.game_id != game_id and not latest.finished:
         return redirect(url_for("games.table", game_id=latest.game_id), 303)
     starter = last.names[last.position.after(last.setup.starter)] if last.rules.has_starter else None
-    game = Game.new(last.rules, _seated_names(last), last.options, starter=starter, at=time.time(), id=new_id())
+    options = last.rules.rematch_options(last.position)
+    game = Game.new(last.rules, _seated_names(last), options, starter=starter, at=time.time(), id=new_id())
     key = _digest("rematch", latest.game_id if latest else game_id)
     return to_table(game_store().create([game], session_id=session.id, browser=browser_id(), key=key))
 

@@ -263,3 +263,10 @@ def test_each_player_spots_or_is_counted_for():
 def test_a_chance_under_one_in_a_hundred_is_never_quoted():
     for needs in range(1, 20):
         assert "under 1%" not in analyse(FIRST, needs=needs).reason()
+
+
+def test_in_a_rematch_the_same_people_spot_though_the_seats_have_changed():
+    changes = ({"leave": "Ana"}, {"seats": ["Cy", "Bo"]})
+    game = play(*changes, players=("Ana", "Bo", "Cy"), way="mixed", spotters=[1, 3])
+    again = Game.new(THREESOMES, ["Cy", "Bo"], THREESOMES.rematch_options(game.position))
+    assert [THREESOMES.spots(again.options, player) for player in again.position.seated] == [True, False]
