@@ -167,6 +167,11 @@ def test_half_a_deal_after_an_unseen_turn_is_no_turn(table):
     assert table.turns == [cards(FIRST), cards("2D 3D 3S 4S AD 2H 3H")]
 
 
+def test_a_turn_can_go_unseen_under_a_hand_that_pauses(table):
+    table.see("AS 2S 3S 4S - - -").see("AS 2S 3S 4S AH # #", unrest=4).see("AS 2S 3S 4S AH 2H AD", 2, unrest=3)
+    assert len(table.turns) == 1
+
+
 @pytest.mark.parametrize("reloaded", [False, True])
 def test_an_undone_turn_is_not_recorded_again_and_play_goes_on(table, reloaded):
     table.game = table.see(SECOND).game.undo()

@@ -101,6 +101,12 @@ def test_turns_are_read_from_any_height_and_after_a_knock(height):
     assert lens.turns == [cards(FIRST), cards(SECOND)]
 
 
+def test_a_camera_that_gives_mirror_images_is_followed():
+    lens = Lens(25)
+    assert all(lens.rest(moment(row), mirrored=True).memory.view.mirrored for row in (FIRST, SECOND))
+    assert lens.turns == [cards(FIRST), cards(SECOND)]
+
+
 def test_a_card_under_an_arm_is_hidden_and_one_that_was_taken_is_gone():
     lens = Lens(25)
     lens.rest(moment(FIRST))

@@ -71,6 +71,8 @@ class Memory:
     """The latest last."""
     blind_since: float | None = None
     """Since when most of the table has been hidden, if it is."""
+    unseen: float = 0.0
+    """The seconds of movement so far in a deal that has only been seen in part."""
     was_blind: bool = False
     """Since the last seven settled, the table has gone unseen for long enough to play a turn."""
     looks: Count = 0

@@ -13,8 +13,8 @@ from threesomes.vision.watching.record import Record
 from threesomes.vision.watching.scene import LONGEST_HIDDEN
 from threesomes.vision.watching.sight import Sight
 
-_A_TURN_AND_MORE, _REST_OF_A_TURN_AND_MORE = 7.0, 5.0
-"""Seconds in which a turn and the start of the next can go by unseen: from before its scrap, and from later on."""
+_A_SCRAP, _A_DEAL_AND_MORE = 2.0, 5.0
+"""The least seconds that it takes to scrap; and to deal, score and begin on the next turn."""
 _KEPT: Final = TABLE_SIZE - SCRAP_SIZE
 
 
@@ -36,8 +36,9 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
     lying, settled = _lying(now), set(memory.settled)
     came_and_went = _lying(memory.places) - lying - settled
     unseen_since = sight.seconds - sight.unrest if memory.blind_since is None else memory.blind_since
-    untouched = _lying(memory.places) == settled
-    long_enough = _A_TURN_AND_MORE if untouched else _REST_OF_A_TURN_AND_MORE
+    unseen = memory.unseen + sight.seconds - unseen_since - (_A_SCRAP if _lying(memory.places) == settled else 0)
+    # With under seven in view in mid-deal, a whole turn may be lying under a hand.
+    mid_deal = _KEPT <= len(sight.glimpses) < TABLE_SIZE and bool(lying - settled)
     held = memory.held
     if held and len(lying) == _KEPT and lying < set(held[-1].cards):
         # Three of them have been scrapped together, as only follows a whole turn.
@@ -52,7 +53,8 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
         crowded=memory.crowded or len(sight.glimpses) > TABLE_SIZE + 1,
         passers=memory.passers or bool(came_and_went),
         blind_since=unseen_since if len(sight.glimpses) < _KEPT else None,
-        was_blind=memory.was_blind or sight.seconds - unseen_since > long_enough,
+        was_blind=memory.was_blind or unseen > _A_DEAL_AND_MORE,
+        unseen=max(unseen, 0) if mid_deal else 0,
         looks=1 if sight.unrest else memory.looks + 1,
     )
 
