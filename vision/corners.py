@@ -117,14 +117,14 @@ def _read(pyramid: Pyramid, poses: Floats, scores: Floats, config: Config) -> St
     """Read each crop once; read the unclear ones thrice more, about the pose that the reader would have liked."""
     if not len(poses):
         return []
-    crops = _crops(pyramid, poses)
+    crops = pyramid.crops(poses)
     symbols, suits, flags, changes, mirrored = yield from _ask(crops)
     papers = np.median(crops[:, 8:-8:4, 10:-10:3].max(axis=3), axis=(1, 2))
     poses = moved(poses, changes.clip(-0.5, 0.5))
     index = sigmoid(flags[:, 0])
     unclear = (index > _NOTHING) & (index * _prints(symbols, suits, config).max(axis=1) < _CLEAR)
     if unclear.any():
-        again = yield from _ask(_crops(pyramid, moved(poses[unclear, None], _RETRIES).reshape(-1, 4)))
+        again = yield from _ask(pyramid.crops(moved(poses[unclear, None], _RETRIES).reshape(-1, 4)))
         for first, second in zip((symbols, suits, flags, changes, mirrored), again, strict=True):
             first[unclear] = second.reshape(-1, len(_RETRIES), second.shape[1]).mean(axis=1)
     rows = zip(poses, scores, sigmoid(flags), _prints(symbols, suits, config), mirrored[:, 0], papers, strict=True)
@@ -133,10 +133,6 @@ def _read(pyramid: Pyramid, poses: Floats, scores: Floats, config: Config) -> St
         for pose, score, (index, whole), prints, mirror, paper in rows
         if index > _NOTHING
     ]
-
-
-def _crops(pyramid: Pyramid, poses: Floats) -> Pixels:
-    return np.stack([pyramid.crop(pose) for pose in poses])
 
 
 def _ask(crops: Pixels) -> Steps[list[Floats]]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from threesomes.vision.finding import Floats
-from threesomes.vision.imaging import imaging
+from threesomes.vision.imaging import Matrix, imaging
 from threesomes.vision.photo import Pixels
 
 CROP_HEIGHT, CROP_WIDTH = 56, 40
@@ -31,12 +31,27 @@ class Pyramid:
         return imaging().scaled(source, rest)
 
     def crop(self, pose: Floats, stretch: float = 1, shear: float = 0) -> Pixels:
-        x, y, right, down = (float(value) for value in pose)
-        number = _level_for(math.hypot(right, down) / CROP_SIZE)
-        shrunk = 2**number
-        axes = np.array([[down, right], [-right, down]]) @ [[stretch, 0], [shear, 1]] / (CROP_SIZE * shrunk)
-        origin = (np.array([x, y]) + 0.5) / shrunk - 0.5 - axes @ _CENTRE
-        return imaging().warp_affine(self.level(number), np.column_stack([axes, origin]), (CROP_WIDTH, CROP_HEIGHT))
+        number, matrix = _placing(pose, stretch, shear)
+        return imaging().warp_affine(self.level(number), matrix, (CROP_WIDTH, CROP_HEIGHT))
+
+    def crops(self, poses: Floats) -> Pixels:
+        """A crop for each pose. Those of one level are cut together, which is quicker on a phone."""
+        numbers, matrices = map(np.array, zip(*map(_placing, poses), strict=True))
+        crops = np.empty((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+        for number in set(numbers.tolist()):
+            here = numbers == number
+            crops[here] = imaging().warps_affine(self.level(number), matrices[here], (CROP_WIDTH, CROP_HEIGHT))
+        return crops
+
+
+def _placing(pose: Floats, stretch: float = 1, shear: float = 0) -> tuple[int, Matrix]:
+    """The level to cut a crop from, and the matrix that finds it there."""
+    x, y, right, down = (float(value) for value in pose)
+    number = _level_for(math.hypot(right, down) / CROP_SIZE)
+    shrunk = 2**number
+    axes = np.array([[down, right], [-right, down]]) @ [[stretch, 0], [shear, 1]] / (CROP_SIZE * shrunk)
+    origin = (np.array([x, y]) + 0.5) / shrunk - 0.5 - axes @ _CENTRE
+    return number, np.column_stack([axes, origin])
 
 
 def _level_for(reduction: float) -> int:
