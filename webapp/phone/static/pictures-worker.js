@@ -53,6 +53,7 @@ async function decode({ data, longSide = 0 }) {
   context.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
   const rgba = context.getImageData(0, 0, width, height).data;
+  release(context.canvas);
   const bgr = new Uint8Array(width * height * 3);
   for (let from = 0, to = 0; to < bgr.length; from += 4, to += 3) {
     bgr[to] = rgba[from + 2];
@@ -82,6 +83,7 @@ async function encode({ data: bgr, shape: [height, width], quality = 100 }) {
   const context = canvasOf(width, height);
   context.putImageData(image, 0, 0);
   const jpeg = await context.canvas.convertToBlob({ type: "image/jpeg", quality: quality / 100 });
+  release(context.canvas);
   return [{ data: new Uint8Array(await jpeg.arrayBuffer()), shape: [jpeg.size], type: "uint8" }];
 }
 
@@ -124,4 +126,12 @@ function canvasOf(width, height) {
   const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
   if (!context) throw new Error("No memory for a canvas");
   return context;
+}
+
+/**
+ * Frees its memory now. An iPhone refuses new canvases while old ones wait for the collector.
+ * @param {OffscreenCanvas} canvas
+ */
+function release(canvas) {
+  canvas.width = 0;
 }
