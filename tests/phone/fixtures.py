@@ -23,6 +23,7 @@ _NEW_OWNER = """async (root) => {
         await store.save(store.file, "{}");
         await caches.delete(`${name} pages`);
     });
+    document.documentElement.removeAttribute("style");
     localStorage.clear();
     sessionStorage.clear();
 }"""
@@ -125,4 +126,4 @@ def new_phone(pytestconfig, site):
     handset.faults.clear()
     with ExitStack() as stack:
         yield open_phone
-    assert handset.faults == []
+    assert not handset.faults, handset.faults
