@@ -9,10 +9,10 @@ from contextlib import ExitStack
 import pytest
 
 from tests.browser.actions import NO_PAUSES
+from tests.browser.conftest import EXPECTED
 from tests.phone.handsets import Handset, started, visit
 from tests.phone.hosting import Host, built_site
 
-EXPECTED = ("the server responded with a status of 4", "Response Status Error Code 4")
 _IS_THE_APPS = "address => fetch(address, {method: 'OPTIONS'}).then(() => true, () => false)"
 _NEW_OWNER = """async (root) => {
     const name = `threesomes ${new URL(root).pathname}/`;
