@@ -48,7 +48,7 @@ class _Frame:
         beside = self.across / abs(self.across) * abs(self.step) * _MARGIN_BESIDE
         above = self.step * _MARGIN_ABOVE
         across, down = self.across + 2 * beside, self.down + 2 * above
-        return self.start - beside - above + np.array([0, across, across + down, down])
+        return np.array([0, across, across + down, down], np.complex128) + (self.start - beside - above)
 
 
 def hands(cards: list[Group]) -> list[int]:

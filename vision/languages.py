@@ -41,7 +41,7 @@ def _translation(language: Letters) -> Floats:
 
 
 _TRANSLATIONS = np.stack([_translation(language) for language in _PRIORS])
-_CAN_MEAN = _TRANSLATIONS.any(axis=0)
+_CAN_MEAN = _TRANSLATIONS.sum(axis=0) > 0
 
 
 def translate(prints: Floats, presence: Floats, letters: Letters | None = None) -> Floats:

@@ -7,7 +7,7 @@ from statistics import median
 
 from threesomes.vision.corners import Corner
 from threesomes.vision.joining import Group
-from threesomes.vision.links import Link, link_between
+from threesomes.vision.links import Link, LinkKind, link_between
 
 _BELIEVED = 0.5
 _EQUALLY_WIDE = 1.25
@@ -42,7 +42,8 @@ def believed(group: Group) -> list[Corner]:
 
 def card_links(corners: list[Corner]) -> dict[tuple[Corner, Corner], Link] | None:
     """The link between every two of the corners, or None if no card has indices lying so."""
-    links, filled = {}, set()
+    links = {}
+    filled: set[tuple[Corner, LinkKind]] = set()
     for pair in combinations(corners, 2):
         link = link_between(*pair)
         if link is None or filled & (places := {(corner, link.kind) for corner in pair}):
