@@ -1,9 +1,21 @@
 """A fresh app and database for each test."""
 
+from functools import partialmethod
+
 import pytest
+from jinja2 import Environment, FileSystemBytecodeCache
 
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_each_template_once(tmp_path_factory):
+    """Every test has an app of its own, which would spend most of its time compiling."""
+    cache, begin = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates")), Environment.__init__
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Environment, "__init__", partialmethod(begin, bytecode_cache=cache))
+        yield
 
 
 @pytest.fixture

@@ -12,8 +12,9 @@ from tests.browser.tour import journeys
 
 NARROW = 320
 UNFOLD = "document.querySelectorAll('details.fold').forEach(fold => { fold.open = true; })"
-# Only colours differ from the light theme.
+VIOLATIONS = "options => axe.run(options).then(results => results.violations)"
 JOURNEYS = journeys()
+# Only colours differ from the light theme.
 AXE_RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
 
@@ -21,9 +22,11 @@ def faults_of(phone):
     phone.evaluate(UNFOLD)
     if (width := phone.evaluate("document.documentElement.scrollWidth")) > NARROW:
         yield f"it is {width} px wide"
+    if not phone.evaluate("'axe' in window"):
+        phone.evaluate(Axe().axe_script)
     for theme, rules in AXE_RULES.items():
         phone.emulate_media(color_scheme=theme)
-        for violation in Axe().run(phone, options=rules | {"resultTypes": ["violations"]}).response["violations"]:
+        for violation in phone.evaluate(VIOLATIONS, rules | {"resultTypes": ["violations"]}):
             if violation["impact"] in ("serious", "critical"):
                 yield f"{theme}: {violation['id']} at {violation['nodes'][0]['html']}"
 

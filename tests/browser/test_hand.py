@@ -104,7 +104,9 @@ def test_four_colours_are_remembered(phone):
 
 
 def test_the_screen_is_kept_awake_where_the_browser_allows(phone):
-    phone.add_init_script("navigator.wakeLock = { request: async (kind) => (window.locked = kind) }")
+    phone.add_init_script(
+        "Object.defineProperty(navigator, 'wakeLock', {value: {request: async (kind) => (window.locked = kind)}})"
+    )
     phone.goto("/hand")
     assert phone.evaluate("window.locked") == "screen"
 

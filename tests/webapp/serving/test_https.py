@@ -49,6 +49,7 @@ def own(tmp_path, hosts):
 
 
 def test_what_is_offered_to_install_vouches_for_home_addresses_and_not_for_example_org(server, tmp_path):
+    offered = server.root_certificate  # Waits until the server has made it.
     root = certificates._Pair.load(server.data_dir / "https" / "root.pem")
 
     def forged(name):
@@ -56,7 +57,7 @@ def test_what_is_offered_to_install_vouches_for_home_addresses_and_not_for_examp
         certificates._make_server(root, [name]).save(tmp_path / "forged.pem")
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(tmp_path / "forged.pem")
-        return shake_hands(context, server.root_certificate, str(name.value))
+        return shake_hands(context, offered, str(name.value))
 
     assert forged(x509.DNSName("kitchen.local"))
     assert forged(x509.IPAddress(ip_address("10.1.2.3")))
