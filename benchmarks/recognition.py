@@ -90,7 +90,7 @@ def main(folder: Path, threads: int, models: Path, memory: bool) -> None:
     recogniser, rows = Recogniser(threads, models), []
     for data in files:
         whole = partial(cv2.imdecode, np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-        jobs = [partial(_read, recogniser, data), whole, *detectors.values()]
+        jobs: list[Callable[[], object]] = [partial(_read, recogniser, data), whole, *detectors.values()]
         rows.append(np.median([[_milliseconds(job, clock) for job in jobs] for _ in range(_REPEATS)], axis=0))
     print(f"{len(files)} photos, {threads} thread(s), medians")
     print(f"bytes to cards: {median(row[0] for row in rows):.0f} ms")

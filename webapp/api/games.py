@@ -29,7 +29,7 @@ blueprint = api_blueprint("games")
 
 class WriteBody(Body):
     key: Annotated[str, Field(min_length=1, max_length=200)] | None = Field(
-        None, description="A key already seen changes nothing."
+        default=None, description="A key already seen changes nothing."
     )
     version: int | None = Field(default=None, description="If the game is at another version, the reply is 409.")
 
