@@ -31,7 +31,7 @@ from threesomes.webapp.plumbing.shapes import (
 from threesomes.webapp.sessions import archive, sheet
 
 STANDING: Final = {"place": INTEGER, "name": STRING, "won": INTEGER, "played": INTEGER}
-PAGE: Final = {"parameters": [{"name": "page", "in": "query", "schema": INTEGER, "description": "From 1."}]}
+PAGE: Final = in_query("page", "A number from 1. Anything else gives the first page.")
 
 # A released file could name any id up to its own limit of 20,000 changes.
 _ENTRY_ID: Final = whole(1, 2 * MAX_CHANGES)
