@@ -10,6 +10,8 @@ from flask import template_rendered
 
 from tests.browser.tour import journeys
 
+pytestmark = pytest.mark.slow
+
 NARROW = 320
 UNFOLD = "document.querySelectorAll('details.fold').forEach(fold => { fold.open = true; })"
 VIOLATIONS = "options => axe.run(options).then(results => results.violations)"

@@ -11,6 +11,8 @@ from tests.browser.actions import settle, tap
 from tests.browser.conftest import HOST
 from tests.browser.short_games import GAMES, catch_up, play_to_the_end, start
 
+pytestmark = pytest.mark.slow
+
 SEED = os.environ.get("TEST_SEED", "1")
 AIM = """control => {
     control.scrollIntoView({ block: "nearest" });

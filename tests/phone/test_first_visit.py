@@ -8,6 +8,8 @@ from tests.phone.games import Game
 from tests.phone.handsets import Handset, call, started
 from tests.phone.hosting import Host, built_site
 
+pytestmark = pytest.mark.slow
+
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) AppleWebKit/605.1.15 Version/18.5 Mobile Safari/604.1"
 FORGET_A_MODEL = """async () => {
     const files = await caches.open("threesomes /club/cards/ files");

@@ -12,6 +12,8 @@ from tests.phone.handsets import call
 from tests.scenes import photo_of
 from threesomes.vision.evaluation import labelled_photos
 
+pytestmark = pytest.mark.slow
+
 PHOTOS = Path(__file__).resolve().parents[3] / "shared" / "photos"
 EXPORT = Path(__file__).parents[1] / "releases" / "1.0" / "export.json"
 HAND = "3H 4D 5C 5S 6H 8H 9H"

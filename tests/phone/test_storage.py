@@ -4,11 +4,14 @@ import base64
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import expect_totals
 from tests.phone.games import Game, type_points
 from tests.phone.handsets import call, started, visit
+
+pytestmark = pytest.mark.slow
 
 RELEASE = Path(__file__).parents[1] / "releases" / "1.0"
 KEEP_SCORING = """async (api) => {

@@ -1,5 +1,6 @@
 """A new version arrives whole or not at all, takes over only at a start, and carries the games with it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import expect_totals
@@ -9,6 +10,8 @@ from tests.phone.hosting import PREFIX
 from threesomes.webapp.phone.building import write_site
 from threesomes.webapp.phone.bundles import installed_sources
 from threesomes.webapp.storage.connection import newest_revision
+
+pytestmark = pytest.mark.slow
 
 NEWS = "Now with news"
 MIGRATION = f'''

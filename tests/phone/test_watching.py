@@ -1,11 +1,14 @@
 """Watch the table in the static site, with its host stopped and a film as Chromium's camera."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import tap
 from tests.phone.handsets import Handset, call, started
 from tests.phone.hosting import Host, built_site
 from tests.watching.films import LISTEN, film_a_game, frame_of, news
+
+pytestmark = pytest.mark.slow
 
 FILM_MS = 180_000
 

@@ -1,7 +1,11 @@
 """The engine of every iPhone, which has neither stack switching nor, on a plain host, shared memory."""
 
+import pytest
+
 from tests.phone.hosting import Host, built_site
 from tests.phone.webkit import WebKit, mini_browser
+
+pytestmark = pytest.mark.slow
 
 IDLE = "html[data-started]:not([data-busy])"
 SAMPLE_POINTS = "8"

@@ -11,7 +11,10 @@ from threesomes.vision.recogniser import Recogniser
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 
-pytestmark = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the real photos, in ../shared, are not here")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the real photos, in ../shared, are not here"),
+]
 
 
 @pytest.fixture(scope="module")

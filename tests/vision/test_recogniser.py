@@ -64,7 +64,10 @@ def test_small_cards_get_a_second_look(recogniser):
 
 
 def test_a_card_that_fills_the_photo_is_read(recogniser):
-    assert sure_of(recogniser.read(as_photo(pixels_of("9C")[310:560, 540:790]))) == ["9C"]
+    cards = ["9C", "4H", "KS", "7D", "2S"]
+    seen = [one for card in cards for one in recogniser.read(as_photo(pixels_of(card)[310:560, 540:790])).cards]
+    assert [str(one.card) for one in seen] == cards
+    assert sum(one.sure for one in seen) >= len(cards) - 1  # One blurred corner is all that there is to go on.
 
 
 def test_places_are_in_pixels_of_the_full_photo(recogniser):
