@@ -24,6 +24,13 @@ NOTE_SENT_FILES = """() => {
 }"""
 
 
+@pytest.fixture
+def phone(phone):
+    """These tests change the browser's own objects, and in the static site the next test gets the same document."""
+    yield phone
+    phone.reload()
+
+
 def test_on_the_home_screen_a_download_is_shared(phone):
     table = Table(phone, "threesomes")
     phone.goto(f"/sessions/{table.session}")
