@@ -18,6 +18,7 @@ from threesomes.rules.ledger import Ledger
 from threesomes.rules.values import fields, whole_number
 
 LAST_TIME: Final = 32_503_680_000  # The year 3000.
+MAX_ROWS_REPLAYED: Final = 2_000_000
 
 _Names = Mapping[PlayerId, str]
 
@@ -29,7 +30,7 @@ class Budget:
     Only the rows from a corrected one onwards are played again, so mending the last few turns costs next to nothing.
     """
 
-    rows: int = 2_000_000
+    rows: int = MAX_ROWS_REPLAYED
 
     def spend(self, before: Game[Any, Any], after: Game[Any, Any]) -> None:
         """Rows that a change leaves alone are shared with the version before it."""
@@ -39,6 +40,17 @@ class Budget:
             self.rows -= 1
         if self.rows < 0:
             raise IllegalError("The file holds too many corrections to long games. Import fewer games at once.")
+
+
+def rows_replayed(game: Game[Any, Any]) -> int:
+    """What reading this game will spend of a `Budget`, counted without playing anything."""
+    ledger, count = Ledger.of(game.setup.players), 0
+    for change in game.changes:
+        length, names, halted = len(ledger.entries), ledger.names, ledger.corrected and game.rules.in_sequence
+        untouched = ledger.enter([change])
+        from_the_start = (names, halted) != (ledger.names, ledger.corrected and game.rules.in_sequence)
+        count += min(length, len(ledger.entries)) - (0 if from_the_start else untouched)
+    return count
 
 
 def write_game(game: Game[Any, Any]) -> dict[str, Any]:

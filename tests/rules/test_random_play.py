@@ -10,7 +10,7 @@ from threesomes.rules import changes as log
 from threesomes.rules.engine import Game
 from threesomes.rules.entries import HouseRules, Pause, Resume, Seats
 from threesomes.rules.games import GAMES
-from threesomes.rules.transcript import read_game, write_game
+from threesomes.rules.transcript import MAX_ROWS_REPLAYED, Budget, read_game, rows_replayed, write_game
 
 
 def outcome(game):
@@ -52,7 +52,9 @@ def test_totals_always_equal_a_fresh_replay(kind):
             else:
                 standing.append(undone.pop() if isinstance(change, log.Redo) else game)
             assert outcome(game) == outcome(standing[-1])
-        imported = read_game(json.loads(json.dumps(write_game(game))))
+        budget = Budget()
+        imported = read_game(json.loads(json.dumps(write_game(game))), budget=budget)
+        assert rows_replayed(game) == MAX_ROWS_REPLAYED - budget.rows
         assert (imported.setup, imported.changes) == (game.setup, game.changes)
     assert seen >= {log.Add, log.Edit, log.Delete, log.Rename, log.Undo, log.Redo, "insert", HouseRules, Pause, Resume}
     assert (Seats in seen) != GAMES[kind].fixed_seats

@@ -14,7 +14,7 @@ from sqlalchemy.exc import IntegrityError
 
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
 from threesomes.rules.games import GAMES
-from threesomes.rules.transcript import Budget, read_game, write_game
+from threesomes.rules.transcript import MAX_ROWS_REPLAYED, Budget, read_game, rows_replayed, write_game
 from threesomes.rules.values import fields
 from threesomes.webapp.games.view import view_of
 from threesomes.webapp.plumbing.bodies import Body, validate
@@ -54,12 +54,15 @@ class Export:
         self._writer.expect(sum(len(session.games) for session in sessions), files.MAX_GAMES, "games")
         self._writer.expect(sum(sum(session.games.values()) for session in sessions), MAX_CHANGES, "changes")
         self._attached: dict[str, set[str]] = defaultdict(set)
+        self._rows_replayed = 0
 
     def games(self, session: Session) -> list[files.Piece]:
         pieces = []
         for game in map(game_store().get, session.games):
             if attachments := view_of(game.rules.kind).attachments:
                 self.attach(attachments, attachments.used_by(game))
+            self._rows_replayed += rows_replayed(game)
+            self._writer.expect(self._rows_replayed, MAX_ROWS_REPLAYED, "turns that follow a correction")
             pieces.append(self._writer.piece(write_game(game)))
         return pieces
 

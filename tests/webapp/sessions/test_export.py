@@ -106,6 +106,15 @@ def test_a_file_that_could_not_be_imported_is_not_written(client, monkeypatch, m
     assert (reply.status_code, "for a spreadsheet" in reply.json["error"]) == (400, True)
 
 
+def test_a_file_with_more_corrections_than_an_import_would_replay_is_not_written(client, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_ROWS_REPLAYED", 1)
+    game = enter(client, enter(client, start(client), 1), 2)
+    assert export(client, game["session"]).status_code == 200
+    assert client.put(f"/api/v1/games/{game['id']}/entries/1", json={"points": 3}).status_code == 200
+    reply = export(client, game["session"])
+    assert (reply.status_code, "for a spreadsheet" in reply.json["error"]) == (400, True)
+
+
 def test_a_large_file_with_an_emoji_is_never_in_memory_as_text(app):
     game = {"kind": "threesomes", "players": ["Ana 🎲", "Bo"], "starter": "Bo", "started_at": 0, "changes": []}
     padded = json.dumps(game, ensure_ascii=False).replace(",", "," + " " * 10_000)
