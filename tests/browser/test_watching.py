@@ -12,6 +12,10 @@ from tests.watching.films import LISTEN, film_a_game, frame_of, news
 
 PLAYERS = ["Ann", "Bo"]
 FILM_MS = 180_000
+HIDE = """(value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 def heard(phone, text):
@@ -53,6 +57,12 @@ def test_undo_entry_by_hand_and_losses_while_it_watches(phone):
 
     phone.evaluate("document.querySelector('video').srcObject.getTracks()[0].dispatchEvent(new Event('ended'))")
     heard(phone, "The camera has stopped.")
+    heard(phone, "Watching again.")
+
+    phone.evaluate("spoken.length = 0")
+    phone.evaluate(HIDE, True)
+    heard(phone, "Watching has paused, since this page is hidden.")
+    phone.evaluate(HIDE, False)
     heard(phone, "Watching again.")
 
     tap(phone, "Speak")
