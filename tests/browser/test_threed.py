@@ -153,7 +153,7 @@ def test_a_second_tap_on_a_card_leaves_it_where_the_first_put_it(phone):
 @pytest.mark.parametrize("way", ["light", "refereed"])
 def test_every_rank_is_in_view_on_a_small_screen(new_phone, way):
     phone = new_phone(height=720)
-    start(phone, way=way).enter({"grid": GRID}, {"pile_top": "B2"})
+    Table(phone, "threed", ["Ana", "Bo", "Cy", "Dee"], way=way).enter({"grid": GRID}, {"pile_top": "B2"})
     assert is_clear_of_the_bottom_bar(phone, phone.locator(".ranks"))
 
 
