@@ -96,6 +96,12 @@ def test_correcting_the_score_and_taking_the_session_home(phone, new_phone):
 
     tap(phone, "History")
     phone.get_by_role("link", name="taken from Bo").click()
+    with phone.expect_response(lambda reply: "/unsent" in reply.url):
+        phone.get_by_label("Points").fill("6")
+    phone.reload()
+    expect(phone.get_by_label("Points")).to_have_value("6")
+    tap(phone, "Clear it")
+    expect(phone.get_by_label("Points")).to_have_value("2")
     tap(phone, "Delete")
     expect_totals(phone, 3, 0)
     tap(phone, "Undo")

@@ -37,9 +37,9 @@ def is_recorded(game: AnyGame, form: MultiDict[str, str]) -> bool:
     return key is not None and game_store().has_key_starting(game.id, f"{key.form}:")
 
 
-def half_entered(game: AnyGame, step: str) -> MultiDict[str, str]:
+def half_entered(game: AnyGame, step: str, name: str | None = None) -> MultiDict[str, str]:
     """What was being typed on the page at this path. A save that arrived after its form was recorded is ignored."""
-    form = unsent.saved(game.id)
+    form = unsent.saved(name or game.id)
     return MultiDict() if form.get("step") != step or is_recorded(game, form) else form
 
 

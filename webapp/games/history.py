@@ -11,10 +11,12 @@ from werkzeug.datastructures import MultiDict
 from threesomes.rules.engine import Row
 from threesomes.rules.entries import Adjust
 from threesomes.rules.errors import IllegalError, RuleError
+from threesomes.webapp.games import forms
 from threesomes.webapp.games.chart import chart_of
-from threesomes.webapp.games.play import page, submit, to_table
+from threesomes.webapp.games.play import go_back, page, submit, to_table
 from threesomes.webapp.games.players import adjustment
 from threesomes.webapp.games.view import view_of
+from threesomes.webapp.plumbing import unsent
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame
 
@@ -36,8 +38,9 @@ def index(game_id: str) -> Response:
 @blueprint.get("/<int:entry_id>")
 def edit(game_id: str, entry_id: int) -> Response:
     game = game_store().get(game_id)
-    row = _row(game, entry_id)
-    return page(game, "games/edit.html", row=row, position=row.before, form=MultiDict(_fields(game, row)))
+    row, begun = _row(game, entry_id), _begun(game)
+    form = begun or MultiDict(_fields(game, row))
+    return page(game, "games/edit.html", begun=begun, row=row, position=row.before, form=form)
 
 
 @blueprint.post("/<int:entry_id>")
@@ -79,9 +82,28 @@ def delete(game_id: str, entry_id: int) -> ResponseReturnValue:
     return _done("Deleted; Undo brings it back.", game, changed)
 
 
+@blueprint.post("/clear")
+def clear(game_id: str) -> ResponseReturnValue:
+    """Drop the correction or the missed move that was begun."""
+    game = game_store().get(game_id)
+    unsent.forget(mending_draft(game))
+    return go_back(game)
+
+
+@blueprint.app_template_global()
+def mending_draft(game: AnyGame) -> str:
+    """The name that keeps a half-made correction, apart from the hand that may be half entered at the table."""
+    return f"{game.id}/history"
+
+
+def _begun(game: AnyGame) -> MultiDict[str, str]:
+    return forms.half_entered(game, request.path, mending_draft(game))
+
+
 def _done(what: str, before: AnyGame, after: AnyGame) -> ResponseReturnValue:
     """The table asks for a step that no longer fits, and is where play goes on once it does."""
     flash(f"{what} {_consequence(before, after)}", "good")
+    unsent.forget(mending_draft(after))
     if before.halted_at or after.halted_at:
         return to_table(after)
     return redirect(url_for(".index", game_id=after.id), 303)
@@ -89,7 +111,8 @@ def _done(what: str, before: AnyGame, after: AnyGame) -> ResponseReturnValue:
 
 def _insert_page(game: AnyGame, entry_id: int, error: RuleError | None = None) -> Response:
     following = _row(game, entry_id)
-    return page(game, "games/insert.html", error=error, row=None, following=following, position=following.before)
+    place = {"row": None, "following": following, "position": following.before}
+    return page(game, "games/insert.html", error=error, begun=_begun(game), **place)
 
 
 def _row(game: AnyGame, entry_id: int) -> Row[Any, Any]:

@@ -54,10 +54,18 @@ def load(game_id: str, rules: Rules[State, Move]) -> Game[State, Move]:
     return game
 
 
-def page(game: AnyGame, template: str, *, error: Exception | str | None = None, **context: object) -> Response:
+def page(
+    game: AnyGame,
+    template: str,
+    *,
+    error: Exception | str | None = None,
+    begun: MultiDict[str, str] | None = None,
+    **context: object,
+) -> Response:
     """A page in the frame. With an `error` it keeps the posted input; after a clash it asks what to do instead.
 
-    A page whose form is kept under a name other than the game's id gives that name as `draft`.
+    A page whose form is kept under a name other than the game's id gives that name as `draft`. If undo is to leave
+    that form alone, it gives what has been typed there as `begun` instead.
     """
     stale = isinstance(error, StaleError)
     if stale:
@@ -65,7 +73,7 @@ def page(game: AnyGame, template: str, *, error: Exception | str | None = None, 
     if isinstance(error, ClashError):
         template, context = "games/clash.html", _clash_variables(game, error)
     session = session_store().of_game(game.id)
-    form = forms.half_entered(game, request.path) if request.method == "GET" else request.form
+    form = (begun or forms.half_entered(game, request.path)) if request.method == "GET" else request.form
     # A form keeps its key and version until it is recorded, or its player has been told what got in first.
     key, version = (None, None) if stale else (forms.key_of(form), forms.version_of(form))
     if not error and request.method != "GET":
@@ -86,7 +94,7 @@ def page(game: AnyGame, template: str, *, error: Exception | str | None = None, 
         "here": here,
         "draft": game.id,
         "half_entered": bool(form),
-        "overtaken": request.method == "GET" and _is_overtaken(game, form),
+        "overtaken": request.method == "GET" and not begun and _is_overtaken(game, form),
         "can_redo": retracing.can_redo(game),
         **live_variables(game, session),
     }

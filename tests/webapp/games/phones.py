@@ -24,10 +24,10 @@ class Phone:
             self.page = reply
         return reply
 
-    def type(self, **typed):
-        """What the page's script does as the table's form is filled in."""
+    def type(self, action="/entries", **typed):
+        """What the page's script does as a form is filled in."""
         url = html.unescape(re.search(r'data-keep="([^"]*)"', self.page.text)[1])
-        self.client.post(url, data=hidden_fields(self.page, "/entries") | typed)
+        self.client.post(url, data=hidden_fields(self.page, action) | typed)
 
     def field(self, name):
         return re.search(rf'<input [^>]*name="{name}"[^>]*value="([^"]*)"', self.page.text)[1]

@@ -74,6 +74,30 @@ def test_a_missed_turn_is_inserted_from_the_history(app, client):
     assert [entry["scored"] for entry in fetch(client, game)["entries"]] == [{"Ana": 3}, {"Bo": 4}, {"Ana": 5}]
 
 
+@pytest.mark.parametrize(("path", "stored", "total"), [("/history/2", "5", 4), ("/history/2/insert", "", 9)])
+def test_a_half_made_correction_survives_a_reload_and_another_phones_turn(app, client, path, stored, total):
+    game = enter(client, start(client), 3, 5)
+    phone = Phone(app, game)
+    phone.type(points="8")
+    phone.open(path)
+    phone.type(path, player="Bo", points="7")
+    assert "not saved yet" in words(phone.open(path))
+    assert "not saved yet" not in words(phone.send("/history/clear"))
+    assert phone.field("points") == stored
+
+    phone.type(path, player="Bo", points="4")
+    enter(client, game, 1)
+    assert "not saved yet" not in words(phone.open("/history/1"))
+    phone.open(path)
+    assert phone.field("points") == "4"
+    # As if the page had stayed open: it says what got in first, and then takes the correction.
+    assert [phone.send(path, player="Bo", points="4").status_code for _ in range(2)] == [409, 200]
+    assert totals(client, game) == [4, total]
+    assert "not saved yet" not in words(phone.open(path))
+    phone.open()
+    assert phone.field("points") == "8"
+
+
 def test_the_table_stops_at_the_first_step_that_an_edit_has_undercut_and_asks_for_it(app, client):
     game = enter(client, start(client, "threed", PLAYERS), {"grid": GRID})
     for top, winner, take, slid in [
