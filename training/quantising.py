@@ -7,6 +7,7 @@ import onnx
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 from onnxruntime.quantization.shape_inference import quant_pre_process
 
+from threesomes.training.folding import fold_first_layer
 from threesomes.vision.photo import Pixels
 
 _WEIGHTED = ("Conv", "MatMul", "Gemm")
@@ -28,7 +29,7 @@ def quantise(source: Path, examples: Iterable[Pixels], out: Path) -> Path:
     quant_pre_process(source, partial, skip_optimization=True, skip_symbolic_shape=True)
     nodes = onnx.load(partial).graph.node
     weighted = [place for place, node in enumerate(nodes) if node.op_type in _WEIGHTED]
-    # The first layer is slower in 8 bits, with its three channels, and the last would round the answers.
+    # The first layer is slower in 8 bits unless it is folded, and the last would round the answers.
     start, end = weighted[1], weighted[-1]
     quantize_static(
         partial,
@@ -42,4 +43,6 @@ def quantise(source: Path, examples: Iterable[Pixels], out: Path) -> Path:
         reduce_range=True,
         nodes_to_quantize=[node.name for node in nodes[start:end] if node.op_type != "BatchNormalization"],
     )
+    if source.stem == "finder":
+        onnx.save(fold_first_layer(onnx.load(partial)), partial)
     return partial.replace(out / source.name)

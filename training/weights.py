@@ -7,6 +7,8 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from threesomes.training.folding import FOLDED_CHANNELS, unfolded
+
 _FILTER_SIZE = 0.09
 """The root mean square at which weight decay holds a filter. Export rescales filters; AdamW's steps do not scale."""
 
@@ -60,6 +62,8 @@ def _layers(path: Path) -> list[list[Tensor]]:
             known[node.output[0]] = (steps.movedim(axis, -1) * step).movedim(-1, axis)
         elif node.op_type == "MatMul":
             layers.append([tensors[0].T])
+        elif node.op_type == "Conv" and tensors[0].shape[1] == FOLDED_CHANNELS:
+            layers.append([torch.tensor(each) for each in unfolded(*(tensor.numpy() for tensor in tensors))])
         elif node.op_type in ("Conv", "Gemm", "BatchNormalization"):
             layers.append(tensors)
     return layers

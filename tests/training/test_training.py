@@ -51,6 +51,7 @@ def test_a_whole_index_lies_in_the_picture_and_is_no_decoy(art):
 
 @needs_art
 @needs_torch
+@pytest.mark.long
 def test_a_toy_run_ends_in_onnx_files_and_will_not_resume_with_other_settings(tmp_path):
     arguments = ["--work", str(tmp_path), "--out", str(tmp_path / "out"), "--art-limit", "1", "--scenes", "8"]
     arguments += ["--finder-steps", "5", "--reader-steps", "5"]
@@ -99,6 +100,25 @@ def test_the_shipped_files_give_back_networks_that_answer_as_they_do(art, name):
     restored = network(inputs[:1]) if name == "finder" else network(inputs)[0]
     shipped = open_network(MODELS / f"{name}.onnx", 1)(inputs[: len(restored)].numpy())[0]
     assert np.abs(restored.detach().numpy() - shipped).mean() < 0.1 * shipped.std()
+
+
+@needs_torch
+def test_the_folded_first_layer_gives_the_same_sums_and_unfolds_again():
+    import torch
+    from torch.nn.functional import conv2d
+
+    from threesomes.training.folding import folded, unfolded
+
+    rng = np.random.default_rng(0)
+    weights, picture = rng.normal(size=(16, 3, 4, 4)), rng.normal(size=(1, 8, 16, 3))
+
+    def sums(picture, weights, **steps):
+        return conv2d(torch.tensor(picture).permute(0, 3, 1, 2), torch.tensor(weights), **steps).permute(0, 2, 3, 1)
+
+    by_fours = np.pad(picture, [(0, 0), (0, 0), (1, 3), (0, 0)]).reshape(1, 8, -1, 12)
+    in_pairs = sums(by_fours, folded(weights), stride=(2, 1), padding=(1, 0))
+    assert in_pairs.reshape(1, 4, 8, 16).allclose(sums(picture, weights, stride=2, padding=1))
+    assert (unfolded(folded(weights), np.zeros(32))[0] == weights).all()
 
 
 @needs_art
