@@ -36,6 +36,8 @@ def bare_places(frame: Pixels, glimpses: Sequence[Glimpse], places: Sequence[Pla
     middles = np.array([place.at for place in missing] + [seen.at for seen in glimpses])
     seen_at, seen_reach = np.array([seen.at for seen in glimpses]), np.array([seen.reach for seen in glimpses])
     reaches = seen_reach[np.linalg.norm(middles[:, None] - seen_at, axis=2).argmin(axis=1)]
+    # A card that lay nearer the lens than those in view looked larger than they do.
+    reaches[: len(missing)] = np.maximum(reaches[: len(missing)], [place.reach for place in missing])
     around = (seen_at[:, None] + seen_reach[:, None] * _disc(_AROUND, 15)).reshape(-1, 2)
     table = _colours(frame, around[_clear_of(around, middles, reaches)])
     if not len(table):

@@ -37,6 +37,10 @@ class Place:
     """It has changed its place since the table last lay complete."""
     read_as: StoredCard | None = None
     """If a player has said what the card is: what the camera called it."""
+    reach: Point = (0, 0)
+    """The largest `Glimpse.reach` that the card has had there. A poor view makes a card look too small."""
+    corners: int = 0
+    """The most corners that it has shown there. From fewer, its middle is only a guess."""
 
     @property
     def known(self) -> bool:
@@ -88,8 +92,12 @@ def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
         and place.evidence >= ONE_READING
         and not any(seen.covers(place.at) for seen in sight.glimpses if seen.confidence >= _CLAIMS_A_PLACE)
     ]
-    order = [seen.at for seen in sight.glimpses]
-    return (*sorted(now.values(), key=lambda place: order.index(place.at)), *hidden)[:MOST_PLACES]
+    return (*sorted(now.values(), key=lambda place: _nearest(sight.glimpses, place.at)), *hidden)[:MOST_PLACES]
+
+
+def _nearest(glimpses: Sequence[Glimpse], point: Point) -> int:
+    """The number of the glimpse nearest to a point."""
+    return min(range(len(glimpses)), key=lambda number: math.dist(glimpses[number].at, point))
 
 
 def _is_poor_view(seen: Glimpse, place: Place) -> bool:
@@ -101,10 +109,22 @@ def _is_poor_view(seen: Glimpse, place: Place) -> bool:
 
 def _with_glimpse(place: Place | None, seen: Glimpse, seconds: float) -> Place:
     """Evidence is for a card in one place: a misreading must not inherit that of its namesake elsewhere."""
+    reach = round(seen.reach[0]), round(seen.reach[1])
     if place is None or not seen.covers(place.at):
-        return Place(seen.card, seen.at, seconds, _evidence(seen), seen.alternatives, moved=True)
+        return Place(
+            seen.card,
+            seen.at,
+            seconds,
+            _evidence(seen),
+            seen.alternatives,
+            moved=True,
+            reach=reach,
+            corners=seen.corners,
+        )
     evidence = min(KNOWN, place.evidence + _evidence(seen))
-    return replace(place, at=seen.at, seen_at=seconds, evidence=evidence, alternatives=seen.alternatives)
+    if seen.corners >= place.corners:
+        place = replace(place, at=seen.at, corners=seen.corners, reach=max(reach, place.reach))
+    return replace(place, seen_at=seconds, evidence=evidence, alternatives=seen.alternatives)
 
 
 def _evidence(seen: Glimpse) -> float:

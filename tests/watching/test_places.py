@@ -1,0 +1,34 @@
+"""Where a card lies, and whether it has gone, when the view of it is poor."""
+
+import numpy as np
+
+from threesomes.rules.parsing import parse_card
+from threesomes.vision.watching import places
+from threesomes.vision.watching.baring import bare_places
+from threesomes.vision.watching.sight import Glimpse, Sight
+
+FAR = Glimpse(parse_card("AS"), (300, 100), (30, 20), corners=4)
+NEAR = Glimpse(parse_card("9C"), (300, 350), (70, 60), corners=4)
+TABLE, PAPER = 90, 240
+
+
+def after(*sights):
+    lying = ()
+    for seconds, glimpses in enumerate(sights):
+        lying = places.after(lying, Sight(seconds, glimpses))
+    return lying
+
+
+def test_an_arm_of_the_tables_colour_does_not_bare_a_card_nearer_the_lens_than_those_in_view():
+    frame, lying = np.full((500, 600, 3), TABLE, np.uint8), after((FAR, NEAR))
+    frame[72:128, 270:330] = PAPER
+    assert bare_places(frame, [FAR], lying) == {NEAR.card}
+    the_end_that_shows = np.s_[405:435, 230:370]
+    frame[the_end_that_shows] = PAPER
+    assert bare_places(frame, [FAR], lying) == set()
+
+
+def test_a_card_that_was_last_seen_by_one_edge_is_gone_once_another_lies_in_its_place():
+    by_its_edge = Glimpse(NEAR.card, (360, 350), NEAR.reach, corners=2)
+    dealt = Glimpse(parse_card("AC"), (280, 345), NEAR.reach, corners=4)
+    assert [place.card for place in after((NEAR,), (by_its_edge,), (dealt,))] == [dealt.card]
