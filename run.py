@@ -141,7 +141,7 @@ def main(arguments: "list[str]") -> None:
     install(testing)
     if testing:
         os.chdir(ROOT)
-        become("-m", "pytest", *SIDE_BY_SIDE, "-m", "not slow", *arguments[1:])
+        become("-m", "pytest", *SIDE_BY_SIDE, "-m", "not slow and not long", *arguments[1:])
     else:
         become("-P", "-c", "from threesomes.webapp.cli import main; main()", *arguments)
 

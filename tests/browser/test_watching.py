@@ -23,6 +23,7 @@ def heard(phone, text):
 
 
 @pytest.mark.needs_server
+@pytest.mark.slow
 def test_a_game_is_played_to_its_win_with_no_tap_over_the_servers_own_https(new_phone, camera_film, tmp_path):
     with Server(tmp_path, https_port=0) as server:
         target, sayings = film_a_game(camera_film, pause=3)

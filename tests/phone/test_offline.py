@@ -1,5 +1,6 @@
 """Flight mode: the host is gone, and the browser has been closed since."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import expect_totals, send_photo
@@ -9,6 +10,7 @@ from tests.phone.handsets import call, visit
 from tests.scenes import photo_of
 
 
+@pytest.mark.slow
 def test_each_game_is_played_to_its_end_and_found_after_another_restart(host, handset):
     handset.open(host.url)
     host.stop()

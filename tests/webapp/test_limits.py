@@ -34,6 +34,7 @@ def echo(app, client):
     return lambda **sent: client.post("/echo", **sent)
 
 
+@pytest.mark.slow
 def test_every_field_of_every_route_refuses_what_is_too_long_or_too_wide_before_the_route_runs(app, client):
     routes, rng = oversize.routes(app), random.Random(15)
     assert {"cards", "player", "players", "name", "key"} <= {field for route in routes for field in route.fields}
