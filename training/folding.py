@@ -1,4 +1,4 @@
-"""The finder's first layer in 8 bits, which makes the whole finder about a quarter quicker on a server.
+"""The finder's first layer in 8 bits, which makes the whole finder up to a quarter quicker on a server.
 
 onnxruntime's 8-bit convolution is slow with only three channels. So each four pixels of a row are *folded* into one
 of twelve channels, which moves no byte, and the filters are laid out to give the same sums, two pixels at a time.
