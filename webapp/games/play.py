@@ -54,14 +54,7 @@ def load(game_id: str, rules: Rules[State, Move]) -> Game[State, Move]:
     return game
 
 
-def page(
-    game: AnyGame,
-    template: str,
-    *,
-    error: Exception | str | None = None,
-    begun: MultiDict[str, str] | None = None,
-    **context: object,
-) -> Response:
+def page(game: AnyGame, template: str, *, error: Exception | str | None = None, **context: Any) -> Response:
     """A page in the frame. With an `error` it keeps the posted input; after a clash it asks what to do instead.
 
     A page whose form is kept under a name other than the game's id gives that name as `draft`. If undo is to leave
@@ -73,6 +66,7 @@ def page(
     if isinstance(error, ClashError):
         template, context = "games/clash.html", _clash_variables(game, error)
     session = session_store().of_game(game.id)
+    begun: MultiDict[str, str] | None = context.get("begun")
     form = (begun or forms.half_entered(game, request.path)) if request.method == "GET" else request.form
     # A form keeps its key and version until it is recorded, or its player has been told what got in first.
     key, version = (None, None) if stale else (forms.key_of(form), forms.version_of(form))
