@@ -61,7 +61,7 @@ def test_the_adviser_reads_a_grid_and_its_plan_is_followed_step_by_step(phone):
 
 
 @pytest.mark.needs_server
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_refereed_game_is_played_to_a_win_with_a_second_phone_watching(phone, new_phone):
     start(phone, way="refereed")
     send_photo(phone, grid_photo(GRID))
