@@ -20,6 +20,8 @@ MAX_TEXT: Final = 2_000
 """Characters in a field of a form or a query, or in a JSON string."""
 MAX_ITEMS: Final = 500
 """Items in a JSON list or object, or values under one name."""
+MAX_PARTS: Final = 200
+"""Fields and files in a multipart form, which is far slower to parse than a plain one."""
 MAX_VALUES: Final = 5_000
 MAX_QUERY_BYTES: Final = 8_000
 MAX_FORM_BYTES: Final = 100_000
@@ -44,7 +46,7 @@ class Allowance:
 
 def install(app: Flask) -> None:
     app.config.update(
-        MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES, MAX_FORM_PARTS=MAX_ITEMS
+        MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES, MAX_FORM_PARTS=MAX_PARTS
     )
     app.before_request(_check_request)
     uploads.install(app)
