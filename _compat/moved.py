@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Final
 
 MODULES: Final[Mapping[str, str]] = {
-    "vision.artgrid.gallery": "webapp.views.threed.artsets.gallery",
-    "vision.artgrid.printing": "webapp.views.threed.artsets.printing",
+    "vision.threed.gallery": "webapp.views.threed.artsets.gallery",
+    "vision.threed.printing": "webapp.views.threed.artsets.printing",
     "vision.company": "vision.presence",
     "vision.heic": "_compat.adapters.heic",
     "webapp.api.bodies": "webapp.plumbing.bodies",

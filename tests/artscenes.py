@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks import artphotos
 from threesomes.rules.threed.art import HOLE_CODE, PICTURES, Grid
-from threesomes.vision.artgrid import faces
+from threesomes.vision.threed import faces
 from threesomes.webapp.views.threed.artsets import gallery
 
 

@@ -34,7 +34,7 @@ PROGRAMS = {
     """,
     "an art set is restored and read back": """
         import base64, pathlib, sys
-        from threesomes.vision.artgrid import gallery
+        from threesomes.vision.threed import gallery
         from threesomes.vision.photo import encode_jpeg
         from threesomes.webapp.app import create_app
         from threesomes.webapp.artsets import shelf

@@ -9,7 +9,7 @@ from PIL import Image
 from tests.artscenes import bare_pictures, grid_photo, pictures_photo
 from threesomes.rules.errors import RuleError
 from threesomes.rules.threed.art import Grid
-from threesomes.vision.artgrid.faces import as_printed
+from threesomes.vision.threed.faces import as_printed
 from threesomes.vision.photo import PhotoError, decode, encode_jpeg
 from threesomes.webapp.app import create_app
 from threesomes.webapp.plumbing.home import PHONE
@@ -23,7 +23,7 @@ GRID = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
 
 @pytest.fixture(autouse=True)
 def small_prints(monkeypatch):
-    monkeypatch.setattr("threesomes.vision.artgrid.faces.PRINT_HEIGHT", 264)
+    monkeypatch.setattr("threesomes.vision.threed.faces.PRINT_HEIGHT", 264)
 
 
 def own_picture(number):

@@ -20,7 +20,7 @@ from threesomes.webapp.views.threed.artsets.pages import require_art_tools
 from threesomes.webapp.views.threed.artsets.usual import remember_set
 
 if TYPE_CHECKING:
-    from threesomes.vision.artgrid.reading import GridReading
+    from threesomes.vision.threed.reading import GridReading
 
 
 @dataclass(frozen=True, slots=True)

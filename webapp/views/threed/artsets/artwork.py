@@ -7,9 +7,9 @@ import numpy as np
 
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.threed.art import PICTURES, ArtCard
-from threesomes.vision.artgrid import faces, learning, reading
-from threesomes.vision.artgrid.artset import ArtSet
-from threesomes.vision.artgrid.images import UNIT_SQUARE, Image, panels
+from threesomes.vision.threed import faces, learning, reading
+from threesomes.vision.threed.artset import ArtSet
+from threesomes.vision.threed.images import UNIT_SQUARE, Image, panels
 from threesomes.vision.photo import Photo, PhotoError, decode, decode_own, encode_jpeg
 from threesomes.webapp.storage.art_sets import Kind
 from threesomes.webapp.views.threed.artsets import gallery, shelf

@@ -10,10 +10,10 @@ from typing import Final
 
 import numpy as np
 
-from threesomes.vision.artgrid.canvas import Canvas
-from threesomes.vision.artgrid.faces import PICTURE_ASPECT
-from threesomes.vision.artgrid.images import Image, resized
-from threesomes.vision.artgrid.symbols import SYMBOLS
+from threesomes.vision.threed.canvas import Canvas
+from threesomes.vision.threed.faces import PICTURE_ASPECT
+from threesomes.vision.threed.images import Image, resized
+from threesomes.vision.threed.symbols import SYMBOLS
 
 _CREAM: Final = "#fff6e0"
 _INK: Final = "#232640"

@@ -131,7 +131,7 @@ def last_photo() -> Response:
 
 
 def _pictures_in(data: bytes, kind: Kind) -> list[Pixels]:
-    from threesomes.vision.artgrid.learning import learn
+    from threesomes.vision.threed.learning import learn
     from threesomes.webapp.views.threed.artsets.artwork import printable
 
     photo = decode(data)

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
 from threesomes.rules.threed.art import ART_CARDS, PICTURES, ArtCard
-from threesomes.vision.artgrid.symbols import SYMBOLS
+from threesomes.vision.threed.symbols import SYMBOLS
 from threesomes.vision.photo import Pixels, encode_jpeg, shrink
 from threesomes.webapp.pictures import photos
 from threesomes.webapp.plumbing.home import home

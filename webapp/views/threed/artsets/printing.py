@@ -12,9 +12,9 @@ from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
 from threesomes.rules.threed.art import PICTURES
 from threesomes.rules.threed.tricks import RANKS, SUITS
-from threesomes.vision.artgrid.faces import CARD_MM, as_printed
-from threesomes.vision.artgrid.images import Image
-from threesomes.vision.artgrid.symbols import SUIT_SHAPES
+from threesomes.vision.threed.faces import CARD_MM, as_printed
+from threesomes.vision.threed.images import Image
+from threesomes.vision.threed.symbols import SUIT_SHAPES
 from threesomes.vision.photo import encode_jpeg
 from threesomes.webapp.views.threed.artsets.shelf import PAPERS
 

@@ -41,7 +41,7 @@ class Workbench:
 
     def add(self, pictures: Sequence[Pixels]) -> Added:
         """Put those that are new after the ones here, up to nine."""
-        from threesomes.vision.artgrid.learning import same_picture
+        from threesomes.vision.threed.learning import same_picture
         from threesomes.webapp.views.threed.artsets.artwork import jpeg_of
 
         known, jpegs = [decode_own(jpeg) for jpeg in shelf.store().jpegs(self._id).values()], []
@@ -57,7 +57,7 @@ class Workbench:
 
     def replace(self, picture_id: str, picture: Pixels) -> None:
         """Raises `IllegalError` if the set has that picture in another place."""
-        from threesomes.vision.artgrid.learning import same_picture
+        from threesomes.vision.threed.learning import same_picture
         from threesomes.webapp.views.threed.artsets.artwork import jpeg_of
 
         for number, (other_id, other) in enumerate(shelf.store().jpegs(self._id).items(), 1):

@@ -5,9 +5,9 @@ import pytest
 from benchmarks.artphotos import random_grid
 from tests.artscenes import bare_pictures, grid_photo, pictures_photo
 from threesomes.rules.threed.art import Grid
-from threesomes.vision.artgrid.artset import ArtSet
-from threesomes.vision.artgrid.learning import as_outline, learn, same_picture
-from threesomes.vision.artgrid.reading import read_grid
+from threesomes.vision.threed.artset import ArtSet
+from threesomes.vision.threed.learning import as_outline, learn, same_picture
+from threesomes.vision.threed.reading import read_grid
 from threesomes.vision.photo import PhotoError, decode
 
 

@@ -12,7 +12,7 @@ from typing import Final
 import cv2
 import numpy as np
 
-from threesomes.vision.artgrid.images import (
+from threesomes.vision.threed.images import (
     UNIT_SQUARE,
     Array,
     Image,
@@ -24,8 +24,8 @@ from threesomes.vision.artgrid.images import (
     straightened,
     too_dark,
 )
-from threesomes.vision.artgrid.likeness import Look
-from threesomes.vision.artgrid.seams import judged_by_seams
+from threesomes.vision.threed.likeness import Look
+from threesomes.vision.threed.seams import judged_by_seams
 from threesomes.vision.photo import PhotoError, shrink
 
 _WORKING_SIDE: Final = 800

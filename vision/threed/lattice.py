@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from threesomes.rules.threed.art import PLACES, SIZE
-from threesomes.vision.artgrid.images import UNIT_SQUARE, Array, mapped
-from threesomes.vision.artgrid.sightings import Sighting
+from threesomes.vision.threed.images import UNIT_SQUARE, Array, mapped
+from threesomes.vision.threed.sightings import Sighting
 
 Cell = tuple[int, int]
 """Column and row, counted from any one card."""

@@ -10,9 +10,9 @@ from PIL import Image as PillowImage
 from PIL import ImageDraw, ImageFont
 
 from threesomes.rules.threed.art import PANELS
-from threesomes.vision.artgrid.canvas import Canvas
-from threesomes.vision.artgrid.images import Image, panels, resized
-from threesomes.vision.artgrid.symbols import SYMBOLS
+from threesomes.vision.threed.canvas import Canvas
+from threesomes.vision.threed.images import Image, panels, resized
+from threesomes.vision.threed.symbols import SYMBOLS
 
 CARD_MM: Final = (63, 88)
 PICTURE_ASPECT: Final = 3 * CARD_MM[0] / CARD_MM[1]

@@ -5,7 +5,7 @@ from typing import Final, Literal
 import cv2
 import numpy as np
 
-from threesomes.vision.artgrid.images import Array, Image, side_lengths, straightened
+from threesomes.vision.threed.images import Array, Image, side_lengths, straightened
 
 _WIDTH, _HEIGHT = 210, 100
 _SEAM_WIDTHS: Final = (2, 6)

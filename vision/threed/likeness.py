@@ -10,7 +10,7 @@ from typing import Final, Self
 import cv2
 import numpy as np
 
-from threesomes.vision.artgrid.images import UNIT_SQUARE, Array, Image, grown, mapped, resized, square_to, straightened
+from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image, grown, mapped, resized, square_to, straightened
 
 MARGIN: Final = 0.08
 """The share left out on each side of a card, where a learnt panel may show the table or its neighbour."""

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from threesomes.rules.threed.art import PICTURES
-from threesomes.vision.artgrid.faces import as_printed
-from threesomes.vision.artgrid.images import Array, Image, panels, resized
-from threesomes.vision.artgrid.likeness import MARGIN, Look, Scales, inner, tones
+from threesomes.vision.threed.faces import as_printed
+from threesomes.vision.threed.images import Array, Image, panels, resized
+from threesomes.vision.threed.likeness import MARGIN, Look, Scales, inner, tones
 
 THUMBNAIL: Final = (18, 22)
 

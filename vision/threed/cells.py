@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from threesomes.vision.artgrid.artset import THUMBNAIL, ArtSet
-from threesomes.vision.artgrid.images import UNIT_SQUARE, Array, Image, grown, mapped, square_to, straightened
-from threesomes.vision.artgrid.lattice import Cell, Lattice
-from threesomes.vision.artgrid.likeness import MARGIN, Light, Look, tones, tones_round
+from threesomes.vision.threed.artset import THUMBNAIL, ArtSet
+from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image, grown, mapped, square_to, straightened
+from threesomes.vision.threed.lattice import Cell, Lattice
+from threesomes.vision.threed.likeness import MARGIN, Light, Look, tones, tones_round
 
 _SHIFT: Final = 5
 """How far a card may lie from the middle of its cell, in pixels of a thumbnail."""

@@ -9,8 +9,8 @@ from typing import Final
 import cv2
 import numpy as np
 
-from threesomes.vision.artgrid.images import Image
-from threesomes.vision.artgrid.symbols import Symbol
+from threesomes.vision.threed.images import Image
+from threesomes.vision.threed.symbols import Symbol
 
 Point = tuple[float, float]
 

@@ -9,8 +9,8 @@ from reportlab.lib.units import mm
 from tests.artscenes import bare_pictures, grid_photo
 from threesomes.rules.threed.art import Grid
 from threesomes.rules.threed.tricks import SUITS
-from threesomes.vision.artgrid.artset import ArtSet
-from threesomes.vision.artgrid.reading import read_grid
+from threesomes.vision.threed.artset import ArtSet
+from threesomes.vision.threed.reading import read_grid
 from threesomes.vision.photo import decode
 from threesomes.webapp.views.threed.artsets.printing import sheets
 
