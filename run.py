@@ -23,7 +23,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed.txt"
 # An editable install is a tree of links to the source, which setuptools keeps here.
 LINKS = ROOT / "build"
-FOLDERS = ("_compat", "models", "rules", "templates", "training", "vision", "webapp")
+FOLDERS = ("models", "rules", "templates", "training", "vision", "webapp")
 # A process for each core, and a file to a process. Give `-n 0` for just one.
 SIDE_BY_SIDE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile")
 ASK_IF_SUITABLE = "--is-this-python-suitable"

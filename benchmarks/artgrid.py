@@ -19,11 +19,11 @@ from numpy.random import Generator
 from benchmarks import artphotos, artpictures
 from threesomes.rules.threed.art import PICTURES, PLACES, Grid
 from threesomes.training.sources import DECKS
+from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.threed import faces, learning
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.images import Image
 from threesomes.vision.threed.reading import read_grid
-from threesomes.vision.photo import PhotoError, decode
 
 _LEARNT = {"nature": artpictures.nature, "courts": artpictures.courts, "mixed": artpictures.mixed}
 _OTHERS = {"printed": artpictures.nature, "skies": artpictures.skies}

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.random import Generator
 
 from threesomes.rules.threed.art import ART_CARDS, PLACES, SIZE, ArtCard, Grid
-from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image, mapped, panels, resized, side_lengths
 from threesomes.vision.photo import as_pixels, encode_jpeg
+from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image, mapped, panels, resized, side_lengths
 
 _TABLES = ("wood", "felt", "cloth", "plain")
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from threesomes.training.sources import DECKS, PICTURES
+from threesomes.vision.photo import decode_own
 from threesomes.vision.threed.faces import CARD_MM, cropped
 from threesomes.vision.threed.images import Image, panels, resized
-from threesomes.vision.photo import decode_own
 
 NATURE = PICTURES / "nature"
 

@@ -24,7 +24,7 @@ from tests.servers import Server, photo_upload
 from threesomes.rules.cards import PACK
 from threesomes.training.sample import render_hand
 from threesomes.webapp.app import create_app
-from threesomes.webapp.plumbing import limits
+from threesomes.webapp.http import limits
 from threesomes.webapp.settings import Settings
 
 _REFUSALS = (400, 413, 414)

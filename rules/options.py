@@ -38,7 +38,7 @@ class Option(ABC):
         try:
             return self.read(value)
         except RuleError as error:
-            error.codes[self._named] = self.name
+            error.script_names[self._named] = self.name
             raise
 
     def text(self, value: Any) -> str:

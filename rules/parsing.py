@@ -83,7 +83,7 @@ def check_apart(places: Mapping[str, Sequence[Card]], *, jokers: int = 0, packs:
         if not card.is_joker and times > packs:
             how_often = "" if packs == 1 else f" {times} times"
             raise IllegalError(
-                f"The {card.name} is in {where}{how_often}. Take it out of one.", codes={card.name: card}
+                f"The {card.name} is in {where}{how_often}. Take it out of one.", script_names={card.name: card}
             )
 
 
@@ -174,5 +174,5 @@ def _check_repeats(cards: tuple[Card, ...], jokers: int, packs: int) -> None:
         if not card.is_joker and times > packs:
             how_often = "twice" if times == 2 else f"{times} times"
             raise IllegalError(
-                f"The {card.name} is there {how_often}. Change one, or take it away.", codes={card.name: card}
+                f"The {card.name} is there {how_often}. Change one, or take it away.", script_names={card.name: card}
             )

@@ -1,10 +1,26 @@
-"""Small pieces of English that the games' messages share."""
+"""Small phrases that the games' messages share."""
 
 from collections.abc import Iterable
+from typing import Final, Literal
 
-from threesomes.rules.cards import RANK_NAMES
+from threesomes.rules.messages import _, joined
 
-_LONGEST_QUOTE = 24
+_LONGEST_QUOTE: Final = 24
+_RANK_PLURALS: Final = {
+    "A": _("aces"),
+    "2": _("twos"),
+    "3": _("threes"),
+    "4": _("fours"),
+    "5": _("fives"),
+    "6": _("sixes"),
+    "7": _("sevens"),
+    "8": _("eights"),
+    "9": _("nines"),
+    "10": _("tens"),
+    "J": _("jacks"),
+    "Q": _("queens"),
+    "K": _("kings"),
+}
 
 
 def plural(count: int, noun: str) -> str:
@@ -14,22 +30,26 @@ def plural(count: int, noun: str) -> str:
 
 def rank_plural(rank: str) -> str:
     """Several cards of a rank: "sixes", "queens"."""
-    return "sixes" if rank == "6" else f"{RANK_NAMES[rank]}s"
+    return _RANK_PLURALS[rank]
 
 
-def listed(items: Iterable[str], last: str = "and") -> str:
+def listed(items: Iterable[str], last: Literal["and", "or"] = "and") -> str:
     """A list as it is said: "Ana, Bo and Cy"."""
     words = list(items)
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) < 2:
+        return words[0] if words else ""
+    if last == "or":
+        return _("{others} or {last}", others=joined(words[:-1], ", "), last=words[-1])
+    return _("{others} and {last}", others=joined(words[:-1], ", "), last=words[-1])
 
 
 def percent(chance: float) -> str:
     """A chance in whole percent, never rounded to impossible or to certain."""
     if 0 < chance < 0.01:
-        return "under 1%"
+        return _("under 1%")
     if 0.99 < chance < 1:
-        return "over 99%"
-    return f"{chance:.0%}"
+        return _("over 99%")
+    return _("{percent:.0f}%", percent=100 * chance)
 
 
 def quoted(value: object) -> str:
@@ -40,5 +60,9 @@ def quoted(value: object) -> str:
 
 def ordinal(place: int) -> str:
     """A place in an order: "1st", "12th", "23rd"."""
-    ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
-    return f"{place}{ending}"
+    ending = 0 if place % 100 in (11, 12, 13) else place % 10
+    if ending == 1:
+        return _("{place}st", place=place)
+    if ending == 2:
+        return _("{place}nd", place=place)
+    return _("{place}rd", place=place) if ending == 3 else _("{place}th", place=place)

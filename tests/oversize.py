@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 
 from flask import Flask
 
-from threesomes.webapp.plumbing import limits
+from threesomes.webapp.http import limits
 
 FORM, JSON, MULTIPART = "application/x-www-form-urlencoded", "application/json", "multipart/form-data; boundary=b"
 # Marks out of order take quadratic time to normalise, and cards are slow to parse.

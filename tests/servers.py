@@ -40,7 +40,8 @@ class Server:
     ) -> None:
         """`waitress` runs it as on Windows and macOS."""
         as_elsewhere = "server._WAITRESS_PLATFORMS = (sys.platform,); " if waitress else ""
-        program = f"import sys; from threesomes.webapp.cli import main, server; {as_elsewhere}main()"
+        imports = "import sys; from threesomes.webapp.cli import main; from threesomes.webapp.serve import server"
+        program = f"{imports}; {as_elsewhere}main()"
         environment = {name: value for name, value in os.environ.items() if not name.startswith("THREESOMES_")}
         environment |= {f"THREESOMES_{name.upper()}": str(value) for name, value in settings.items()}
         self.process = subprocess.Popen(

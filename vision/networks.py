@@ -4,6 +4,7 @@ Recognition is written as *steps*: a generator that yields a network's input and
 at once, with `Networks.run`; a browser can only answer asynchronously, and has a driver of its own.
 """
 
+import os
 import threading
 from collections.abc import Callable, Generator
 from pathlib import Path
@@ -53,6 +54,8 @@ class Networks:
 
 def open_network(path: Path, threads: int) -> Network:
     """Load a network, after any fork. The result may be called from several threads at once."""
+    # onnxruntime reads this when it is imported, and reports usage unless it is set.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

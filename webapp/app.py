@@ -3,7 +3,7 @@
 from flask import Flask
 from htmx_flask import Htmx
 
-from threesomes.webapp import api, games, pictures, plumbing, sessions, storage, views
+from threesomes.webapp import api, drafts, games, http, languages, photos, sessions, storage, table
 from threesomes.webapp.settings import Settings
 
 
@@ -12,6 +12,6 @@ def create_app(settings: Settings) -> Flask:
     app = Flask("threesomes.webapp")
     app.config["SETTINGS"] = settings
     Htmx(app)
-    for part in (plumbing, storage, pictures, games, sessions, views, api):
+    for part in (http, languages, storage, drafts, photos, table, sessions, games, api):
         part.install(app)
     return app

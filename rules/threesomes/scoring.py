@@ -130,7 +130,9 @@ def check_scrap(scrap: Collection[Card], table: Collection[Card]) -> None:
         raise IllegalError(f"A scrap is three cards, not {len(scrap)}.")
     for card in scrap:
         if card not in table:
-            raise IllegalError(f"The {card.name} cannot be scrapped: it is not on the table.", codes={card.name: card})
+            raise IllegalError(
+                f"The {card.name} cannot be scrapped: it is not on the table.", script_names={card.name: card}
+            )
 
 
 def _in_run_order(three: tuple[Card, ...]) -> tuple[Card, ...]:

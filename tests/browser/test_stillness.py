@@ -9,7 +9,7 @@ from threesomes.vision.watching.stillness import LIMITS, WHOLE_FRAME, Stillness,
 RATE = 6
 CHOOSE = """async ([limits, glances]) => {
     const scripts = document.querySelector("script[type=module][src*='static/']:not([src*='phone/'])").src;
-    const stillness = new (await import(new URL("watch-stillness.js", scripts))).Stillness(limits);
+    const stillness = new (await import(new URL("../camera/watch-stillness.js", scripts))).Stillness(limits);
     return glances.flatMap(({ hex, seconds, again, area }) => {
         const greys = Uint8Array.from(hex.match(/../g), (pair) => Number.parseInt(pair, 16));
         if (!stillness.wants(greys, seconds)) return [];

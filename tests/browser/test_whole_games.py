@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import settle, tap
 from tests.browser.conftest import HOST
-from tests.browser.short_games import GAMES, catch_up, play_to_the_end, start
+from tests.browser.short_games.playing import GAMES, catch_up, play_to_the_end, start
 
 pytestmark = pytest.mark.slow
 

@@ -37,7 +37,7 @@ def started(page):
 
 def visit(page, address):
     """Go to an address as a link would, without starting Python again."""
-    page.evaluate(f"async (address) => (await import(`${{{_ROOT}}}static/pages.js`)).visit(address)", address)
+    page.evaluate(f"async (address) => (await import(`${{{_ROOT}}}static/core/pages.js`)).visit(address)", address)
     settle(page)
     return page
 

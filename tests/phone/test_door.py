@@ -10,7 +10,7 @@ from tests.scenes import photo_of
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp.phone import jobs
 from threesomes.webapp.phone.cookies import CookieJar
-from threesomes.webapp.pictures import photos
+from threesomes.webapp.photos import jobs as photos
 
 BLACK = np.zeros((20, 30, 3), np.uint8)
 

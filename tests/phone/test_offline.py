@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import expect_totals, send_photo
-from tests.browser.short_games import GAMES, play_to_the_end
+from tests.browser.short_games.playing import GAMES, play_to_the_end
 from tests.browser.tour import HAND, Table
 from tests.phone.handsets import call, visit
 from tests.scenes import photo_of

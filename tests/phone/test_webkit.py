@@ -12,7 +12,7 @@ SAMPLE_POINTS = "8"
 START_GAME = """
     const body = JSON.stringify({ kind: "threesomes", players: ["Ana", "Bo"] });
     const game = await (await fetch("api/v1/games", { method: "POST", body })).json();
-    await (await import(new URL("static/pages.js", location.href))).visit(`games/${game.id}`);
+    await (await import(new URL("static/core/pages.js", location.href))).visit(`games/${game.id}`);
     return game.id;
 """
 CHOOSE_PHOTO = """

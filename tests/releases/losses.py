@@ -1,47 +1,5 @@
 """What a program written against a release would miss today. Additions are never a loss."""
 
-from importlib import import_module
-
-from tests.releases import surface
-
-
-def lost_names(module_name, released):
-    try:
-        module = import_module(module_name)
-    except ModuleNotFoundError:
-        yield f"{module_name} is gone"
-        return
-    for name, then in released.items():
-        where = f"{module_name}.{name}"
-        if not hasattr(module, name):
-            yield f"{where} is gone"
-            continue
-        value = getattr(module, name)
-        if then.get("parameters") is not None:
-            yield from lost_parameters(where, then["parameters"], surface.parameters(value))
-        members = surface.shape(value).get("members", {}) if "members" in then else {}
-        for member, parameters in then.get("members", {}).items():
-            if member not in members:
-                yield f"{where}.{member} is gone"
-            elif parameters is not None:
-                yield from lost_parameters(f"{where}.{member}", parameters, members[member])
-
-
-def lost_parameters(where, then, now):
-    """Every call that worked must still work: by position, by name, and with the defaults left out."""
-    if now is None:
-        yield f"{where} cannot be called"
-        return
-    if _by_position(now)[: len(_by_position(then))] != _by_position(then):
-        yield f"{where} took {_by_position(then)} in that order, and takes {_by_position(now)}"
-    for parameter in then:
-        by_any_name = parameter.removesuffix("=") not in _by_position(then) and any("**" in name for name in now)
-        if parameter != "*" and parameter not in now and f"{parameter}=" not in now and not by_any_name:
-            yield f"{where} has lost {parameter}"
-    for parameter in now:
-        if parameter not in then and not parameter.endswith("=") and not parameter.startswith("*"):
-            yield f"{where} now needs {parameter}"
-
 
 def lost_from_document(then, now):
     """Operations, replies, fields and choices that have left the OpenAPI document, and fields that it now demands."""

@@ -18,11 +18,11 @@ from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
-from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.games.threed.artsets import shelf
+from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage.art_sets import store_set
 from threesomes.webapp.storage.games import new_id
-from threesomes.webapp.views.threed.artsets import shelf
 
 COOKIE = ("threesomes_browser", "a" * 43)
 """The browser that the club is listed for."""
@@ -58,8 +58,6 @@ def games(set_id):
 
 def record_what_is_offered(folder, app):
     offered = {
-        "names": surface.shapes(surface.declared_names()),
-        "routes": surface.routes(app),
         "flags": surface.flags(),
         "openapi": app.test_client().get("/api/v1/openapi.json").json,
     }

@@ -5,7 +5,7 @@ import io
 from tests.scenes import photo_of
 from threesomes.rules.parsing import parse_card
 from threesomes.vision.reading import Reading, SeenCard
-from threesomes.webapp.pictures import photos
+from threesomes.webapp.photos import jobs
 
 
 def will_read(monkeypatch, reading):
@@ -17,7 +17,7 @@ def will_read(monkeypatch, reading):
         yield from ()
         return reading
 
-    monkeypatch.setattr(photos, "reading", read)
+    monkeypatch.setattr(jobs, "reading", read)
     return told
 
 

@@ -9,13 +9,13 @@ from PIL import Image
 from tests.artscenes import bare_pictures, grid_photo, pictures_photo
 from threesomes.rules.errors import RuleError
 from threesomes.rules.threed.art import Grid
-from threesomes.vision.threed.faces import as_printed
 from threesomes.vision.photo import PhotoError, decode, encode_jpeg
+from threesomes.vision.threed.faces import as_printed
 from threesomes.webapp.app import create_app
-from threesomes.webapp.plumbing.home import PHONE
-from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.games.threed.artsets import artwork, shelf
+from threesomes.webapp.http.home import PHONE
+from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.storage import art_sets, database
-from threesomes.webapp.views.threed.artsets import artwork, shelf
 
 LEARN, PRINT = "/sets/new/learnt", "/sets/new/printed"
 GRID = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
@@ -213,7 +213,7 @@ def test_the_way_back_leads_only_to_our_own_pages(client):
 @pytest.mark.parametrize(("set_id", "with_art"), [("built-in", True), (None, False), ("0" * 32, False)])
 def test_a_card_shows_its_sets_art_or_else_its_symbol(app, set_id, with_art):
     with app.test_request_context():
-        card = app.jinja_env.get_template("artsets/macros.html").module.art_card("B2", set_id)
+        card = app.jinja_env.get_template("threed/artsets/macros.html").module.art_card("B2", set_id)
     assert 'aria-label="moon 2"' in card
     assert ("<img" in card) == with_art
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pydantic import Field
 
 from threesomes.rules.errors import UnreadableError
-from threesomes.webapp.plumbing.bodies import MAX_DEPTH, Body, parse_json, validate
+from threesomes.webapp.http.bodies import MAX_DEPTH, Body, parse_json, validate
 
 
 class Play(Body):

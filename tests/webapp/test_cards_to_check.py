@@ -11,9 +11,9 @@ from tests.webapp.tables import start
 from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
 from threesomes.rules.parsing import parse_cards
 from threesomes.vision.reading import Reading
-from threesomes.webapp import pictures
+from threesomes.webapp import photos
+from threesomes.webapp.games.threesomes.pending import next_step
 from threesomes.webapp.storage.drafts import DraftStore
-from threesomes.webapp.views.threesomes.pending import next_step
 
 
 def count_calls(monkeypatch, *methods):
@@ -27,7 +27,7 @@ def count_calls(monkeypatch, *methods):
 def test_cards_to_check_are_made_from_a_reading_that_came_as_json(app):
     sent = row_of(FIRST, unsure="9H").to_json()
     with app.test_request_context():
-        spread = pictures.load(pictures.from_reading(Reading.from_json(sent), count=7).id)
+        spread = photos.load(photos.from_reading(Reading.from_json(sent), count=7).id)
     assert (spread.cards, spread.has_photo) == (parse_cards(FIRST), False)
     assert [str(spot.card) for spot in spread.doubts] == ["9H"]
 
@@ -42,7 +42,7 @@ def test_cards_to_check_are_made_from_a_reading_that_came_as_json(app):
     ],
 )
 def test_the_next_step_follows_from_the_cards_and_the_way_of_playing(cards, spots, revealed, step):
-    assert next_step(pictures.Spread.of_cards(parse_cards(cards), 7, 0), spots=spots, revealed=revealed) == step
+    assert next_step(photos.Spread.of_cards(parse_cards(cards), 7, 0), spots=spots, revealed=revealed) == step
 
 
 def test_looking_at_a_page_changes_no_draft(client, monkeypatch):

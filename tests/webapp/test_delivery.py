@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 from PIL import Image
 
 from tests.webapp.pages import words
-from threesomes.webapp.plumbing.navigation import local_url, this_page
+from threesomes.webapp.http.navigation import local_url, this_page
 
 GZIP = {"Accept-Encoding": "gzip"}
 HTMX = {"HX-Request": "true", "HX-Boosted": "true"}

@@ -12,8 +12,8 @@ from tests.webapp.pages import link, words
 from tests.webapp.readings import will_read
 from threesomes.rules.parsing import parse_card, parse_cards
 from threesomes.vision.reading import ADVICE, Reading, SeenCard
-from threesomes.webapp.pictures import Spread
-from threesomes.webapp.pictures.marks import overlay
+from threesomes.webapp.photos import Spread
+from threesomes.webapp.photos.marks import overlay
 from threesomes.webapp.storage import drafts
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"

@@ -14,7 +14,7 @@ from flask import request
 
 from tests import oversize
 from tests.servers import photo_upload
-from threesomes.webapp.plumbing import limits, uploads
+from threesomes.webapp.http import limits, uploads
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"
 ANALYSE = "/api/v1/threesomes/analyse"

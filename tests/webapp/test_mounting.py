@@ -29,7 +29,7 @@ def test_a_game_is_played_under_a_prefix(settings, given, headers, prefix, proxy
     assert table.startswith(f"{prefix}/games/")
     for path in (table, f"{prefix}/"):
         page = client.get(arriving(path), headers=headers)
-        assert (page.status_code, f'href="{prefix}/static/app.css' in page.text) == (200, True)
+        assert (page.status_code, f'href="{prefix}/static/core/app.css' in page.text) == (200, True)
 
 
 @pytest.mark.parametrize(("proxies", "prefix"), [(0, "/play"), (1, "//elsewhere.test"), (1, "/a/../b")])

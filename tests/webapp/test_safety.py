@@ -5,7 +5,7 @@ import pytest
 
 from tests.webapp.tables import fetch, start
 from threesomes.webapp.app import create_app
-from threesomes.webapp.plumbing import safety
+from threesomes.webapp.http import safety
 
 NEW_GAME = {"player": ["Ana", "Bo"]}
 

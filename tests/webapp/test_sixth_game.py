@@ -4,7 +4,7 @@ import pytest
 
 from tests.sixth_game.adding import app_with_snap
 from threesomes.rules.games import GAMES
-from threesomes.webapp.games.view import view_of
+from threesomes.webapp.table.view import view_of
 
 
 @pytest.fixture

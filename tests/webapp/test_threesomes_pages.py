@@ -6,7 +6,7 @@ import pytest
 from tests.webapp.pages import words
 from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
 from threesomes.rules.cards import BY_CODE
-from threesomes.webapp.pictures import photos
+from threesomes.webapp.photos import jobs
 
 
 @pytest.fixture
@@ -28,8 +28,8 @@ def test_the_recogniser_is_told_what_cannot_be_on_the_table(start, monkeypatch):
     phone, told = start(), {}
     phone.play(FIRST)
     phone.play(SECOND)
-    read = photos.reading
-    monkeypatch.setattr(photos, "reading", lambda photo, **hints: told.update(hints) or read(photo, **hints))
+    read = jobs.reading
+    monkeypatch.setattr(jobs, "reading", lambda photo, **hints: told.update(hints) or read(photo, **hints))
     page = phone.photograph("5C 5S KS KD 3H 7C JD")
     assert {str(card) for card in BY_CODE.values() if card not in told["possible"]} == {"3H", "6H", "9H", "JOKER"}
     assert "The three of hearts was scrapped earlier" in words(page)

@@ -12,6 +12,7 @@ from typing import Final
 import cv2
 import numpy as np
 
+from threesomes.vision.photo import PhotoError, shrink
 from threesomes.vision.threed.images import (
     UNIT_SQUARE,
     Array,
@@ -26,7 +27,6 @@ from threesomes.vision.threed.images import (
 )
 from threesomes.vision.threed.likeness import Look
 from threesomes.vision.threed.seams import judged_by_seams
-from threesomes.vision.photo import PhotoError, shrink
 
 _WORKING_SIDE: Final = 800
 _PICTURE_HEIGHT: Final = 420

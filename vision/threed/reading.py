@@ -9,12 +9,12 @@ from typing import Final
 import numpy as np
 
 from threesomes.rules.threed.art import ART_CARDS, PLACES, ArtCard, Grid
+from threesomes.vision.photo import Photo, PhotoError, encode_jpeg, shrink
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.cells import Cells
 from threesomes.vision.threed.images import Array, Image, grown, straightened, too_dark
 from threesomes.vision.threed.lattice import LEAST_CARDS, Cell, lattices
 from threesomes.vision.threed.sightings import sight
-from threesomes.vision.photo import Photo, PhotoError, encode_jpeg, shrink
 
 _PHOTO_SIDE: Final = 2000
 _CROP_HEIGHT: Final = 112

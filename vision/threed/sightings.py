@@ -7,10 +7,10 @@ from typing import Final
 import cv2
 import numpy as np
 
+from threesomes.vision.photo import shrink
 from threesomes.vision.threed.artset import ArtSet, Features
 from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image, side_lengths
 from threesomes.vision.threed.likeness import Look
-from threesomes.vision.photo import shrink
 
 _WORKING_SIDE: Final = 1100
 _MOST_FEATURES: Final = 5000

@@ -1,6 +1,6 @@
 """Choose the frames to read: one when the picture has changed and come to rest, and more only on request.
 
-A page does the same in `static/watch-stillness.js`, with these numbers, so that other frames never leave the phone.
+A page does the same in `watch-stillness.js`, with these numbers, so that other frames never leave the phone.
 """
 
 from dataclasses import dataclass

@@ -11,9 +11,9 @@ from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import listed, quoted
 from threesomes.vision.reading import Letters
-from threesomes.webapp.pictures import photos
-from threesomes.webapp.plumbing.bodies import Body, read_body
-from threesomes.webapp.plumbing.json_routes import api_blueprint
+from threesomes.webapp.http.bodies import Body, read_body
+from threesomes.webapp.http.json_routes import api_blueprint
+from threesomes.webapp.photos import jobs
 
 MOST_PACKS = 2
 
@@ -39,7 +39,7 @@ def recognise() -> dict[str, Any]:
         "packs": whole_number(packs, "packs", 1, MOST_PACKS) if packs else 1,
         "letters": _letters(request.form.get("letters", "")),
     }
-    _, reading = photos.read(photos.uploaded(), **hints)
+    _, reading = jobs.read(jobs.uploaded(), **hints)
     return reading.to_json()
 
 

@@ -14,8 +14,8 @@ from pydantic import Field
 from threesomes.rules.engine import Game, Row
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.games import rules_of
-from threesomes.webapp.plumbing.bodies import Body, read_body, read_json, validate
-from threesomes.webapp.plumbing.json_routes import api_blueprint
+from threesomes.webapp.http.bodies import Body, read_body, read_json, validate
+from threesomes.webapp.http.json_routes import api_blueprint
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
 

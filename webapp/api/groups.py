@@ -9,15 +9,15 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from threesomes.webapp.api.sessions import page_json
-from threesomes.webapp.games.standings import group_record
-from threesomes.webapp.plumbing.bodies import Body, read_body
-from threesomes.webapp.plumbing.identity import browser_id
-from threesomes.webapp.plumbing.json_routes import api_blueprint
+from threesomes.webapp.http.bodies import Body, read_body
+from threesomes.webapp.http.identity import browser_id
+from threesomes.webapp.http.json_routes import api_blueprint
 from threesomes.webapp.sessions import groups
 from threesomes.webapp.sessions.lists import page_of
 from threesomes.webapp.sessions.naming import read_group_name
 from threesomes.webapp.storage import group_store, session_store
 from threesomes.webapp.storage.groups import Group
+from threesomes.webapp.table.standings import group_record
 
 blueprint = api_blueprint("groups")
 

@@ -6,8 +6,8 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from threesomes.webapp import storage
-from threesomes.webapp.pictures import photos
-from threesomes.webapp.plumbing.errors import refusal
+from threesomes.webapp.http.errors import refusal
+from threesomes.webapp.photos import jobs
 from threesomes.webapp.storage import troubles
 
 blueprint = Blueprint("health", __name__)
@@ -21,7 +21,7 @@ def healthz() -> ResponseReturnValue:
         logging.getLogger(__name__).error("Health check failed: %s", troubles.reason(error))
         return refusal(troubles.sentence(error, "The database does not answer."), 503)
     try:
-        photos.try_models()
+        jobs.try_models()
     except Exception:
         logging.getLogger(__name__).exception("Health check failed")
         return refusal("The models do not answer.", 503)

@@ -12,12 +12,10 @@ from pydantic import Field
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.words import listed
 from threesomes.webapp.api.games import summary_json
-from threesomes.webapp.games.clock import moment
-from threesomes.webapp.games.standings import session_record
-from threesomes.webapp.plumbing import limits
-from threesomes.webapp.plumbing.bodies import Body, read_body
-from threesomes.webapp.plumbing.identity import browser_id
-from threesomes.webapp.plumbing.json_routes import api_blueprint
+from threesomes.webapp.http import limits
+from threesomes.webapp.http.bodies import Body, read_body
+from threesomes.webapp.http.identity import browser_id
+from threesomes.webapp.http.json_routes import api_blueprint
 from threesomes.webapp.sessions import archive, files, sheet
 from threesomes.webapp.sessions.lists import Page, page_of
 from threesomes.webapp.sessions.naming import read_session_name
@@ -26,6 +24,8 @@ from threesomes.webapp.storage import game_store, group_store, result_store, ses
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.results import Result
 from threesomes.webapp.storage.sessions import Session
+from threesomes.webapp.table.clock import moment
+from threesomes.webapp.table.standings import session_record
 
 blueprint = api_blueprint("sessions")
 

@@ -7,11 +7,11 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.webapp.api.sessions import download
-from threesomes.webapp.games.clock import moment
-from threesomes.webapp.plumbing import limits
-from threesomes.webapp.plumbing.identity import browser_id
-from threesomes.webapp.plumbing.json_routes import api_blueprint
+from threesomes.webapp.http import limits
+from threesomes.webapp.http.identity import browser_id
+from threesomes.webapp.http.json_routes import api_blueprint
 from threesomes.webapp.sessions import codes, collection, files
+from threesomes.webapp.table.clock import moment
 
 blueprint = api_blueprint("transfers")
 

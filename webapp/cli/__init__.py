@@ -9,10 +9,10 @@ import click
 
 from threesomes.webapp.cli.cards import evaluate, read, score
 from threesomes.webapp.cli.hosting import backup, serve
-from threesomes.webapp.cli.output import complain
 from threesomes.webapp.cli.sessions import sessions
 from threesomes.webapp.cli.site import site
 from threesomes.webapp.cli.watch import watch
+from threesomes.webapp.serve.output import complain
 
 _OWN_FLAGS = ("-h", "--help", "--version")
 

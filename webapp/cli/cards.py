@@ -15,7 +15,7 @@ from threesomes.rules.threesomes.analysis import Analysis, analyse
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.rules.words import percent, plural
 from threesomes.vision.reading import ADVICE, Letters, Reading
-from threesomes.webapp.cli.output import complain, one_line
+from threesomes.webapp.serve.output import complain, one_line
 
 if TYPE_CHECKING:
     from threesomes.vision.recogniser import Recogniser

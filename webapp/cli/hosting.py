@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from threesomes.webapp.cli.output import one_line
+from threesomes.webapp.serve.output import one_line
 
 data_dir_option = click.option(
     "--data-dir", metavar="D", type=Path, help="Where games are kept.  [default: your data folder]"
@@ -24,7 +24,7 @@ data_dir_option = click.option(
 @data_dir_option
 def serve(host: str | None, port: int | None, https_port: int | None, no_https: bool, data_dir: Path | None) -> None:
     """Run the app, and print the address for a phone."""
-    from threesomes.webapp.cli import server
+    from threesomes.webapp.serve import server
     from threesomes.webapp.settings import Settings, SettingsError
 
     https = False if no_https else True if https_port is not None else None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 import click
 
 from threesomes.webapp.cli.hosting import data_dir_option
-from threesomes.webapp.cli.output import complain, one_line
+from threesomes.webapp.serve.output import complain, one_line
 
 if TYPE_CHECKING:
     from threesomes.webapp.settings import Settings
@@ -68,7 +68,7 @@ def _groups() -> Iterator[_Line]:
 
 def _address(settings: "Settings") -> str:
     """Where a phone would find a server that was started with these settings."""
-    from threesomes.webapp.plumbing.network import lan_addresses, origin
+    from threesomes.webapp.http.network import lan_addresses, origin
 
     hosts = (lan_addresses() or ["localhost"]) if settings.host in ("0.0.0.0", "::") else [settings.host]
     return (settings.public_origin or origin("http", hosts[0], settings.port)) + settings.prefix

@@ -1,16 +1,13 @@
-"""What all games share: starting one, the table, history, players and the rules pages. It knows no game by name."""
+"""A package for each game in the table of games, with all that is that game's own."""
+
+from importlib import import_module
 
 from flask import Flask
 
-from threesomes.rules.words import listed
-from threesomes.webapp.games import clashes, help, history, new_game, players, rules_change, table
-from threesomes.webapp.games.clock import moment
-from threesomes.webapp.games.names import telling_parts
+from threesomes.rules.games import GAMES
+from threesomes.webapp.table.view import register
 
 
 def install(app: Flask) -> None:
-    app.add_template_filter(listed)
-    app.add_template_filter(moment)
-    app.add_template_filter(telling_parts)
-    for area in (new_game, table, clashes, history, players, rules_change, help):
-        app.register_blueprint(area.blueprint)
+    for kind in GAMES:
+        register(app, kind, import_module(f"{__name__}.{kind}.view").VIEW)

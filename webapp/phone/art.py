@@ -7,9 +7,9 @@ from pathlib import Path
 from werkzeug.test import TestResponse
 
 from threesomes.webapp.app import create_app
+from threesomes.webapp.games.threed.artsets.pages import built_in_addresses
 from threesomes.webapp.phone.downloads import BuildError
 from threesomes.webapp.settings import Settings
-from threesomes.webapp.views.threed.artsets.pages import built_in_addresses
 
 
 def replies() -> Iterator[tuple[str, TestResponse]]:

@@ -104,6 +104,8 @@ def _ours(sources: Files) -> Iterator[_Stored]:
     for name, data in sources.items():
         if name.startswith(("webapp/static/", "webapp/phone/static/")) and not name.endswith(_NOT_STORED):
             yield _Stored(name.removeprefix("webapp/"), data)
+        elif name.startswith("webapp/games/") and "/static/" in name:
+            yield _Stored(name.replace("/static/", "/").replace("webapp/", "static/", 1), data)
         elif name.endswith(".onnx"):
             yield _Stored(name, data)
 

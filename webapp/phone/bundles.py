@@ -16,7 +16,7 @@ from threesomes.webapp.phone.downloads import run, tool
 Files = Mapping[str, bytes]
 
 _HERE: Final = Path(__file__).parent
-_PACKAGES: Final = ("_compat", "models", "rules", "templates", "vision", "webapp")
+_PACKAGES: Final = ("models", "rules", "templates", "vision", "webapp")
 _SERVED_APART: Final = ("*.onnx", "webapp/phone/static/*")
 _UNUSED_SECONDS: Final = 24 * 3600
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threesomes.vision.photo import MAX_BYTES, MIN_SIDE, Photo, PhotoError
-from threesomes.webapp.pictures.photos import Decode, Encode, Job, Need
+from threesomes.webapp.photos.jobs import Decode, Encode, Job, Need
 
 _Result = TypeVar("_Result")
 

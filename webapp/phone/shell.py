@@ -5,7 +5,7 @@ from typing import Final, TypedDict
 from flask import Flask, render_template
 from werkzeug.test import create_environ
 
-from threesomes.webapp.plumbing.safety import CONTENT_SECURITY_POLICY
+from threesomes.webapp.http.safety import CONTENT_SECURITY_POLICY
 
 ROOT: Final = "/@root"
 """Stands for the site's own path, which is known only in the browser."""

@@ -16,8 +16,7 @@ from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
 from threesomes.rules.games import GAMES
 from threesomes.rules.transcript import MAX_ROWS_REPLAYED, Budget, read_game, rows_replayed, write_game
 from threesomes.rules.values import fields
-from threesomes.webapp.games.view import view_of
-from threesomes.webapp.plumbing.bodies import Body, validate
+from threesomes.webapp.http.bodies import Body, validate
 from threesomes.webapp.sessions import files
 from threesomes.webapp.sessions.files import MAX_BYTES as MAX_BYTES
 from threesomes.webapp.sessions.files import MAX_CHANGES as MAX_CHANGES
@@ -26,6 +25,7 @@ from threesomes.webapp.storage import database, game_store, session_store
 from threesomes.webapp.storage.attachments import Attachments, Holder, Store
 from threesomes.webapp.storage.games import MAX_GAMES_IN_SESSION, AnyGame, change_session, new_id, pack
 from threesomes.webapp.storage.sessions import Session
+from threesomes.webapp.table.view import view_of
 
 FORMAT: Final = "threesomes-session"
 VERSION: Final = 1

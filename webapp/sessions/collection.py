@@ -16,7 +16,7 @@ from sqlalchemy.exc import IntegrityError
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import read_name
 from threesomes.rules.transcript import LAST_TIME
-from threesomes.webapp.plumbing.bodies import Body, validate
+from threesomes.webapp.http.bodies import Body, validate
 from threesomes.webapp.sessions import archive, files
 from threesomes.webapp.sessions.naming import read_group_name, read_session_name
 from threesomes.webapp.storage import database, game_store, group_store, result_store, session_store

@@ -13,7 +13,7 @@ from typing import Any, Final
 from werkzeug.exceptions import TooManyRequests
 
 from threesomes.rules.errors import IllegalError, UnreadableError
-from threesomes.webapp.plumbing.bodies import parse_json
+from threesomes.webapp.http.bodies import parse_json
 
 MAX_BYTES: Final = 60_000_000
 MAX_CHANGES: Final = 250_000

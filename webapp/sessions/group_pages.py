@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
 from threesomes.rules.games import GAMES
-from threesomes.webapp.games.standings import group_record
-from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.http.identity import browser_id
+from threesomes.webapp.languages import flash
 from threesomes.webapp.sessions import groups
 from threesomes.webapp.sessions.invitations import invitation
 from threesomes.webapp.sessions.lists import page_of
@@ -18,6 +18,7 @@ from threesomes.webapp.sessions.naming import read_group_name
 from threesomes.webapp.storage import group_store, session_store
 from threesomes.webapp.storage.groups import Group
 from threesomes.webapp.storage.results import Selection
+from threesomes.webapp.table.standings import group_record
 
 blueprint = Blueprint("groups", __name__)
 

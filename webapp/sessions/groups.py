@@ -9,10 +9,10 @@ from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import read_name
 from threesomes.rules.games import rules_of
 from threesomes.rules.words import quoted
-from threesomes.webapp.games.clock import moment
-from threesomes.webapp.games.standings import Record, group_record
 from threesomes.webapp.storage import group_store, result_store
 from threesomes.webapp.storage.results import Selection
+from threesomes.webapp.table.clock import moment
+from threesomes.webapp.table.standings import Record, group_record
 
 PERIOD_PATTERN: Final = r"([12][0-9]{3})(?:-(0[1-9]|1[0-2]))?"
 

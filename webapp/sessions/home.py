@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from flask import Blueprint, render_template, request, url_for
 
 from threesomes.rules.games import GAMES
-from threesomes.webapp.plumbing import network
-from threesomes.webapp.plumbing.home import home
-from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.http import network
+from threesomes.webapp.http.home import home
+from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.sessions.invitations import invitation
 from threesomes.webapp.sessions.lists import with_records
 from threesomes.webapp.storage import group_store, result_store, session_store

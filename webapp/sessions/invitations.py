@@ -6,7 +6,7 @@ from functools import lru_cache
 from flask import request
 from markupsafe import Markup
 
-from threesomes.webapp.plumbing import network
+from threesomes.webapp.http import network
 
 
 @dataclass(frozen=True, slots=True)

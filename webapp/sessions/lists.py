@@ -6,8 +6,8 @@ from typing import Final
 
 from flask import request
 
-from threesomes.webapp.games.standings import Record, session_records
 from threesomes.webapp.storage.sessions import Listing
+from threesomes.webapp.table.standings import Record, session_records
 
 SESSIONS_A_PAGE: Final = 20
 LAST_PAGE: Final = 100_000

@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Final
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError, UnreadableError, for_players
 from threesomes.rules.words import listed, plural
-from threesomes.webapp.plumbing.errors import refusal
-from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.http.errors import refusal
+from threesomes.webapp.http.identity import browser_id
+from threesomes.webapp.languages import flash
 from threesomes.webapp.sessions import codes, collection, files
 from threesomes.webapp.sessions.archive import attachment_kinds
 from threesomes.webapp.sessions.invitations import invitation

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
 from threesomes.rules.games import GAMES
-from threesomes.webapp.games.standings import session_record
-from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.http.identity import browser_id
+from threesomes.webapp.languages import flash
 from threesomes.webapp.sessions import sheet
 from threesomes.webapp.sessions.lists import page_of
 from threesomes.webapp.sessions.moving import import_upload
@@ -17,6 +17,7 @@ from threesomes.webapp.sessions.sharing import share_session
 from threesomes.webapp.storage import group_store, result_store, session_store
 from threesomes.webapp.storage.games import NotFoundError
 from threesomes.webapp.storage.sessions import Session
+from threesomes.webapp.table.standings import session_record
 
 blueprint = Blueprint("sessions", __name__, url_prefix="/sessions")
 blueprint.add_url_rule("/import", "import_file", import_upload, methods=["POST"])

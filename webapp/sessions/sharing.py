@@ -6,7 +6,7 @@ That page names no game and no session, and opening it joins nothing, so it give
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.webapp.plumbing.home import home
+from threesomes.webapp.http.home import home
 from threesomes.webapp.sessions.invitations import invitation
 from threesomes.webapp.storage import result_store, session_store
 from threesomes.webapp.storage.sessions import Session

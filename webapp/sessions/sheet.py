@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final
 
 from threesomes.rules.game import PlayerId, name_key
-from threesomes.webapp.games.clock import moment
 from threesomes.webapp.storage.games import AnyGame
+from threesomes.webapp.table.clock import moment
 
 SEPARATORS: Final = {"comma": ",", "semicolon": ";"}
 

@@ -8,12 +8,12 @@ from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.game import name_key
-from threesomes.webapp.games.standings import distinct_names
-from threesomes.webapp.plumbing.identity import browser_id
+from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.storage import game_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.groups import Group
 from threesomes.webapp.storage.results import Result
+from threesomes.webapp.table.standings import distinct_names
 
 _NAMES_OFFERED: Final = 100
 

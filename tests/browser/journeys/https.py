@@ -4,8 +4,8 @@ from unittest.mock import patch
 
 import pytest
 
-from threesomes.webapp.plumbing import https
-from threesomes.webapp.plumbing.network import OwnHttps
+from threesomes.webapp.http import https
+from threesomes.webapp.http.network import OwnHttps
 
 
 @pytest.mark.needs_server

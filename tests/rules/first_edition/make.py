@@ -15,7 +15,7 @@ from tests.rules.random_play import NAMES, START, player_of, random_change
 from threesomes.rules import changes
 from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
-from threesomes.webapp.games.archive import _export_game
+from threesomes.webapp.table.archive import _export_game
 
 GAMES_A_KIND = 30
 ALIKE = ["O'Neil", "O’Neil", "Ｂｏ", "Bo", "Ana"]

@@ -5,10 +5,10 @@ import pytest
 from benchmarks.artphotos import random_grid
 from tests.artscenes import bare_pictures, grid_photo, pictures_photo
 from threesomes.rules.threed.art import Grid
+from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.learning import as_outline, learn, same_picture
 from threesomes.vision.threed.reading import read_grid
-from threesomes.vision.photo import PhotoError, decode
 
 
 def learnt(numbers, seed=0):

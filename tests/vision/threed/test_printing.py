@@ -9,10 +9,10 @@ from reportlab.lib.units import mm
 from tests.artscenes import bare_pictures, grid_photo
 from threesomes.rules.threed.art import Grid
 from threesomes.rules.threed.tricks import SUITS
+from threesomes.vision.photo import decode
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.reading import read_grid
-from threesomes.vision.photo import decode
-from threesomes.webapp.views.threed.artsets.printing import sheets
+from threesomes.webapp.games.threed.artsets.printing import sheets
 
 PIXELS_A_MM = 4
 

@@ -4,9 +4,9 @@ import pytest
 
 from tests.artscenes import bare_pictures, grid_photo
 from threesomes.rules.threed.art import ArtCard, Grid
+from threesomes.vision.photo import Photo, PhotoError, decode
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.reading import read_grid
-from threesomes.vision.photo import Photo, PhotoError, decode
 
 WITH_HOLE = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
 FULL = Grid.parse("A1 B2 C3 D1 / E1 I1 F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")

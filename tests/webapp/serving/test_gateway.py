@@ -15,9 +15,9 @@ from werkzeug.serving import make_server
 from werkzeug.wsgi import get_input_stream
 
 from tests.servers import stalled_upload
-from threesomes.webapp.cli import spool
-from threesomes.webapp.cli.gateway import Gateway, Listener
-from threesomes.webapp.cli.relay import SLOWEST_BYTES_A_SECOND, Backend
+from threesomes.webapp.serve import spool
+from threesomes.webapp.serve.gateway import Gateway, Listener
+from threesomes.webapp.serve.relay import SLOWEST_BYTES_A_SECOND, Backend
 from threesomes.webapp.settings import Settings
 
 NEW_GAME = {"kind": "threesomes", "players": ["Ana", "Bo"]}
@@ -148,11 +148,11 @@ def test_one_connection_carries_every_kind_of_request(server):
             reply = connection.getresponse()
             return reply.status, reply.read(), reply
 
-        _, style, reply = ask("GET", "/static/app.css")
+        _, style, reply = ask("GET", "/static/core/app.css")
         first = connection.sock
         assert reply.getheader("Server") == server.name
-        assert ask("HEAD", "/static/app.css")[2].getheader("Content-Length") == str(len(style))
-        assert ask("GET", "/static/app.css", **{"If-None-Match": reply.getheader("ETag")})[:2] == (304, b"")
+        assert ask("HEAD", "/static/core/app.css")[2].getheader("Content-Length") == str(len(style))
+        assert ask("GET", "/static/core/app.css", **{"If-None-Match": reply.getheader("ETag")})[:2] == (304, b"")
         assert ask("POST", ANALYSE, iter([HAND[:9], HAND[9:]]))[0] == 200
         assert ask("POST", ANALYSE, HAND, Expect="100-continue")[0] == 200
         assert ask("POST", ANALYSE, bytes(3_000_000))[0] == 413

@@ -17,10 +17,10 @@ from cryptography import x509
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from tests.webapp.tables import words
-from threesomes.webapp.cli import certificates, listening
-from threesomes.webapp.cli.certificates import Certificates
-from threesomes.webapp.plumbing.https import https_link
-from threesomes.webapp.plumbing.network import OwnHttps
+from threesomes.webapp.http.https import https_link
+from threesomes.webapp.http.network import OwnHttps
+from threesomes.webapp.serve import certificates, listening
+from threesomes.webapp.serve.certificates import Certificates
 from threesomes.webapp.settings import SettingsError
 
 

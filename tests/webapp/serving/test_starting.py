@@ -15,9 +15,10 @@ import pytest
 
 from tests.servers import Server
 from threesomes.webapp.app import create_app
-from threesomes.webapp.cli import main, server
-from threesomes.webapp.cli.greeting import greeting
-from threesomes.webapp.plumbing.network import OwnHttps, lan_addresses, origins
+from threesomes.webapp.cli import main
+from threesomes.webapp.http.network import OwnHttps, lan_addresses, origins
+from threesomes.webapp.serve import server
+from threesomes.webapp.serve.greeting import greeting
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage.connection import FILE_NAME
 

@@ -5,7 +5,7 @@ import pytest
 from tests.webapp.pages import link
 from tests.webapp.sessions.evenings import begin, ids_in, listed, new_group, win
 from tests.webapp.tables import enter, fetch, start, words
-from threesomes.webapp.plumbing import home, network
+from threesomes.webapp.http import home, network
 from threesomes.webapp.storage import groups, members
 
 ADDRESSES = ["192.168.1.20", "10.8.0.2"]

@@ -13,7 +13,7 @@ from sqlalchemy.pool import Pool
 from tests.webapp.tables import enter, fetch, start, words
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
-from threesomes.webapp.plumbing import drafts
+from threesomes.webapp.drafts import store as drafts
 from threesomes.webapp.settings import Settings, SettingsError
 from threesomes.webapp.storage import drafts as stored_drafts
 from threesomes.webapp.storage import tables

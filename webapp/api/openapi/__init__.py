@@ -7,10 +7,9 @@ from flask import request
 
 from threesomes.rules.games import GAMES
 from threesomes.webapp.api.openapi import cards, games, groups, sessions, transfers
-from threesomes.webapp.games.view import view_of
-from threesomes.webapp.plumbing.json_routes import PREFIX, api_blueprint
-from threesomes.webapp.plumbing.operations import operation
-from threesomes.webapp.plumbing.shapes import (
+from threesomes.webapp.http.json_routes import PREFIX, api_blueprint
+from threesomes.webapp.http.operations import operation
+from threesomes.webapp.http.shapes import (
     CARD,
     STRING,
     Schema,
@@ -19,6 +18,7 @@ from threesomes.webapp.plumbing.shapes import (
     record,
     said,
 )
+from threesomes.webapp.table.view import view_of
 
 _PATHS: Final[Mapping[str, Schema]] = {
     "/openapi.json": {

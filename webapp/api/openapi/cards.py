@@ -6,8 +6,8 @@ from typing import Final, get_args
 from threesomes.rules.games import GAMES
 from threesomes.vision.reading import Letters
 from threesomes.webapp.api.cards import HandBody
-from threesomes.webapp.plumbing.operations import gives, operation, takes
-from threesomes.webapp.plumbing.shapes import (
+from threesomes.webapp.http.operations import gives, operation, takes
+from threesomes.webapp.http.shapes import (
     BOOLEAN,
     CARD,
     CARDS,

@@ -6,9 +6,8 @@ from typing import Final
 from threesomes.rules.entries import MAX_ADJUSTMENT
 from threesomes.rules.games import GAMES
 from threesomes.webapp.api.games import NewGameBody, RenameBody, WriteBody
-from threesomes.webapp.games.view import view_of
-from threesomes.webapp.plumbing.operations import gives, in_path, in_query, links, operation, takes
-from threesomes.webapp.plumbing.shapes import (
+from threesomes.webapp.http.operations import gives, in_path, in_query, links, operation, takes
+from threesomes.webapp.http.shapes import (
     BOOLEAN,
     INTEGER,
     NAME,
@@ -28,6 +27,7 @@ from threesomes.webapp.plumbing.shapes import (
     said,
     whole,
 )
+from threesomes.webapp.table.view import view_of
 
 _WRITE: Final[Mapping[str, Schema]] = of_model(WriteBody)["properties"]
 _DERIVED: Final[Mapping[str, Schema]] = {

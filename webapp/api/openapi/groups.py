@@ -6,8 +6,8 @@ from typing import Final
 from threesomes.rules.games import GAMES
 from threesomes.webapp.api.groups import GroupName, Merge, Spelling
 from threesomes.webapp.api.openapi.sessions import PAGE, STANDING
-from threesomes.webapp.plumbing.operations import gives, in_path, links, operation, takes
-from threesomes.webapp.plumbing.shapes import NAME, SHARE, STRING, Schema, array, by_name, of_model, record, ref, said
+from threesomes.webapp.http.operations import gives, in_path, links, operation, takes
+from threesomes.webapp.http.shapes import NAME, SHARE, STRING, Schema, array, by_name, of_model, record, ref, said
 from threesomes.webapp.sessions.groups import PERIOD_PATTERN
 
 _THE_GROUP: Final = {"200": gives("The group.", "Group")}

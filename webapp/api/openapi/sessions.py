@@ -8,9 +8,8 @@ from threesomes.rules.engine import MAX_CHANGES
 from threesomes.rules.games import GAMES
 from threesomes.webapp.api.openapi.games import SUMMARY
 from threesomes.webapp.api.sessions import SessionChange
-from threesomes.webapp.games.view import view_of
-from threesomes.webapp.plumbing.operations import gives, in_path, in_query, operation, takes
-from threesomes.webapp.plumbing.shapes import (
+from threesomes.webapp.http.operations import gives, in_path, in_query, operation, takes
+from threesomes.webapp.http.shapes import (
     BOOLEAN,
     INTEGER,
     NAME,
@@ -29,6 +28,7 @@ from threesomes.webapp.plumbing.shapes import (
     whole,
 )
 from threesomes.webapp.sessions import archive, sheet
+from threesomes.webapp.table.view import view_of
 
 STANDING: Final = {"place": INTEGER, "name": STRING, "won": INTEGER, "played": INTEGER}
 PAGE: Final = in_query("page", "A number from 1. Anything else gives the first page.")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Final
 
 from threesomes.webapp.api.openapi.sessions import EXPORTED_GAME, attachment_shapes
-from threesomes.webapp.plumbing.operations import gives, links, operation, takes
-from threesomes.webapp.plumbing.shapes import (
+from threesomes.webapp.http.operations import gives, links, operation, takes
+from threesomes.webapp.http.shapes import (
     INTEGER,
     NUMBER,
     STRING,

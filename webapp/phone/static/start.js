@@ -1,8 +1,8 @@
 // Starts the app in this document, and hands it the requests that the service worker passes on.
 // The worker cannot hold Python itself, since browsers stop it whenever it is idle.
 
-import { holdRequests, refresh, visit } from "../../static/pages.js";
-import { showTrouble } from "../../static/panels.js";
+import { holdRequests, refresh, visit } from "../../static/core/pages.js";
+import { showTrouble } from "../../static/core/panels.js";
 import { install } from "./installing.js";
 import { askToKeepStorage, setFact, setStage, showNotices } from "./notices.js";
 import { SITE } from "./site.js";

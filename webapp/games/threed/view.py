@@ -1,0 +1,73 @@
+"""Threed: the table, with one screen for each step; the slide adviser; and the art sets."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from flask import Flask, request
+from werkzeug.datastructures import MultiDict
+
+from threesomes.rules.changes import Add
+from threesomes.rules.engine import Game, Row
+from threesomes.rules.game import PlayerId, Position
+from threesomes.rules.threed.adviser import advise
+from threesomes.rules.threed.moves import Move, SetGrid, Slide
+from threesomes.rules.threed.state import State
+from threesomes.webapp.games.threed import adviser, api, openapi, steps
+from threesomes.webapp.games.threed.adviser import chosen_plan
+from threesomes.webapp.games.threed.artsets import making, pages, usual
+from threesomes.webapp.games.threed.forms import step_entry, step_fields
+from threesomes.webapp.games.threed.travelling import ArtSets
+from threesomes.webapp.table.view import Figure, GameView
+
+
+class ThreedView(GameView[State, Move]):
+    blueprint = steps.blueprint
+    has_chart = False
+    stylesheets = ("games/threed/artsets.css", "games/threed/threed.css")
+    scripts = ("games/threed/threed.js", "games/threed/threed-slots.js")
+    entry_shapes = openapi.ENTRIES
+    attachment_shapes = openapi.ATTACHMENTS
+    attachments = ArtSets()
+    api_paths = openapi.PATHS
+    api_schemas = openapi.SCHEMAS
+
+    def install(self, app: Flask) -> None:
+        for area in (adviser, api, making, pages):
+            app.register_blueprint(area.blueprint)
+
+    def entry(self, position: Position[State], form: MultiDict[str, str]) -> Mapping[str, object]:
+        return step_entry(position, form)
+
+    def fields(self, game: Game[State, Move], row: Row[State, Move]) -> Mapping[str, str | list[str]]:
+        return step_fields(row.move)
+
+    def context(self, game: Game[State, Move]) -> Mapping[str, object]:
+        state = game.state
+        if state.step == "grid":
+            return {"usual_set": usual.usual_set(), "taken_back": _grid_taken_back(game)}
+        if state.step != "slide":
+            return {}
+        # What the address asks for holds for one slide only, though a phone that is watching reloads it later.
+        asked = request.args if request.args.get("version") == str(game.version) else MultiDict()
+        allowed = asked.get("allowed", -1, type=int)
+        position = state.position(allowed if 0 <= allowed <= state.rules.most_moves else None)
+        if not (game.options["advice"] or "plan" in asked):
+            return {"slide": position, "plan": None}
+        plans = advise(position)
+        return {"slide": position, "plans": plans, "plan": chosen_plan(plans, asked)}
+
+    def figures(self, game: Game[State, Move], player: PlayerId) -> list[Figure]:
+        slides = (move for row, move in game.moves() if isinstance(move, Slide) and row.before.state.to_play == player)
+        return [
+            Figure("Art cards held", str(len(game.state.won[player]))),
+            Figure("Cards slid", str(sum(len(move.slides) for move in slides))),
+        ]
+
+
+def _grid_taken_back(game: Game[State, Move]) -> SetGrid | None:
+    """The setup that was just undone, so that its 16 cards need not be entered again."""
+    last = game.undone[-1] if game.undone else None
+    return last.entry if isinstance(last, Add) and isinstance(last.entry, SetGrid) else None
+
+
+VIEW: Final = ThreedView()

@@ -1,0 +1,1 @@
+"""The pages of Threesies: the finishing order, and What can I play?"""

@@ -1,0 +1,1 @@
+"""Threesomes on the shared game pages."""

@@ -1,0 +1,34 @@
+"""There are no accounts. A random cookie tells one browser from another, for its list of games and its drafts."""
+
+import hashlib
+import re
+import secrets
+from datetime import timedelta
+from typing import Final
+
+from flask import Flask, Response, g, request
+
+from threesomes.webapp.http.network import is_https_only
+
+_COOKIE: Final = "threesomes_browser"
+_TOKEN: Final = re.compile(r"[\w-]{43}", re.ASCII)
+_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
+
+
+def install(app: Flask) -> None:
+    app.after_request(_set_cookie)
+
+
+def browser_id() -> str:
+    """This browser's id: a hash, so that a copy of the database holds nobody's cookie."""
+    if "browser_token" not in g:
+        sent = request.cookies.get(_COOKIE, "")
+        g.browser_token = sent if _TOKEN.fullmatch(sent) else secrets.token_urlsafe(32)
+    return hashlib.sha256(g.browser_token.encode()).hexdigest()
+
+
+def _set_cookie(response: Response) -> Response:
+    """Renewed whenever it is used, so it lasts as long as its owner keeps playing."""
+    if "browser_token" in g:
+        response.set_cookie(_COOKIE, g.browser_token, _LIFE, httponly=True, samesite="Lax", secure=is_https_only())
+    return response

@@ -1,0 +1,36 @@
+"""Where templates come from, the helpers that all of them share, and the colours that they draw cards in."""
+
+from datetime import timedelta
+from typing import Final
+
+from flask import Flask, Response, request
+from jinja2 import PackageLoader, StrictUndefined
+
+from threesomes.rules.cards import BY_CODE, JOKER, PACK, Card
+from threesomes.rules.words import percent, plural
+from threesomes.webapp.http.navigation import this_page
+
+_COOKIE_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
+
+
+def install(app: Flask) -> None:
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_loader = PackageLoader("threesomes.templates", ".")
+    app.jinja_env.globals.update(JOKER=JOKER, PACK=PACK)
+    app.add_template_global(this_page)
+    app.add_template_filter(plural)
+    app.add_template_filter(percent)
+    app.add_template_filter(_as_card, "as_card")
+    app.add_url_rule("/colours", "choose_colours", _choose_colours, methods=["POST"])
+
+
+def _choose_colours() -> Response:
+    """Whether this browser shows the suits in two colours or four."""
+    response = Response(status=204)
+    colours = "4" if request.form.get("colours") == "4" else "2"
+    response.set_cookie("colours", colours, _COOKIE_LIFE, samesite="Lax")
+    return response
+
+
+def _as_card(card: Card | str) -> Card:
+    return BY_CODE[str(card)]

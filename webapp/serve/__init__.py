@@ -1,0 +1,1 @@
+"""The web server: its ports, certificates and workers."""

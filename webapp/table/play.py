@@ -1,0 +1,178 @@
+"""What any page of a game does: load it, draw it in the frame, and record what a form sent."""
+
+import secrets
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from flask import Response, make_response, redirect, render_template, request, url_for
+from werkzeug.datastructures import MultiDict
+from werkzeug.wrappers import Response as Redirect
+
+from threesomes.rules.engine import Game
+from threesomes.rules.errors import RuleError, for_players
+from threesomes.rules.game import Move, Rules, State
+from threesomes.webapp.drafts import unsent
+from threesomes.webapp.http.navigation import local_url, this_page
+from threesomes.webapp.languages import flash
+from threesomes.webapp.storage import game_store, session_store
+from threesomes.webapp.storage.games import AnyGame, NotFoundError, StaleError
+from threesomes.webapp.storage.sessions import Session
+from threesomes.webapp.table import forms, retracing
+from threesomes.webapp.table.view import view_of
+from threesomes.webapp.table.writing import (
+    ClashError,
+    at_version,
+    describe_change,
+    has_moved_on,
+    latest_change,
+    store_change,
+)
+
+__all__ = [
+    "as_seen",
+    "describe_change",
+    "go_back",
+    "is_repeat",
+    "latest_change",
+    "live_variables",
+    "load",
+    "page",
+    "record",
+    "stamp",
+    "submit",
+    "to_table",
+]
+
+_Game = TypeVar("_Game", bound=AnyGame)
+
+
+def load(game_id: str, rules: Rules[State, Move]) -> Game[State, Move]:
+    """The game, which must be of this kind."""
+    game = game_store().get(game_id)
+    if game.rules.kind != rules.kind:
+        raise NotFoundError(f"game of {rules.title}")
+    return game
+
+
+def page(game: AnyGame, template: str, *, error: Exception | str | None = None, **context: Any) -> Response:
+    """A page in the frame. With an `error` it keeps the posted input; after a clash it asks what to do instead.
+
+    A page whose form is kept under a name other than the game's id gives that name as `draft`. If undo is to leave
+    that form alone, it gives what has been typed there as `begun` instead.
+    """
+    stale = isinstance(error, StaleError)
+    if stale:
+        game = game_store().get(game.id)
+    if isinstance(error, ClashError):
+        template, context = "table/clash.html", _clash_variables(game, error)
+    session = session_store().of_game(game.id)
+    begun: MultiDict[str, str] | None = context.get("begun")
+    form = (begun or forms.half_entered(game, request.path)) if request.method == "GET" else request.form
+    # A form keeps its key and version until it is recorded, or its player has been told what got in first.
+    key, version = (None, None) if stale else (forms.key_of(form), forms.version_of(form))
+    if not error and request.method != "GET":
+        key = version = None
+    here = this_page() if request.method == "GET" else request.script_root + form.get("step", "")
+    variables = {
+        "game": game,
+        "position": game.position,
+        "view": view_of(game.rules.kind),
+        "session": session,
+        "error": for_players(error) if error else None,
+        "stale": stale,
+        "form": form,
+        "form_key": key.form if key else secrets.token_urlsafe(12),
+        "form_version": game.version if version is None else version,
+        "form_step": form.get("step", request.path),
+        "page_key": secrets.token_urlsafe(12),
+        "here": here,
+        "draft": game.id,
+        "half_entered": bool(form),
+        "overtaken": request.method == "GET" and not begun and _is_overtaken(game, form),
+        "can_redo": retracing.can_redo(game),
+        **live_variables(game, session),
+    }
+    status = 409 if stale else 422 if error else 200
+    return make_response(render_template(template, **variables | context), status)
+
+
+def live_variables(game: AnyGame, session: Session) -> dict[str, Any]:
+    """What the strip of scores needs, besides the game."""
+    left = None if game.finished else game.position.seconds_left(time.time())
+    return {"stamp": stamp(game.version, session), "seconds_left": None if left is None else max(0, round(left))}
+
+
+def stamp(version: int, session: Session) -> str:
+    """What a phone has seen of a game. It changes when the game does, or when the next one is started."""
+    return f"{version}.{session.version}"
+
+
+def as_seen(game: _Game) -> _Game:
+    """The game as the posted form showed it. That is what the form's input speaks of."""
+    version = forms.version_of(request.form)
+    seen = game if version is None else at_version(game, version)
+    return seen if has_moved_on(game, seen, forms.key_of(request.form)) else game
+
+
+def record(game: _Game, entry: Mapping[str, object]) -> _Game:
+    """Add an entry as the posted form asks: once, and only to the point in the game that the form showed."""
+    game = submit(game, lambda seen: seen.add(entry, time.time()))
+    unsent.forget(game.id)
+    return game
+
+
+def submit(game: _Game, make: Callable[[_Game], _Game]) -> _Game:
+    """Store any change under the posted form's key and version."""
+    key = forms.key_of(request.form)
+    game = store_change(game, make, key=key, version=forms.version_of(request.form))
+    if key is not None and not forms.is_recorded(game, request.form):
+        flash("Another phone had already recorded that. It counts once.", "good")
+    return game
+
+
+def is_repeat(game: AnyGame) -> bool:
+    """Whether the posted form has been recorded already: ask this before a step needs anything that is now gone."""
+    key = forms.key_of(request.form)
+    return key is not None and game_store().has_key_starting(game.id, str(key))
+
+
+def to_table(game: AnyGame) -> Redirect:
+    return redirect(url_for("games.table", game_id=game.id), 303)
+
+
+def go_back(game: AnyGame) -> Redirect:
+    """To the address that the posted form gives as `back`, or else to the table."""
+    back = local_url(request.form.get("back"))
+    return redirect(back, 303) if back else to_table(game)
+
+
+def _is_overtaken(game: AnyGame, form: MultiDict[str, str]) -> bool:
+    version = forms.version_of(form)
+    if version is None or version == game.version:
+        return False
+    return has_moved_on(game, at_version(game, version), forms.key_of(form))
+
+
+def _clash_variables(game: AnyGame, clash: ClashError) -> dict[str, object]:
+    """Only the choices that the rules would take are offered."""
+
+    def allowed(make: Callable[[], object]) -> bool:
+        try:
+            make()
+        except RuleError:
+            return False
+        return True
+
+    rival = None if clash.rival is None else game.row(clash.rival.id)
+    due = None if game.to_play is None else game.names[game.to_play]
+    for_due = {**clash.mine, "player": due}
+    return {
+        "clash": clash,
+        "error": None,
+        "rival": rival,
+        "news": latest_change(game),
+        "can_replace": rival is not None and allowed(lambda: game.edit(rival.id, clash.mine)),
+        "can_add": allowed(lambda: game.add(clash.mine)),
+        "due": due if clash.mine.get("player", due) != due and due and allowed(lambda: game.add(for_due)) else None,
+    }

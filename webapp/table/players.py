@@ -1,0 +1,65 @@
+"""The players of a game: adjusting a score, renaming, joining late, leaving and changing seats."""
+
+import time
+from collections.abc import Callable, Mapping
+
+from flask import Blueprint, Response, request
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from threesomes.rules.entries import MAX_ADJUSTMENT
+from threesomes.rules.errors import RuleError
+from threesomes.rules.values import whole_number
+from threesomes.webapp.languages import flash
+from threesomes.webapp.storage import game_store
+from threesomes.webapp.storage.games import AnyGame
+from threesomes.webapp.table.play import latest_change, page, submit, to_table
+
+blueprint = Blueprint("players", __name__, url_prefix="/games/<game_id>/players")
+
+
+@blueprint.get("")
+def index(game_id: str) -> Response:
+    return page(game_store().get(game_id), "table/players.html")
+
+
+@blueprint.post("/adjust")
+def adjust(game_id: str) -> ResponseReturnValue:
+    return _change(game_id, lambda game: game.add(adjustment(request.form), time.time()))
+
+
+@blueprint.post("/rename")
+def rename(game_id: str) -> ResponseReturnValue:
+    return _change(game_id, lambda game: game.rename(request.form.get("renamed", ""), request.form.get("name", "")))
+
+
+@blueprint.post("/join")
+def join(game_id: str) -> ResponseReturnValue:
+    return _change(game_id, lambda game: game.add({"join": request.form.get("newcomer", "")}, time.time()))
+
+
+@blueprint.post("/leave")
+def leave(game_id: str) -> ResponseReturnValue:
+    return _change(game_id, lambda game: game.add({"leave": request.form.get("leaver", "")}, time.time()))
+
+
+@blueprint.post("/seats")
+def seats(game_id: str) -> ResponseReturnValue:
+    return _change(game_id, lambda game: game.add({"seats": request.form.getlist("seat")}, time.time()))
+
+
+def adjustment(form: MultiDict[str, str]) -> Mapping[str, object]:
+    """The sign is a field of its own, since a phone's number pad may have no minus."""
+    points = whole_number(form.get("points"), "The points", -MAX_ADJUSTMENT, MAX_ADJUSTMENT)
+    points = -abs(points) if form.get("sign") == "-" else points
+    return {"adjust": {"player": form.get("player", ""), "points": points, "reason": form.get("reason", "")}}
+
+
+def _change(game_id: str, make: Callable[[AnyGame], AnyGame]) -> ResponseReturnValue:
+    game = game_store().get(game_id)
+    try:
+        game = submit(game, make)
+    except RuleError as error:
+        return page(game, "table/players.html", error=error)
+    flash(latest_change(game), "good")
+    return to_table(game)
