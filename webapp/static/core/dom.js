@@ -66,3 +66,13 @@ export function every(signal, milliseconds, act) {
   const timer = setInterval(act, milliseconds);
   signal.addEventListener("abort", () => clearInterval(timer));
 }
+
+/**
+ * A sentence that the page has handed over with the `words` macro, with each {name} filled in.
+ * @param {string} name
+ * @param {Record<string, string | number>} [values]
+ */
+export function word(name, values = {}) {
+  const sentence = one(document, `[data-word-${name}]`).getAttribute(`data-word-${name}`) ?? "";
+  return sentence.replace(/{(\w+)}/g, (_, key) => String(values[key]));
+}

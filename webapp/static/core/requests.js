@@ -66,7 +66,7 @@ export function redirectOf(reply) {
  * @param {string} url
  */
 export function isOurs(url) {
-  return url.startsWith(new URL("..", import.meta.url).href);
+  return url.startsWith(new URL("../..", import.meta.url).href);
 }
 
 /**

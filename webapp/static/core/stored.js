@@ -3,7 +3,7 @@
 /** @typedef {"localStorage" | "sessionStorage"} Area */
 
 // Other apps may share this host, each under a path of its own.
-const PREFIX = new URL("..", import.meta.url).pathname;
+const PREFIX = new URL("../..", import.meta.url).pathname;
 
 /**
  * @param {Area} area
