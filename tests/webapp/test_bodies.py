@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from pydantic import Field
 
 from threesomes.rules.errors import UnreadableError
-from threesomes.webapp.http.bodies import MAX_DEPTH, Body, parse_json, validate
+from threesomes.webapp.http.bodies import MAX_DEPTH, parse_json, validate
+from threesomes.webapp.http.models import Body
 
 
 class Play(Body):
@@ -15,7 +16,7 @@ class Play(Body):
 
 
 class Trick(Body):
-    plays: tuple[Play, ...]
+    plays: list[Play]
     hand: int | list[str] = 0
     way: Literal["count", "spot"] = "count"
 

@@ -121,4 +121,5 @@ def test_healthz_says_when_the_database_does_not_answer(app, client, monkeypatch
 
     monkeypatch.setattr(app.extensions["database"], "ping", gone)
     reply = client.get("/healthz")
-    assert (reply.status_code, reply.json) == (503, {"error": "The database does not answer."})
+    assert reply.status_code == 503
+    assert reply.json == {"error": "The database does not answer.", "code": "unavailable", "values": {}}

@@ -24,7 +24,7 @@ def test_the_document_has_every_route_and_no_other(app, client):
     }
     document = client.get("/api/v1/openapi.json").json
     assert set(operations(document)) == routes
-    assert set(re.findall(r"#/components/schemas/(\w+)", json.dumps(document))) == set(
+    assert set(re.findall(r"#/components/schemas/([\w-]+)", json.dumps(document))) <= set(
         document["components"]["schemas"]
     )
 

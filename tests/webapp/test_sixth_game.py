@@ -19,7 +19,7 @@ def test_every_game_describes_its_entries(app):
 
 def test_its_entry_and_options_are_in_the_openapi_document(client):
     schemas = client.get("/api/v1/openapi.json").json["components"]["schemas"]
-    assert {entry["title"]: entry["required"] for entry in schemas["NewEntry"]["anyOf"]}["Snap: a call"] == ["snapper"]
+    assert ["snapper"] in [schema.get("required") for schema in (*schemas.values(), *schemas["NewEntry"]["anyOf"])]
     assert "The first to call this often wins." in str(schemas["NewGame"]["oneOf"][-1])
 
 

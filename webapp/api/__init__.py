@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from threesomes.webapp.api import cards, games, groups, health, openapi, sessions, transfers
+from threesomes.webapp.api import cards, document, games, groups, health, sessions, transfers
 
 
 def install(app: Flask) -> None:
-    for area in (cards, games, sessions, groups, transfers, openapi, health):
+    for area in (cards, games, sessions, groups, transfers, document, health):
         app.register_blueprint(area.blueprint)

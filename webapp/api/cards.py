@@ -1,51 +1,125 @@
-"""Reading a photo, and analysing seven cards."""
+"""Reading the cards in a photo, and analysing seven cards."""
 
-from typing import Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from flask import request
+from pydantic import Field, WithJsonSchema
 
 from threesomes.rules.cards import PACK
 from threesomes.rules.errors import UnreadableError
+from threesomes.rules.games import GAMES
 from threesomes.rules.parsing import parse_cards
 from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import listed, quoted
 from threesomes.vision.reading import Letters
-from threesomes.webapp.http.bodies import Body, read_body
-from threesomes.webapp.http.json_routes import api_blueprint
+from threesomes.webapp.http.api import Api
+from threesomes.webapp.http.models import Body, Card, Cards, Fields, File, Points, Reply, Share, house_rules, whole
 from threesomes.webapp.photos import jobs
 
 MOST_PACKS = 2
 
-blueprint = api_blueprint("cards")
+Point = Annotated[tuple[float, float], WithJsonSchema({"type": "array", "items": {"type": "number"}})]
+
+blueprint = Api("cards")
 
 
-class HandBody(Body):
-    """The rules check the values, and name what is wrong in the table's words."""
-
-    cards: Any
-    scrapped: Any = None
-    options: Any = None
-    pack_left: Any = None
-    needs: Any = None
+class Photo(Fields):
+    photo: File
+    expect: str = Field(default="", description="How many cards there should be. It never invents one.")
+    possible: str = Field(default="", description="The only cards that can be on the table, as one typed string.")
+    packs: str = Field(default="1", description="1 or 2. With 2, a card that lies there twice is listed twice.")
+    letters: str = Field(default="", description=f"The pack's index letters: {', '.join(get_args(Letters))}.")
 
 
-@blueprint.post("/recognise")
-def recognise() -> dict[str, Any]:
-    expect, possible, packs = (request.form.get(name) for name in ("expect", "possible", "packs"))
+class SeenCard(Reply):
+    card: Card
+    confidence: Share
+    sure: bool = Field(description="False means: ask the user.")
+    alternatives: list[Card]
+    at: list[Point] = Field(description="The centre of each corner index, in pixels of the upright photo.")
+    conflict: bool = Field(description="The card is not among those said to be possible.")
+    group: int = Field(description="From 0, the same for cards that lie together as one hand.")
+    twice: bool = Field(description="The card plainly lies there once more than `packs` allows.")
+    printed: str = Field(description="What its index shows, such as V.")
+    legible: bool = Field(description="Its index was read clearly, whatever doubt there is about its meaning.")
+    size: float = Field(description="Pixels from the rank to the suit, in the clearest index.")
+    angle: float = Field(description="Degrees clockwise from upright, of the clearest index.")
+    raw: Card = Field(description="What its corners gave before other cards and the hints were weighed.")
+
+
+class UnreadCard(Reply):
+    at: Point = Field(description="The middle of the card.")
+
+
+class Problem(Reply):
+    problem: str
+    advice: str
+
+
+class Reading(Reply):
+    """Each card once a pack. No cards is an empty list."""
+
+    width: int
+    height: int
+    cards: list[SeenCard]
+    unread: list[UnreadCard] = Field(default=[], description="Face-up cards that were seen and not read.")
+    problems: list[Problem]
+    mirrored: bool = Field(description="The picture was a mirror image. `at` stays in the photo as it was sent.")
+    letters: str | None = Field(description="The pack's index letters, if the cards showed them.")
+
+
+class Hand(Body):
+    cards: Cards = Field(description="The seven on the table.")
+    scrapped: Cards | None = Field(default=None, description="Cards known to be out of the pack.")
+    options: Annotated[Any, house_rules(GAMES["threesomes"].options)] = None
+    pack_left: Annotated[Any, whole(0, 45)] | None = Field(
+        default=None, description="Cards left to draw, where some scraps are unknown."
+    )
+    needs: Points | None = Field(default=None, description="Points that the next player lacks. Adds `chance`.")
+
+
+class Threesome(Reply):
+    cards: list[Card]
+    kind: Literal["suit", "rank", "run"]
+
+
+class Scrap(Reply):
+    cards: list[Card]
+    expected: float
+    chance: Share | None = None
+
+
+class Analysis(Reply):
+    """A threesome for each point, and all 35 scraps."""
+
+    cards: list[Card]
+    points: int
+    threesomes: list[Threesome]
+    scraps: list[Scrap] = Field(description="Best first.")
+    reason: str
+
+
+@blueprint.operation("POST /recognise", "recognise", "Read the cards in a photo", replies={200: Reading})
+def recognise(form: Photo) -> dict[str, Any]:
     hints: dict[str, Any] = {
-        "expect": whole_number(expect, "expect", 1, MOST_PACKS * (len(PACK) + 2)) if expect else None,
-        "possible": parse_cards(possible, jokers=2) if possible else None,
-        "packs": whole_number(packs, "packs", 1, MOST_PACKS) if packs else 1,
-        "letters": _letters(request.form.get("letters", "")),
+        "expect": whole_number(form.expect, "expect", 1, MOST_PACKS * (len(PACK) + 2)) if form.expect else None,
+        "possible": parse_cards(form.possible, jokers=2) if form.possible else None,
+        "packs": whole_number(form.packs, "packs", 1, MOST_PACKS),
+        "letters": _letters(form.letters),
     }
     _, reading = jobs.read(jobs.uploaded(), **hints)
     return reading.to_json()
 
 
-@blueprint.post("/threesomes/analyse")
-def analyse_hand() -> dict[str, Any]:
-    return analyse(**read_body(HandBody).model_dump()).to_json()
+@blueprint.operation(
+    "POST /threesomes/analyse",
+    "analyse",
+    "Score seven cards and rank the scraps",
+    replies={200: Analysis},
+    example={"cards": ["3H", "4D", "5C", "5S", "6H", "8H", "9H"], "needs": 6},
+)
+def analyse_hand(body: Hand) -> dict[str, Any]:
+    return analyse(**body.model_dump()).to_json()
 
 
 def _letters(given: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Reading JSON bodies. Whatever is wrong with one becomes a single sentence that names the cause."""
+"""Reading JSON, and checking it against a model. Whatever is wrong becomes one sentence that names the cause."""
 
 import json
 import math
@@ -6,33 +6,29 @@ import re
 from typing import Any, Final, TypeVar
 
 from flask import request
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from threesomes.rules.errors import UnreadableError
+from threesomes.rules.messages import Message
+from threesomes.webapp.http.models import Body as Body
 
 MAX_DEPTH: Final = 20
 
-_TOO_DEEP: Final = f"The JSON is nested more than {MAX_DEPTH} levels deep."
+_PARSED: Final = "threesomes.json"
 _UNSTORABLE: Final = re.compile("[\0\ud800-\udfff]")
 _TYPE_NAMES: Final = {
     "bool_type": "true or false",
     "dict_type": "an object",
     "float_type": "a number",
+    "int_parsing": "a whole number",
     "int_type": "a whole number",
     "list_type": "a list",
     "model_type": "an object",
     "string_type": "text",
-    "tuple_type": "a list",
 }
 
 _Model = TypeVar("_Model", bound=BaseModel)
-
-
-class Body(BaseModel):
-    """The shape of a request. "4" is not 4, and a misspelt field is refused rather than ignored."""
-
-    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
 
 
 def read_body(model: type[_Model]) -> _Model:
@@ -41,77 +37,85 @@ def read_body(model: type[_Model]) -> _Model:
 
 
 def read_json() -> object:
-    """The request's body as plain values, whatever content type it claims."""
-    return parse_json(request.get_data())
+    """The request's body as plain values, whatever content type it claims: curl calls everything a form."""
+    if _PARSED not in request.environ:
+        request.environ[_PARSED] = parse_json(request.get_data())
+    return request.environ[_PARSED]
 
 
 def parse_json(data: bytes) -> object:
     """JSON that is safe to walk, store and send back."""
     if not data.strip():
-        raise UnreadableError("The body is empty. Send a JSON object.")
+        raise _bad_json("The body is empty. Send a JSON object.")
     try:
         value = json.loads(data)
     except RecursionError:
-        raise UnreadableError(_TOO_DEEP) from None
+        raise _too_deep() from None
     except json.JSONDecodeError as error:
-        raise UnreadableError(f"That is not valid JSON: see line {error.lineno}, column {error.colno}.") from None
+        where = {"line": error.lineno, "column": error.colno}
+        raise _bad_json("That is not valid JSON: see line {line}, column {column}.", **where) from None
     except UnicodeDecodeError:
-        raise UnreadableError("That is not valid JSON: it is not UTF-8 text.") from None
+        raise _bad_json("That is not valid JSON: it is not UTF-8 text.") from None
     except ValueError:
-        raise UnreadableError("A number in the JSON is too long.") from None
-    _check(value, MAX_DEPTH)
+        raise _bad_json("A number in the JSON is too long.") from None
+    _check_storable(value, MAX_DEPTH)
     return value
 
 
 def validate(model: type[_Model], value: object) -> _Model:
-    """Plain values as `model`. They are judged as JSON, so a list will do for a tuple."""
+    """Plain values as `model`. Raises `UnreadableError` for the first field at fault."""
     try:
-        return model.model_validate_json(json.dumps(value))
+        return model.model_validate(value)
     except ValidationError as error:
-        raise UnreadableError(_sentence(error.errors(), value)) from None
+        raise _bad_field(error.errors(), value) from None
 
 
-def _check(value: object, depth_left: int) -> None:
+def _bad_json(sentence: str, **values: int) -> UnreadableError:
+    return UnreadableError(Message(sentence, values), code="bad_json")
+
+
+def _too_deep() -> UnreadableError:
+    return _bad_json("The JSON is nested more than {limit} levels deep.", limit=MAX_DEPTH)
+
+
+def _check_storable(value: object, depth_left: int) -> None:
     if isinstance(value, dict | list):
         if depth_left == 0:
-            raise UnreadableError(_TOO_DEEP)
+            raise _too_deep()
         for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check(item, depth_left - 1)
+            _check_storable(item, depth_left - 1)
     elif isinstance(value, str) and _UNSTORABLE.search(value):
-        raise UnreadableError("Text in the JSON holds a NUL or half of a surrogate pair.")
+        raise _bad_json("Text in the JSON holds a NUL or half of a surrogate pair.")
     elif isinstance(value, float) and not math.isfinite(value):
-        raise UnreadableError("Numbers in the JSON must be finite.")
+        raise _bad_json("Numbers in the JSON must be finite.")
 
 
-def _sentence(errors: list[ErrorDetails], value: object) -> str:
-    """The first field at fault. Of a union's branches, the one that got furthest into the value speaks."""
+def _bad_field(errors: list[ErrorDetails], value: object) -> UnreadableError:
+    """Of a union's branches, the one that got furthest into the value speaks."""
     located = [(_path(error, value), error) for error in errors if error["loc"][:1] == errors[0]["loc"][:1]]
-    path, error = max(located, key=lambda pair: len(pair[0]))
-    written = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in path).removeprefix(".")
-    subject = f'"{written}"' if path else "The body"
+    field, error = max(located, key=lambda pair: len(pair[0]))
     if error["type"] == "missing":
-        return f"{subject} is required."
+        return UnreadableError(Message('"{field}" is required.', {"field": field}), code="missing_field")
     if error["type"] == "extra_forbidden":
-        return f"{subject} is not a known field."
+        return UnreadableError(Message('"{field}" is not a known field.', {"field": field}), code="unknown_field")
     if error["type"] == "value_error":
-        return str(error["ctx"]["error"])
-    if error["type"] in _TYPE_NAMES:
-        names = [_TYPE_NAMES[other["type"]] for at, other in located if at == path and other["type"] in _TYPE_NAMES]
-        return f"{subject} must be {' or '.join(dict.fromkeys(names))}."
-    _, should, demand = error["msg"].partition(" should ")
-    if should:
-        return f"{subject} must {demand.replace(' after validation', '')}."
-    return f"{subject} is not valid: {error['msg']}."
+        cause = error["ctx"]["error"]
+        return cause if isinstance(cause, UnreadableError) else UnreadableError(str(cause), code="bad_field")
+    types = [_TYPE_NAMES[other["type"]] for at, other in located if at == field and other["type"] in _TYPE_NAMES]
+    demand = error["msg"].partition(" should ")[2].replace(" after validation", "") or f"be valid: {error['msg']}"
+    values = {"field": field, "demand": f"be {' or '.join(dict.fromkeys(types))}" if types else demand}
+    sentence = '"{field}" must {demand}.' if field else "The body must {demand}."
+    return UnreadableError(Message(sentence, values), code="bad_field")
 
 
-def _path(error: ErrorDetails, value: Any) -> list[str | int]:
-    """Where an error lies, without the names that pydantic gives to the branches of a union."""
-    path: list[str | int] = []
+def _path(error: ErrorDetails, value: Any) -> str:
+    """Where an error lies, as in `plays[0].rank`, without the names that pydantic gives to a union's branches."""
+    path = ""
     for step in error["loc"]:
         places = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
         if step in places:
             value = value[step]
-            path.append(step)
-        elif error["type"] == "missing" and step == error["loc"][-1]:
-            path.append(step)
-    return path
+        elif error["type"] != "missing" or step != error["loc"][-1]:
+            continue
+        path += f"[{step}]" if isinstance(step, int) else f".{step[:40]}"
+    return path.removeprefix(".")

@@ -1,12 +1,5 @@
-"""Where the JSON routes live, for the shared API and for each game's own."""
+"""The older way to make a blueprint under /api/v1."""
 
-from typing import Final
+from threesomes.webapp.http.api import Api as api_blueprint
 
-from flask import Blueprint
-
-PREFIX: Final = "/api/v1"
-
-
-def api_blueprint(area: str) -> Blueprint:
-    """A blueprint for one area's routes under /api/v1. Its endpoints are named `api_<area>.<view>`."""
-    return Blueprint(f"api_{area}", __name__, url_prefix=PREFIX)
+__all__ = ["api_blueprint"]

@@ -3,7 +3,6 @@
 The limits are well above real use. A route that needs more says so with `allow`.
 """
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Final, NoReturn, TypeVar
@@ -14,7 +13,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from threesomes.vision.photo import MAX_BYTES
 from threesomes.webapp.http import uploads
-from threesomes.webapp.http.json_routes import PREFIX
+from threesomes.webapp.http.api import PREFIX
+from threesomes.webapp.http.bodies import read_json
 
 MAX_TEXT: Final = 2_000
 """Characters in a field of a form or a query, or in a JSON string."""
@@ -90,8 +90,8 @@ def _check_request() -> None:
     elif request.mimetype == _URLENCODED and not request.path.startswith(PREFIX):
         _read_body(MAX_FORM_BYTES)
         _check_fields(request.form, allowed.text)
-    elif body := _read_body(MAX_BODY_BYTES):
-        _check_body(body, allowed.text)
+    elif _read_body(MAX_BODY_BYTES) and (request.is_json or request.path.startswith(PREFIX)):
+        _check_json(read_json(), allowed.text)
 
 
 def _limit_body(most: int) -> None:
@@ -111,19 +111,6 @@ def _read_body(most: int) -> bytes:
 
 def _refuse_body(most: int) -> NoReturn:
     abort(413, f"That is too large to send: the body is larger than {most:,} bytes.")
-
-
-def _check_body(body: bytes, longest: int) -> None:
-    """The JSON routes read JSON whatever type it claims, and curl calls everything a form."""
-    try:
-        value = json.loads(body)
-    except (ValueError, RecursionError):
-        # It is for the route to say what is wrong with the JSON.
-        if request.mimetype == _URLENCODED and not body.lstrip().startswith((b"{", b"[")):
-            _read_body(MAX_FORM_BYTES)
-            _check_fields(request.form, longest)
-    else:
-        _check_json(value, longest)
 
 
 def _check_fields(fields: MultiDict[str, str], longest: int) -> None:
