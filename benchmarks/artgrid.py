@@ -103,7 +103,8 @@ def _measure(kind: str, sets: int, seed: int) -> _Tally:
             art = _learnt(cards, rng, tally)
         for side in range(4):
             grid = artphotos.random_grid(rng, hole=rng.random() < 0.8)
-            tally.read(artphotos.grid_photo(cards, grid, rng, side=side), art, grid)
+            table = artphotos.Table(cards, seed=int(rng.integers(2**31)), side=side, room=0)
+            tally.read(table.jpeg(table.lay(grid)), art, grid)
     return tally
 
 

@@ -1,29 +1,40 @@
 """Seeded photos of Threed's cards on a table: perspective, light, shadow, glare, blur, noise and JPEG.
 
-Lengths on the table are in card heights.
+Lengths on the table are in card heights, from the middle of the grid, with the art upright and y downwards.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
+import pypdfium2
 from numpy.random import Generator
 
-from threesomes.rules.threed.art import ART_CARDS, PLACES, SIZE, ArtCard, Grid
-from threesomes.vision.photo import as_pixels, encode_jpeg
+from threesomes.rules.threed.art import ART_CARDS, PICTURES, PLACES, SIZE, ArtCard, Grid, Place
+from threesomes.rules.threed.tricks import RANKS, SIDES, SUITS, Laid, Side, TrickCard
+from threesomes.vision.photo import encode_jpeg
+from threesomes.vision.threed.faces import CARD_MM
 from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image, mapped, panels, resized, side_lengths
+from threesomes.webapp.games.threed.artsets.printing import sheets
 
-_TABLES = ("wood", "felt", "cloth", "plain")
+_SURFACES = ("wood", "felt", "cloth", "plain")
+_OUTWARDS = {"bottom": (0, 1), "left": (-1, 0), "top": (0, -1), "right": (1, 0)}
+_PIXELS_A_MM = 3
+_ART_SHEETS = 3
 
 
-@dataclass(frozen=True)
-class _Laid:
+@dataclass(frozen=True, eq=False)
+class Lying:
+    """A card on the table, turned anticlockwise by `degrees`."""
+
     face: Image
     x: float
     y: float
     degrees: float = 0
+    card: ArtCard | TrickCard | None = None
 
     @property
     def corners(self) -> Array:
@@ -31,70 +42,123 @@ class _Laid:
         return np.asarray(((UNIT_SQUARE - 0.5) * (_aspect(self.face), 1)) @ turn.T + (self.x, self.y))
 
 
-def random_grid(rng: Generator, *, hole: bool = True) -> Grid:
-    grid = Grid(tuple(ART_CARDS[index] for index in rng.permutation(len(ART_CARDS))[: len(PLACES)]))
-    return grid.put(PLACES[rng.integers(len(PLACES))], None) if hole else grid
+class Camera:
+    """A fixed view of a table, in fixed light. The photo just holds the quadrilateral `frame`."""
+
+    def __init__(self, frame: Array, rng: Generator, turn: float, tilt: float, long_side: int) -> None:
+        self.to_photo, self.size = _camera(frame, turn, tilt, long_side)
+        spread = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 180), 0.012), (0, 0, 1)])
+        self._bare = cv2.warpPerspective(_cloth(rng), self.to_photo @ spread, self.size, borderMode=cv2.BORDER_REFLECT)
+        self._gain, self._glare = (cv2.resize(field, self.size) for field in _lighting(rng))
+        unit = long_side / 2000
+        self._softness = rng.uniform(0.6, 2.2) * unit
+        self._shake = round(rng.uniform(3, 9) * unit) if rng.random() < 0.3 else 0
+        self._grain = rng.standard_normal((*self.size[::-1], 1), np.float32) * np.float32(rng.uniform(1, 5))
+        self._curve = (255 * (np.arange(256) / 255) ** rng.uniform(0.85, 1.2)).astype(np.uint8)
+        self._quality = int(rng.integers(60, 92))
+
+    def outlines(self, cards: Sequence[Lying]) -> list[Array]:
+        """Each card's corners in the photo."""
+        return [mapped(card.corners, self.to_photo) for card in cards]
+
+    def pixels(self, cards: Sequence[Lying]) -> Image:
+        """The photo of these cards, each lying over those before it."""
+        scene = self._bare.copy()
+        for card, corners in zip(cards, self.outlines(cards), strict=True):
+            _paste(scene, card.face, corners)
+        lit = cv2.GaussianBlur(scene * self._gain + self._glare[..., None], (0, 0), self._softness)
+        if self._shake:
+            lit = cv2.blur(lit, (self._shake, 1))
+        return cv2.LUT(np.clip(lit + self._grain, 0, 255).astype(np.uint8), self._curve)
+
+    def jpeg(self, cards: Sequence[Lying]) -> bytes:
+        return encode_jpeg(self.pixels(cards), self._quality)
 
 
-def grid_photo(
-    pictures: Sequence[Image],
-    grid: Grid,
-    rng: Generator,
-    *,
-    side: int,
-    hidden: Collection[int] = (),
-    long_side: int = 2000,
-) -> bytes:
-    """The grid laid unevenly, with trick cards round it, and the pile and won cards nearby."""
-    faces: dict[ArtCard, Image] = dict(zip(ART_CARDS, (face for p in pictures for face in panels(p)), strict=True))
-    card = np.array([_aspect(faces[ART_CARDS[0]]), 1])
-    gap = rng.uniform(0.05, 0.18) * rng.uniform(0.8, 1.25, 2)
-    pitch, laid = card + gap, []
-    for place in PLACES:
-        x, y = (np.array([place.column, place.row]) - 1.5) * pitch + rng.uniform(-0.45, 0.45, 2) * gap
-        if art := grid[place]:
-            laid.append(_Laid(faces[art], x, y, rng.normal(0, 2.5)))
-        if place.number in hidden:
-            laid.append(_Laid(np.full((70, 52, 3), (120, 150, 215), np.uint8), x, y))
+class Table(Camera):
+    """A game of Threed with cards of these nine pictures, seen from one of the four sides.
 
-    half = pitch * SIZE / 2
-    for edge in range(4):
-        axis, sign = edge % 2, (1, -1)[edge // 2]
-        for lane in rng.permutation(SIZE)[: rng.integers(0, 4)]:
-            at = (lane - 1.5) * pitch
-            at[axis] = sign * (half[axis] + rng.uniform(0.55, 0.7))
-            laid.append(_Laid(_trick_card(rng), at[0], at[1], 90 * (1 - axis) + rng.normal(0, 5)))
-    others = [art for art in ART_CARDS if art not in grid.cards]
-    for index in rng.permutation(len(others))[: rng.integers(2, 7)]:
-        at, axis = rng.uniform(-1, 1, 2) * (half + 0.5), int(rng.integers(2))
-        at[axis] = rng.choice((-1, 1)) * (half[axis] + rng.uniform(0.75, 1.7))
-        laid.append(_Laid(faces[others[index]], at[0], at[1], rng.choice((0, 0, 90, 180, 270)) + rng.normal(0, 8)))
+    `room` is how much of the table shows beyond the trick cards. Cards won need all of it, and the pile needs none.
+    """
 
-    frame = (UNIT_SQUARE * 2 - 1) * (half + rng.uniform(0.3, 1.2))
-    return _shoot(laid, frame, rng, side * 90 + rng.uniform(-15, 15), rng.uniform(0, 40), long_side)
+    def __init__(
+        self, pictures: Sequence[Image], *, seed: int = 0, side: int = 0, long_side: int = 2000, room: float = 1.3
+    ) -> None:
+        rng = np.random.default_rng(seed)
+        self._seed = seed
+        self._faces = dict(zip(ART_CARDS, (face for picture in pictures for face in panels(picture)), strict=True))
+        self._gap = rng.uniform(0.05, 0.18) * rng.uniform(0.8, 1.25, 2)
+        self.pitch = self._gap + np.array([_aspect(pictures[0]) / 3, 1])
+        self._half = self.pitch * SIZE / 2
+        self._pile = rng.choice((-1, 1), 2) * (self._half + rng.uniform(0.68, 0.75, 2))
+        frame = (UNIT_SQUARE * 2 - 1) * (self._half + 1.35 + room)
+        super().__init__(frame, rng, side * 90 + rng.uniform(-15, 15), rng.uniform(0, 40), long_side)
+
+    def lay(
+        self,
+        grid: Grid,
+        laid: Sequence[Laid] = (),
+        top: ArtCard | None = None,
+        won: Mapping[Side, Sequence[ArtCard]] | None = None,
+    ) -> list[Lying]:
+        """The cards, unevenly laid. A card lies the same way each time that it is in the same place."""
+        cards = [self.in_grid(card, place) for place in PLACES if (card := grid[place])]
+        cards += [self.in_lane(one) for one in laid]
+        for side, own in (won or {}).items():
+            cards += [self._won(card, side, number) for number, card in enumerate(own)]
+        return cards + (self._on_pile(top) if top else [])
+
+    def in_grid(self, card: ArtCard, place: Place) -> Lying:
+        rng = self._chance(card, place)
+        x, y = (np.array([place.column, place.row]) - 1.5) * self.pitch + rng.uniform(-0.45, 0.45, 2) * self._gap
+        return Lying(self._faces[card], x, y, rng.normal(0, 2.5), card)
+
+    def in_lane(self, laid: Laid) -> Lying:
+        """Most trick cards point at the grid, and some away from it."""
+        rng, outwards = self._chance(laid), np.array(_OUTWARDS[laid.side])
+        along = (laid.lane - 1.5) * self.pitch + rng.uniform(-0.06, 0.06)
+        x, y = np.where(outwards, outwards * (self._half + rng.uniform(0.53, 0.75)), along)
+        degrees = -90 * SIDES.index(laid.side) + 180 * (rng.random() < 0.15) + rng.normal(0, 4)
+        return Lying(trick_faces()[laid.card], x, y, degrees, laid.card)
+
+    def _won(self, card: ArtCard, side: Side, number: int) -> Lying:
+        """In a row behind the player's trick cards, from the middle outwards. Seven fit."""
+        rng, outwards = self._chance(card, side), np.array(_OUTWARDS[side])
+        along = (number + 1) // 2 * (-1) ** number * (_aspect(self._faces[card]) + 0.2)
+        x, y = np.where(outwards, outwards * (self._half + rng.uniform(1.9, 2.05)), along)
+        return Lying(self._faces[card], x, y, -90 * SIDES.index(side) + rng.normal(0, 5), card)
+
+    def _on_pile(self, top: ArtCard) -> list[Lying]:
+        """Off one corner of the grid, with the edges of two more cards showing under it."""
+        degrees = np.random.default_rng(self._seed).choice((0, 0, 90, 180, 270))
+        rng, pile = self._chance(top), []
+        for card in (None, None, top):
+            x, y = self._pile + rng.uniform(-0.035, 0.035, 2)
+            face = self._faces[card or ART_CARDS[rng.integers(len(ART_CARDS))]]
+            pile.append(Lying(face, x, y, degrees + rng.normal(0, 5), card))
+        return pile
+
+    def _chance(self, *about: object) -> Generator:
+        return np.random.default_rng([self._seed, *repr(about).encode()])
 
 
-def pictures_photo(pictures: Sequence[Image], rng: Generator, *, long_side: int = 2000) -> bytes:
-    """Finished pictures in reading order, each as three cards pushed roughly together."""
-    columns = 1 if len(pictures) <= 3 else 2 if len(pictures) <= 6 else 3
-    width, space, laid = _aspect(pictures[0]) / 3, rng.uniform(0.25, 0.45), []
-    for number, picture in enumerate(pictures):
-        row, column = divmod(number, columns)
-        x, y = np.array([column * (3 * width + space), row * (1 + space)]) + rng.uniform(-0.04, 0.04, 2)
-        degrees, step = rng.normal(0, 1.5), width + rng.uniform(0, 0.025)
-        for offset, face in zip((-step, 0, step), panels(picture), strict=True):
-            drop = rng.normal(0, 0.008) - offset * math.sin(math.radians(degrees))
-            laid.append(_Laid(face, x + offset, y + drop, degrees + rng.normal(0, 0.5)))
-    corners = np.vstack([card.corners for card in laid])
-    low, high = corners.min(axis=0) - rng.uniform(0.2, 0.6), corners.max(axis=0) + rng.uniform(0.2, 0.6)
-    return _shoot(laid, low + UNIT_SQUARE * (high - low), rng, rng.uniform(-8, 8), rng.uniform(0, 22), long_side)
+@cache
+def trick_faces() -> dict[TrickCard, Image]:
+    """The 45 trick cards, cut from the PDF that players print."""
+    blank = [np.zeros((CARD_MM[1], 3 * CARD_MM[0], 3), np.uint8)] * len(PICTURES)
+    width, height = (3 * _PIXELS_A_MM * side for side in CARD_MM)
+    faces = []
+    with pypdfium2.PdfDocument(sheets(blank, "A4")) as pdf:
+        for page in list(pdf)[_ART_SHEETS:]:
+            sheet = page.render(scale=_PIXELS_A_MM * 25.4 / 72).to_numpy()[..., :3]
+            top, left = (sheet.shape[0] - height) // 2, (sheet.shape[1] - width) // 2
+            rows = np.vsplit(sheet[top : top + height, left : left + width], 3)
+            faces += [face.copy() for row in rows for face in np.hsplit(row, 3)]
+    return dict(zip((TrickCard(suit, rank) for suit in SUITS for rank in RANKS), faces, strict=True))
 
 
-def _aspect(image: Image) -> float:
-    return float(image.shape[1] / image.shape[0])
-
-
-def _trick_card(rng: Generator) -> Image:
+def other_trick_face(rng: Generator) -> Image:
+    """A trick card of somebody else's design."""
     face = np.full((140, 100, 3), 245, np.uint8)
     ink = rng.integers(0, 200, 3).tolist()
     cv2.rectangle(face, (6, 6), (93, 133), ink, 3)
@@ -103,12 +167,37 @@ def _trick_card(rng: Generator) -> Image:
     return face
 
 
+def random_grid(rng: Generator, *, hole: bool = True) -> Grid:
+    grid = Grid(tuple(ART_CARDS[index] for index in rng.permutation(len(ART_CARDS))[: len(PLACES)]))
+    return grid.put(PLACES[rng.integers(len(PLACES))], None) if hole else grid
+
+
+def pictures_photo(pictures: Sequence[Image], rng: Generator, *, long_side: int = 2000) -> bytes:
+    """Finished pictures in reading order, each as three cards pushed roughly together."""
+    columns = 1 if len(pictures) <= 3 else 2 if len(pictures) <= 6 else 3
+    width, space, cards = _aspect(pictures[0]) / 3, rng.uniform(0.25, 0.45), []
+    for number, picture in enumerate(pictures):
+        row, column = divmod(number, columns)
+        x, y = np.array([column * (3 * width + space), row * (1 + space)]) + rng.uniform(-0.04, 0.04, 2)
+        degrees, step = rng.normal(0, 1.5), width + rng.uniform(0, 0.025)
+        for offset, face in zip((-step, 0, step), panels(picture), strict=True):
+            drop = rng.normal(0, 0.008) - offset * math.sin(math.radians(degrees))
+            cards.append(Lying(face, x + offset, y + drop, degrees + rng.normal(0, 0.5)))
+    corners = np.vstack([card.corners for card in cards])
+    low, high = corners.min(axis=0) - rng.uniform(0.2, 0.6), corners.max(axis=0) + rng.uniform(0.2, 0.6)
+    return Camera(low + UNIT_SQUARE * (high - low), rng, rng.uniform(-8, 8), rng.uniform(0, 22), long_side).jpeg(cards)
+
+
+def _aspect(image: Image) -> float:
+    return float(image.shape[1] / image.shape[0])
+
+
 def _noise(rng: Generator, columns: int, rows: int, size: tuple[int, int]) -> Array:
     return cv2.resize(rng.standard_normal((rows, columns), np.float32), size, interpolation=cv2.INTER_CUBIC)
 
 
-def _table(rng: Generator) -> Image:
-    size, kind = (1000, 1000), rng.choice(_TABLES)
+def _cloth(rng: Generator) -> Image:
+    size, kind = (1000, 1000), rng.choice(_SURFACES)
     if kind == "wood":
         colour = np.array([60, 105, 160]) * rng.uniform(0.5, 1.3)
         shade = 0.08 * _noise(rng, 6, 90, size) + 0.05 * _noise(rng, 30, 500, size)
@@ -123,7 +212,7 @@ def _table(rng: Generator) -> Image:
     else:
         colour = rng.uniform(35, 225) + rng.uniform(-8, 8, 3)
         shade = 0.015 * _noise(rng, 40, 40, size)
-    return as_pixels(np.clip((1 + shade)[..., None] * colour.astype(np.float32), 0, 255))
+    return np.asarray(np.clip((1 + shade)[..., None] * colour.astype(np.float32), 0, 255), np.uint8)
 
 
 def _camera(frame: Array, turn: float, tilt: float, long_side: int) -> tuple[Array, tuple[int, int]]:
@@ -160,20 +249,8 @@ def _paste(scene: Image, face: Image, corners: Array) -> None:
     under[:] = shaded + (card - shaded) * cover[..., None]
 
 
-def _shoot(laid: Sequence[_Laid], frame: Array, rng: Generator, turn: float, tilt: float, long_side: int) -> bytes:
-    view, size = _camera(frame, turn, tilt, long_side)
-    spread = np.diag([0.012, 0.012, 1]) @ np.vstack(
-        [cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 180), 1), (0, 0, 1)]
-    )
-    scene = cv2.warpPerspective(_table(rng), view @ spread, size, borderMode=cv2.BORDER_REFLECT)
-    for card in laid:
-        _paste(scene, card.face, mapped(card.corners, view))
-    return encode_jpeg(_exposed(scene, rng), int(rng.integers(60, 92)))
-
-
-def _exposed(scene: Image, rng: Generator) -> Image:
-    """Uneven light of some colour, the photographer's shadow, a lamp's glare, and the camera's own faults."""
-    height, width = scene.shape[:2]
+def _lighting(rng: Generator) -> tuple[Array, Array]:
+    """Uneven light of some colour with the photographer's shadow in it, and a lamp's glare."""
     y, x = np.mgrid[-1:1:64j, -1:1:64j].astype(np.float32)
 
     def blob(radius: float) -> Array:
@@ -184,13 +261,4 @@ def _exposed(scene: Image, rng: Generator) -> Image:
     warmth = rng.uniform(-0.08, 0.2)
     gain = light[..., None] * (1 - warmth, 1, 1 + warmth / 2)
     glare = rng.uniform(0, 12) + rng.uniform(0, 50) * np.exp(-(blob(0.3) ** 2))
-    lit = scene * cv2.resize(gain.astype(np.float32), (width, height))
-    lit += cv2.resize(glare.astype(np.float32), (width, height))[..., None]
-
-    unit = max(width, height) / 2000
-    lit = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.6, 2.2) * unit)
-    if rng.random() < 0.3:
-        lit = cv2.blur(lit, (round(rng.uniform(3, 9) * unit), 1))
-    lit += rng.standard_normal((height, width, 1), np.float32) * np.float32(rng.uniform(1, 5))
-    curve = (255 * (np.arange(256) / 255) ** rng.uniform(0.85, 1.2)).astype(np.uint8)
-    return cv2.LUT(np.clip(lit, 0, 255).astype(np.uint8), curve)
+    return gain.astype(np.float32), glare.astype(np.float32)

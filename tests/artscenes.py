@@ -1,11 +1,12 @@
 """Rendered photos of the built-in art set, which need nothing installed."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from benchmarks import artphotos
-from threesomes.rules.threed.art import HOLE_CODE, PICTURES, Grid
+from threesomes.rules.threed.art import HOLE_CODE, PICTURES, PLACES, Grid
 from threesomes.vision.threed import faces
 from threesomes.webapp.games.threed.artsets import gallery
 
@@ -20,11 +21,20 @@ def printed_pictures():
     return [faces.as_printed(picture, letter) for letter, picture in zip(PICTURES, bare_pictures(), strict=True)]
 
 
-def grid_photo(grid, *, seed=0, side=0, hidden=(), pictures=None):
-    """A JPEG of a grid such as "A1 B2 C3 D1 / E1 . F2 G3 / …", from one of four sides, with some places covered."""
+def table_photo(grid, laid=(), top=None, won=None, *, seed=0, side=0, hidden=(), pictures=None):
+    """A JPEG of a table from one of four sides, with the places `hidden` covered.
+
+    The grid may be written "A1 B2 C3 D1 / E1 . F2 G3 / …". `won` has the art cards won on each side.
+    """
     grid = Grid.parse(str(grid).replace(".", HOLE_CODE))
-    rng = np.random.default_rng(seed)
-    return artphotos.grid_photo(pictures or printed_pictures(), grid, rng, side=side, hidden=hidden, long_side=1200)
+    table = artphotos.Table(pictures or printed_pictures(), seed=seed, side=side, long_side=1400, room=1.3 * bool(won))
+    cards = table.lay(grid, laid, top, won)
+    for place in (PLACES[number] for number in hidden):
+        cards.append(replace(table.in_grid(grid[place], place), face=np.full((70, 52, 3), (120, 150, 215), np.uint8)))
+    return table.jpeg(cards)
+
+
+grid_photo = table_photo
 
 
 @cache

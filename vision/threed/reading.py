@@ -48,6 +48,7 @@ class SeenPlace:
     """A small upright JPEG of what the photo shows there."""
     at: tuple[float, float] = (0, 0)
     """Its middle, as shares of the photo's width and height."""
+    corners: tuple[tuple[float, float], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,9 @@ def _reading(pixels: Image, art: ArtSet, layouts: list[_Layout], rim: float = 0)
         crop = straightened(pixels, grown(best.cells[cell].corners, 0.04, 0.04), width, _CROP_HEIGHT)
         alternatives = tuple(_CHOICES[at] for at in others[:3])
         x, y = (rim + (1 - 2 * rim) * best.cells[cell].corners.mean(axis=0) / pixels.shape[1::-1]).tolist()
-        places.append(
-            SeenPlace(_CHOICES[chosen[number]], bool(sure[number]), alternatives, encode_jpeg(crop, 75), (x, y))
-        )
+        shares = rim + (1 - 2 * rim) * best.cells[cell].corners / pixels.shape[1::-1]
+        corners, card = tuple(map(tuple, shares.tolist())), _CHOICES[chosen[number]]
+        places.append(SeenPlace(card, bool(sure[number]), alternatives, encode_jpeg(crop, 75), (x, y), corners))
     return GridReading(tuple(places))
 
 

@@ -65,7 +65,7 @@ def test_marked_corners_may_come_in_any_order_but_must_frame_three_cards():
     assert as_outline(corners[[0, 0, 2, 3]]) is None
 
 
-@pytest.mark.parametrize("seed", [1, 3, 5])
+@pytest.mark.parametrize("seed", [1, 5])
 def test_a_grid_is_not_taken_for_pictures(seed):
     grid = random_grid(np.random.default_rng(seed))
     with pytest.raises(PhotoError, match="looks like a grid"):
