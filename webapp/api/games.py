@@ -17,6 +17,7 @@ from threesomes.webapp.api.entries import NewEntry
 from threesomes.webapp.api.game_replies import Game, game_reply
 from threesomes.webapp.api.game_replies import summary_json as summary_json
 from threesomes.webapp.http.api import Api
+from threesomes.webapp.http.identity import known_browser_id
 from threesomes.webapp.http.models import Fields, Id, Name, Write, house_rules
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
@@ -81,7 +82,7 @@ def create(body: NewGame) -> ResponseReturnValue:
     game = engine.Game.new(rules, body.players, body.options, starter=body.starter, at=time.time(), id=new_id())
     # Callers share no secret yet, so a key alone must not lead to somebody else's game.
     key = hashlib.sha256(json.dumps(body.model_dump(), sort_keys=True).encode()).hexdigest() if body.key else None
-    stored = game_store().create([game], session_id=body.session, key=key)
+    stored = game_store().create([game], session_id=body.session, browser=known_browser_id(), key=key)
     return game_reply(stored), 201 if stored is game else 200, {"Location": url_for(".read", game_id=stored.id)}
 
 

@@ -20,11 +20,26 @@ def install(app: Flask) -> None:
 
 
 def browser_id() -> str:
-    """This browser's id: a hash, so that a copy of the database holds nobody's cookie."""
+    """This browser's id. A browser that has no cookie is given one."""
     if "browser_token" not in g:
-        sent = request.cookies.get(_COOKIE, "")
-        g.browser_token = sent if _TOKEN.fullmatch(sent) else secrets.token_urlsafe(32)
-    return hashlib.sha256(g.browser_token.encode()).hexdigest()
+        g.browser_token = _sent_token() or secrets.token_urlsafe(32)
+    return _id_of(g.browser_token)
+
+
+def known_browser_id() -> str | None:
+    """The id of the cookie that came with the request, if one did. It sets no cookie."""
+    token = _sent_token()
+    return _id_of(token) if token else None
+
+
+def _sent_token() -> str | None:
+    sent = request.cookies.get(_COOKIE, "")
+    return sent if _TOKEN.fullmatch(sent) else None
+
+
+def _id_of(token: str) -> str:
+    """A hash, so that a copy of the database holds nobody's cookie."""
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def _set_cookie(response: Response) -> Response:
