@@ -5,25 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from threesomes.vision.errors import MAX_BYTES as MAX_BYTES
+from threesomes.vision.errors import MIN_SIDE as MIN_SIDE
+from threesomes.vision.errors import PhotoError as PhotoError
 from threesomes.vision.imaging import Pixels as Pixels
 from threesomes.vision.imaging import imaging
 from threesomes.vision.reading import SeenCard
-
-MAX_BYTES = 80_000_000
-MAX_JPEG_PIXELS = 205_000_000
-MAX_OTHER_PIXELS = 52_000_000
-"""For formats that cannot shrink while they decode: PNG, WebP, HEIC and progressive JPEG."""
-MIN_SIDE = 16
 
 SHOWN_SIDE, SHOWN_QUALITY = 1200, 82
 CROP_QUALITY = 85
 
 _CROP_WIDTH, _CROP_HEIGHT = 120, 160
 _INDEX_SIZES_IN_A_CROP = 3.6
-
-
-class PhotoError(ValueError):
-    """A file that cannot be read as a photo. The message is a sentence for the user."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +35,6 @@ class Photo:
     def jpeg(self, long_side: int = SHOWN_SIDE) -> bytes:
         """A copy to show, without the original's metadata."""
         return encode_jpeg(shrink(self.pixels, long_side), SHOWN_QUALITY)
-
-    def index_crop(self, seen: SeenCard, *, mirrored: bool = False) -> bytes:
-        """The card's clearest corner, turned upright, as a small JPEG."""
-        return encode_jpeg(self.index_pixels(seen, mirrored=mirrored), CROP_QUALITY)
 
     def index_pixels(self, seen: SeenCard, *, mirrored: bool = False) -> Pixels:
         """The card's clearest corner, turned upright, and the right way round if the photo is `mirrored`."""
@@ -75,7 +64,8 @@ def decode(data: bytes, long_side: int = 2000) -> Photo:
     """Open a picture by its bytes, reduced as far as keeps the long side at `long_side` or more."""
     from threesomes.vision import decoding
 
-    return decoding.decode(data, long_side)
+    pixels, size = decoding.decode(data, long_side)
+    return Photo(pixels, *size)
 
 
 def decode_own(data: bytes) -> Pixels:
