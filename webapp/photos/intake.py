@@ -19,7 +19,7 @@ def from_photo(
     packs: int = 1,
     game_id: str = "",
 ) -> Spread:
-    """Read a photo into a new spread. Raises `PhotoError` or `jobs.Busy`."""
+    """Read a photo into a new spread. Raises `PhotoError` or `Busy`."""
     hints = {"expect": count, "possible": possible, "packs": packs, "letters": letters_of(game_id)}
 
     def read() -> jobs.Job[tuple[Reading, bytes]]:
