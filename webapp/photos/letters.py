@@ -2,6 +2,9 @@
 
 from typing import Final
 
+from flask import g, request
+
+from threesomes.rules.cards import Card
 from threesomes.vision.symbols import COURT_LETTERS
 from threesomes.webapp.storage import draft_store
 
@@ -17,6 +20,14 @@ def letters_of(game_id: str) -> str | None:
 def learn_letters(game_id: str, letters: str | None) -> None:
     if game_id and letters:
         draft_store().put(_owner(game_id), _DRAFT, letters)
+
+
+def printed_rank(card: Card) -> str:
+    """A card's rank as the pack of this page's game prints it: "V" for a French jack. A page may set `g.letters`."""
+    if "letters" not in g:
+        g.letters = letters_of((request.view_args or {}).get("game_id", ""))
+    printed = {rank: letter for letter, rank in COURT_LETTERS[g.letters or "english"].items()}
+    return printed.get(card.rank, card.rank)
 
 
 def language_where(printed: str, means: str) -> str | None:

@@ -1,6 +1,6 @@
 """A spread's pictures, and the page on which one of its cards is corrected, added, moved or taken away."""
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError, for_players
@@ -8,12 +8,13 @@ from threesomes.rules.parsing import parse_card
 from threesomes.rules.values import whole_number
 from threesomes.webapp.http.navigation import local_url
 from threesomes.webapp.photos import store
-from threesomes.webapp.photos.letters import language_where, learn_letters
+from threesomes.webapp.photos.letters import language_where, learn_letters, letters_of, printed_rank
 from threesomes.webapp.photos.marks import overlay
 from threesomes.webapp.photos.spread import Spread
 
 blueprint = Blueprint("spreads", __name__, url_prefix="/cards/<spread_id>")
 blueprint.add_app_template_global(overlay, "photo_overlay")
+blueprint.add_app_template_global(printed_rank)
 
 
 @blueprint.get("/<name>.jpg")
@@ -28,7 +29,7 @@ def correct(spread_id: str, number: int) -> ResponseReturnValue:
     spread = store.load(spread_id)
     if spread is None:
         return redirect(back, 303)
-    error = None
+    g.letters, error = letters_of(spread.game_id), None
     if request.method == "POST":
         try:
             store.save(_corrected(spread, number))
