@@ -3,6 +3,7 @@
 With TEST_HOME=phone the same tests run against the static site, apart from those marked `needs_server`.
 """
 
+import logging
 import os
 import shutil
 import threading
@@ -41,6 +42,7 @@ EXPECTED = (
     "Response Status Error Code 4",
     "net::ERR_INTERNET_DISCONNECTED",
     "net::ERR_FAILED",
+    "htmx:sendAbort",
     "htmx:sendError",
     "htmx:afterRequest",
 )
@@ -100,7 +102,11 @@ def serving(app, prefix=""):
 @pytest.fixture(scope="session")
 def served_app(tmp_path_factory):
     """Tests share its database, and each phone sees only its own games."""
-    return create_app(Settings(data_dir=tmp_path_factory.mktemp("site"), rate_limit=0))
+    app = create_app(Settings(data_dir=tmp_path_factory.mktemp("site"), rate_limit=0))
+    # No script changes during a run, so no phone need ask again.
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    return app
 
 
 @pytest.fixture(scope="session")

@@ -52,7 +52,7 @@ def test_the_manifest_starts_at_home_and_has_its_icons(client):
 
 def test_a_form_sent_by_htmx_is_told_where_to_go_next(client):
     reply = client.post("/hand", data={"cards": "3H 4D 5C 5S 6H 8H 9H"}, headers=HTMX)
-    assert "8 points" in words(client.get(reply.headers["HX-Redirect"]))
+    assert "8 points" in words(client.get(reply.headers["HX-Location"]))
 
 
 def test_a_refusal_takes_the_form_that_the_caller_can_use(client):

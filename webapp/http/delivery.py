@@ -10,6 +10,8 @@ from typing import Any, Final
 from flask import Flask, Response, abort, current_app, send_from_directory
 from htmx_flask import request
 
+from threesomes.webapp.http.home import home
+
 _YEAR: Final = 365 * 24 * 3600
 _SMALLEST_WORTH_COMPRESSING: Final = 600
 _COMPRESSIBLE: Final = ("text/", "application/json", "image/svg+xml")
@@ -27,7 +29,7 @@ def install(app: Flask) -> None:
         mimetypes.add_type(kind, suffix)
     app.view_functions["static"] = _send_static
     app.url_defaults(_stamp_static_url)
-    app.add_template_global(_static_edition, "static_edition")
+    app.add_template_global(_scripts_version, "scripts_version")
     # Flask runs these last to first.
     app.after_request(_compress)
     app.after_request(_set_caching)
@@ -64,9 +66,9 @@ def _is_module(filename: str) -> bool:
     return filename.endswith(".js") and not filename.startswith("vendor/")
 
 
-def _static_edition() -> str:
+def _scripts_version() -> str:
     """Changes with the scripts, so that a document left open through an upgrade knows to load itself again."""
-    return _scripts_digest(Path(current_app.root_path))
+    return "" if home().in_browser else _scripts_digest(Path(current_app.root_path))
 
 
 @cache
@@ -81,9 +83,9 @@ def _digest(path: Path, _modified: int) -> str:
 
 
 def _hand_redirect_to_page(response: Response) -> Response:
-    """The page follows a redirect itself. So it knows that a form was taken, even if the next page never comes."""
-    if request.htmx.boosted and response.status_code in (302, 303):
-        response.headers["HX-Redirect"] = response.headers.pop("Location")
+    """The page follows a form's redirect itself. So it knows that the form was taken, even if no page follows."""
+    if request.htmx.boosted and request.method == "POST" and response.status_code in (302, 303):
+        response.headers["HX-Location"] = response.headers.pop("Location")
         response.status_code = 200
     return response
 

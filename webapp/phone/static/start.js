@@ -1,7 +1,7 @@
 // Starts the app in this document, and hands it the requests that the service worker passes on.
 // The worker cannot hold Python itself, since browsers stop it whenever it is idle.
 
-import { holdRequests, refresh, visit } from "../../static/core/pages.js";
+import { refresh, visit } from "../../static/core/pages.js";
 import { showTrouble } from "../../static/core/panels.js";
 import { install } from "./installing.js";
 import { askToKeepStorage, setFact, setStage, showNotices } from "./notices.js";
@@ -59,8 +59,8 @@ async function wake() {
   const isShell = document.getElementById("shell") !== null;
   let touched = false;
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (touched = true), { once: true });
-  // The host's index.html names its manifest and icons by relative addresses, which the next page's would break.
-  for (const link of document.querySelectorAll("link")) if (!link.sheet) link.setAttribute("href", link.href);
+  // The host's index.html names its files by relative addresses, which the next page's would break.
+  for (const link of document.querySelectorAll("link")) link.setAttribute("href", link.href);
   if (location.pathname === `${SITE.pathname}index.html`) history.replaceState(history.state, "", SITE);
 
   const installed = install();
@@ -74,8 +74,6 @@ async function wake() {
     python?.postMessage({ request: data }, [...ports, data.body]);
   });
   navigator.serviceWorker.startMessages();
-  // A request that is let through after a failure is answered with a sentence about it.
-  holdRequests(ready.catch(() => {}));
   askToKeepStorage();
   try {
     await installed;

@@ -1,11 +1,9 @@
-// Where every document starts. It hands links and forms to pages.js, and gives each page its small behaviours.
+// Where every document starts. It gives each page its small behaviours.
 
 import { keepFields, start as keepUnsent } from "../widgets/unsent.js";
 import { stayAwake } from "./awake.js";
-import { all, every, on } from "./dom.js";
-import { begin, followHistory, refresh, submit, visit } from "./pages.js";
-import { isOurs } from "./requests.js";
-import { canGoBack, hasLeftPage, isShown } from "./trail.js";
+import { all, every, on, word } from "./dom.js";
+import { begin } from "./pages.js";
 
 const TICK_MS = 500;
 
@@ -18,7 +16,7 @@ function tick() {
     const deadline = deadlines.get(clock) ?? Date.now() + 1000 * Number(clock.dataset.countdown);
     deadlines.set(clock, deadline);
     const left = Math.ceil((deadline - Date.now()) / 1000);
-    clock.textContent = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Time is up";
+    clock.textContent = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : word("time_up");
   }
 }
 
@@ -39,27 +37,6 @@ function measureBars(signal) {
   measure();
 }
 
-/** @param {MouseEvent} click */
-function followLink(click) {
-  const link = click.target instanceof Element && click.target.closest("a[href]:not([target], [data-full-load])");
-  const wantsNewTab = click.button !== 0 || click.metaKey || click.ctrlKey || click.shiftKey || click.altKey;
-  if (!link || wantsNewTab || click.defaultPrevented) return;
-  // Read as an attribute, since a link may be part of an SVG picture.
-  const url = new URL(link.getAttribute("href") ?? "", location.href);
-  if (!isOurs(url.href) || (url.hash && isShown(url.href))) return;
-  click.preventDefault();
-  visit(url);
-}
-
-/** @param {SubmitEvent} event */
-function sendForm(event) {
-  const form = event.target;
-  if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
-  if (form.matches("[method=dialog], [data-full-load]")) return;
-  event.preventDefault();
-  submit(form, event.submitter);
-}
-
 /** @param {AbortSignal} signal */
 export function start(signal) {
   keepUnsent(signal);
@@ -68,7 +45,7 @@ export function start(signal) {
   tick();
   every(signal, TICK_MS, tick);
 
-  for (const button of all(document, "[data-go-back]")) button.hidden = !canGoBack() && history.length < 2;
+  for (const button of all(document, "[data-go-back]")) button.hidden = history.length < 2;
   on(signal, "click", "[data-go-back]", () => history.back());
 
   // The app sets the cookie: Safari ends one that a script has set after a week.
@@ -82,10 +59,4 @@ export function start(signal) {
   on(signal, "click", "[data-watch-start]", () => window.speechSynthesis?.speak(new SpeechSynthesisUtterance("")));
 }
 
-// On the window, so that a page's own listeners come first and can prevent them.
-addEventListener("click", followLink);
-addEventListener("submit", sendForm);
-addEventListener("popstate", () => hasLeftPage() && followHistory());
-// A document brought back from the browser's memory would show an old score.
-addEventListener("pageshow", ({ persisted }) => persisted && refresh());
 begin();

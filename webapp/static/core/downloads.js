@@ -1,4 +1,5 @@
 // Gives the player a file that the app has sent.
+import { word } from "./dom.js";
 import { hideTrouble, showTrouble } from "./panels.js";
 
 const LINK_LIFE_MS = 60_000;
@@ -24,6 +25,6 @@ function share(file) {
   hideTrouble();
   navigator.share({ files: [file] }).catch((error) => {
     // Sharing must follow a tap closely, and the file may have been slow to come.
-    if (error.name !== "AbortError") showTrouble("The file is ready, but could not be offered.", () => share(file));
+    if (error.name !== "AbortError") showTrouble(word("not_shared"), () => share(file));
   });
 }

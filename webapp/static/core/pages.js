@@ -1,55 +1,45 @@
-// Pages change in place: links, forms, Back and Forward fetch the next page and swap it into this one document.
+// htmx sends each link and form (hx-boost), and the next page is swapped into this one document, so that the camera,
+// speech and the static site's Python outlive it. This adds what htmx lacks: it saves input before leaving, waits for
+// a page's scripts and styles, offers to try again, and keeps a history that survives a failed Back.
 
 import { forgetUnsent, hasUnsaved, saveUnsent, unsavedForms } from "../widgets/unsent.js";
 import { announce } from "./announce.js";
-import { all } from "./dom.js";
+import { loadAssets, useAssets } from "./assets.js";
+import { all, one, word } from "./dom.js";
 import { download } from "./downloads.js";
 import { hideTrouble, hideWaiting, showTrouble, showWaiting } from "./panels.js";
-import { arrive, currentPlace, reopenFolds, returnTo } from "./place.js";
-import { get, isOurs, mayPass, NoReply, redirectOf, send, textOf, withFiles } from "./requests.js";
-import { fits, loadScripts, loadSheets, startScripts, swap } from "./swap.js";
+import { arrive, placeAt, rememberPlace, reopenFolds, returnTo } from "./place.js";
+import { fieldsOf, mayPass } from "./requests.js";
 import { dropKeptTaps, notePageChange, refuseTap, replayKeptTaps, setPosting } from "./taps.js";
-import { isShown, record, rememberedPlace, rememberPlace, shownAddress } from "./trail.js";
 
-const OFFLINE = "No connection. What you entered is still here.";
-const OFFLINE_AFTER_POST = "That was sent, but the next page did not come. There is no connection.";
-const UNANSWERED = "The server did not answer. What you entered is still here.";
-const LEFT_BEHIND = "What you were sending as you left that page may not have been saved. Please check.";
+const UPLOAD_TIMEOUT_MS = 180_000;
 const WORTH_SAYING = "main .notice:not(.error), main .hero, main [data-announce]";
 
 /**
  * @typedef {object} Trip One change of page, from the request to the swap.
- * @property {"link" | "post" | "refresh" | "return"} kind
  * @property {string} url
- * @property {"push" | "replace"} history
- * @property {() => unknown} [retry]
- * @property {HTMLFormElement} [form]
- * @property {FormData | URLSearchParams} [body]
- * @property {boolean} [delivered] Whether the app has answered the post.
+ * @property {() => unknown} [retry] A refresh has none, and fails in silence.
+ * @property {HTMLFormElement} [form] The form that is being posted.
+ * @property {boolean} [followsPost]
+ * @property {boolean} [replaces] Whether the page takes this one's place in the history.
+ * @property {boolean} [keepsPlace]
+ * @property {XMLHttpRequest} [xhr] While it is in flight.
  */
 
-/** @type {{trip: Trip, stop: AbortController} | null} */
+/** @type {Trip | null} */
 let current = null;
-/** @type {Promise<unknown>} */
-let ready = Promise.resolve();
+/** The address of the page on the screen. After Back or Forward the browser's own runs ahead of it. */
+let shown = location.href;
 /** @type {(() => void)[]} */
 const awaitingIdle = [];
 
-/** Whether a page is on its way. Taps are only ever queued behind one. */
+const isShown = (/** @type {string} */ url) => url.split("#")[0] === shown.split("#")[0];
+
+/** Whether a page is on its way. */
 export const isBusy = () => current !== null;
 
 /** @returns {Promise<void>} */
-export function whenIdle() {
-  return new Promise((resolve) => (current ? awaitingIdle.push(resolve) : resolve()));
-}
-
-/**
- * Makes every request for a page wait, for an app that is still starting.
- * @param {Promise<unknown>} until
- */
-export function holdRequests(until) {
-  ready = until;
-}
+export const whenIdle = () => new Promise((resolve) => (current ? awaitingIdle.push(resolve) : resolve()));
 
 /**
  * Goes to an address, once any form that is being sent has had its answer.
@@ -57,181 +47,193 @@ export function holdRequests(until) {
  * @param {{history?: "push" | "replace"}} [options]
  */
 export async function visit(address, { history = "push" } = {}) {
-  const url = new URL(address, shownAddress()).href;
-  if (current?.trip.kind === "post") await whenIdle();
-  await travel({ kind: "link", url, history, retry: () => visit(url, { history }) });
+  const url = new URL(address, shown).href;
+  if (current?.form || current?.followsPost) await whenIdle();
+  await travel({ url, replaces: history === "replace", retry: () => visit(url, { history }) });
 }
 
 /** Draws the page again, keeping the player's place. It gives way to anything that they have asked for. */
 export async function refresh() {
-  if (!current) await travel({ kind: "refresh", url: shownAddress(), history: "replace" });
+  if (!current) await travel({ url: shown, keepsPlace: true });
 }
 
 /** Calls off a refresh, since somebody has begun to use the page as it is. */
 export function cancelRefresh() {
-  if (current?.trip.kind === "refresh") current.stop.abort();
-}
-
-/** Shows the page that Back or Forward has led to. */
-export async function followHistory() {
-  await travel({ kind: "return", url: location.href, history: "replace", retry: followHistory });
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {HTMLElement | null} button
- */
-export function submit(form, button) {
-  if (current?.trip.kind === "post") return refuseTap();
-  // Not form.action, which a field of that name would hide.
-  const setting = (/** @type {string} */ name) => button?.getAttribute(`form${name}`) ?? form.getAttribute(name);
-  const url = new URL(setting("action") ?? "", shownAddress());
-  const fields = new FormData(form);
-  if (button instanceof HTMLButtonElement && button.name) fields.append(button.name, button.value);
-  const text = textOf(fields);
-  if (setting("method")?.toLowerCase() !== "post") {
-    url.search = text.toString();
-    return visit(url);
-  }
-  const body = setting("enctype") === "multipart/form-data" ? withFiles(fields) : text;
-  // The form is sent again as it then stands, with the same key, so the app counts it once.
-  const retry = () => form.requestSubmit(button);
-  return travel({ kind: "post", url: url.href, history: "push", form, body, retry });
+  if (current && !current.retry) setCurrent(null);
 }
 
 /** Starts the page that the browser loaded by itself. */
 export async function begin() {
-  const place = rememberedPlace();
   document.documentElement.toggleAttribute("data-busy", true);
-  startScripts(await loadScripts(document));
-  if (place) returnTo(place);
+  useAssets(document, await loadAssets(document));
+  if (history.state?.seen) returnTo(placeAt(shown));
+  history.replaceState({ seen: true }, "");
   if (hasUnsaved()) await refresh();
   document.documentElement.toggleAttribute("data-busy", isBusy());
 }
 
-/** @param {Trip} trip */
-async function travel(trip) {
-  current?.stop.abort();
-  const stop = new AbortController();
-  setCurrent({ trip, stop });
-  let changed = false;
-  try {
-    await ready;
-    await saveUnsent();
-    changed = await receive(await request(trip, stop.signal), trip, stop.signal);
-  } catch (error) {
-    if (stop.signal.aborted) return trip.form && !trip.delivered ? showTrouble(LEFT_BEHIND) : undefined;
-    if (!(error instanceof NoReply)) throw error;
-    fail(trip, trip.delivered ? OFFLINE_AFTER_POST : OFFLINE, true);
-  } finally {
-    if (current?.stop === stop) finish(changed);
-  }
+function followHistory() {
+  return travel({ url: location.href, replaces: true, keepsPlace: true, retry: followHistory });
 }
 
-/** @param {typeof current} next */
+/**
+ * @param {Trip} trip
+ * @param {() => unknown} [send] By default, a GET of the trip's address. Its failure is met in `receive`.
+ */
+async function travel(trip, send = () => htmx.ajax("get", trip.url).catch(() => {})) {
+  const leavesPost = current?.form && !trip.followsPost;
+  setCurrent(trip);
+  if (leavesPost) showTrouble(word("left_behind"));
+  await saveUnsent();
+  if (current !== trip) return;
+  // Undo acts on what the app has of the other forms, and a save that came after it would take it back.
+  if (trip.form && unsavedForms().some((form) => form !== trip.form)) return fail(trip, word("offline"));
+  send();
+  await whenIdle();
+}
+
+/** @param {Trip | null} next */
 function setCurrent(next) {
+  const last = current;
   current = next;
+  // A post is never called off: it would be left unknown whether it counted.
+  if (!last?.form) last?.xhr?.abort();
   document.documentElement.toggleAttribute("data-busy", next !== null);
-  setPosting(next?.trip.kind === "post");
-  if (next && next.trip.kind !== "refresh") {
+  setPosting(Boolean(next?.form || next?.followsPost));
+  if (next?.retry) {
     hideTrouble();
-    showWaiting("One moment…");
+    showWaiting(word("waiting"));
   } else {
     hideWaiting();
   }
-}
-
-/** @param {boolean} changed Whether a page came. */
-function finish(changed) {
-  setCurrent(null);
-  if (changed) replayKeptTaps();
-  else dropKeptTaps();
-  if (!current) for (const resolve of awaitingIdle.splice(0)) resolve();
-}
-
-/**
- * @param {Trip} trip
- * @param {AbortSignal} signal
- */
-async function request(trip, signal) {
-  if (!trip.form) return get(trip.url, signal);
-  // Undo acts on what the app has of the other forms, and a save that came after it would take it back.
-  if (unsavedForms().some((form) => form !== trip.form)) throw new NoReply();
-  // A post is never called off: it would be left unknown whether it counted.
-  const reply = await send(trip.url, { body: trip.body });
-  const next = redirectOf(reply);
-  if (next || (isPage(reply) && !mayPass(reply))) {
-    forgetUnsent(trip.form);
-    trip.form.dispatchEvent(new Event(next ? "form:accepted" : "form:refused"));
-  }
-  if (!next || !isOurs(next)) return { ...reply, url: shownAddress() };
-  trip.delivered = true;
-  trip.retry = () => visit(next);
-  return get(next, signal);
-}
-
-/** @param {import("./requests.js").Reply} reply */
-const isPage = (reply) => reply.header("Content-Type").startsWith("text/html");
-
-/**
- * Does what a reply calls for, and says whether that changed the page.
- * @param {import("./requests.js").Reply} reply
- * @param {Trip} trip
- * @param {AbortSignal} signal
- */
-async function receive(reply, trip, signal) {
-  signal.throwIfAborted();
-  const disposition = reply.header("Content-Disposition");
-  const isSentence = reply.header("Content-Type").startsWith("text/plain");
-  if (reply.status >= 500 || (reply.status >= 400 && !isPage(reply))) {
-    fail(trip, isSentence ? await reply.body.text() : UNANSWERED, mayPass(reply));
-  } else if (disposition.startsWith("attachment")) {
-    await download(reply.body, disposition);
-  } else if (reply.status !== 204) {
-    if (isPage(reply) && !redirectOf(reply) && (await show(reply, trip, signal))) return true;
-    location.assign(redirectOf(reply) ?? reply.url);
-  }
-  return false;
+  if (!next) for (const resolve of awaitingIdle.splice(0)) resolve();
 }
 
 /**
  * @param {Trip} trip
  * @param {string} text
- * @param {boolean} worthRetrying
  */
-function fail(trip, text, worthRetrying) {
-  if (trip.kind !== "refresh") showTrouble(text, worthRetrying ? trip.retry : undefined);
+function fail(trip, text, worthRetrying = true) {
+  setCurrent(null);
+  if (trip.retry) showTrouble(text, worthRetrying ? trip.retry : undefined);
+  dropKeptTaps();
 }
 
 /**
- * Swaps a page in, or says that only a new document can show it.
- * @param {import("./requests.js").Reply} reply
+ * Does what a reply, or the lack of one, calls for.
  * @param {Trip} trip
- * @param {AbortSignal} signal
+ * @param {XMLHttpRequest} xhr
  */
-async function show(reply, trip, signal) {
-  const page = new DOMParser().parseFromString(await reply.body.text(), "text/html");
-  if (!fits(page)) return false;
-  // A browser never asks again for a module that once failed to load.
-  const [scripts] = await Promise.all([loadScripts(page).catch(() => null), loadSheets(page)]);
-  signal.throwIfAborted();
-  if (!scripts) return false;
+async function receive(trip, xhr) {
+  trip.xhr = undefined;
+  const [type, next] = [xhr.getResponseHeader("Content-Type") ?? "", xhr.getResponseHeader("HX-Location")];
+  const disposition = xhr.getResponseHeader("Content-Disposition") ?? "";
+  const isPage = type.startsWith("text/html") && !mayPass(xhr);
+  if (trip.form && (next || isPage)) forgetUnsent(trip.form);
+  if (next) trip.form?.dispatchEvent(new Event("form:accepted"));
+  const text = type.startsWith("text/") ? await xhr.response.text() : "";
+  if (current !== trip) return;
+  if (!xhr.status) return fail(trip, word(trip.followsPost ? "offline_after_post" : "offline"));
+  if (next) {
+    const url = new URL(next, trip.url).href;
+    return travel({ url, followsPost: true, keepsPlace: trip.keepsPlace && isShown(url), retry: () => visit(url) });
+  }
+  if (xhr.status >= 400 && !isPage) {
+    return fail(trip, type.startsWith("text/plain") ? text : word("unanswered"), mayPass(xhr));
+  }
+  const url = trip.form ? shown : xhr.responseURL + new URL(trip.url).hash;
+  if (isPage) return show(trip, url, new DOMParser().parseFromString(text, "text/html"));
+  setCurrent(null);
+  if (disposition.startsWith("attachment")) download(new Blob([xhr.response], { type }), disposition);
+  else if (xhr.status !== 204) location.assign(url);
+}
 
-  const before = currentPlace();
-  const samePage = isShown(reply.url);
-  const staysPut = samePage && (trip.kind === "refresh" || trip.form?.hasAttribute("data-queue"));
-  rememberPlace();
-  const place = trip.kind === "return" ? rememberedPlace() : staysPut && before;
-  record(reply.url, samePage ? "replace" : trip.history);
-  swap(page);
-  scrollTo(0, 0);
-  if (trip.form && reply.status >= 400) reopenFolds(before);
-  startScripts(scripts);
-  if (place) returnTo(place);
+/**
+ * Swaps a page in, or loads it as a new document if this one cannot show it.
+ * @param {Trip} trip
+ * @param {string} url
+ * @param {Document} page
+ */
+async function show(trip, url, page) {
+  const scripts = await loadAssets(page).catch(() => null);
+  if (current !== trip) return;
+  if (!scripts) return url === location.href ? location.reload() : location.assign(url);
+  for (const fallback of all(page, "noscript")) fallback.remove();
+  rememberPlace(shown);
+  history[trip.replaces || isShown(url) ? "replaceState" : "pushState"]({ seen: true }, "", url);
+  shown = url;
+  useAssets(page, scripts, () => htmx.swap("#page", one(page, "#page").innerHTML, { swapStyle: "innerHTML" }));
+  if (trip.form) reopenFolds(placeAt(url));
+  if (trip.keepsPlace) returnTo(placeAt(url));
   else arrive();
   notePageChange();
   const sayings = all(document, WORTH_SAYING).map((part) => part.textContent);
   announce(sayings.join(" ").replace(/\s+/g, " ").trim());
   document.dispatchEvent(new Event("page:shown"));
-  return true;
+  setCurrent(null);
+  replayKeptTaps();
 }
+
+/**
+ * Listens to htmx about whole pages alone.
+ * @param {string} name
+ * @param {(detail: HtmxDetail, event: Event) => unknown} handle
+ */
+function onHtmx(name, handle) {
+  htmx.on(`htmx:${name}`, (event) => event.detail.target === document.body && handle(event.detail, event));
+}
+
+onHtmx("confirm", ({ elt, verb, path, triggeringEvent, issueRequest }, event) => {
+  if (!triggeringEvent) return; // `travel` has sent it.
+  event.preventDefault();
+  if (current?.form || current?.followsPost) return refuseTap();
+  const url = new URL(path, shown).href;
+  if (!(elt instanceof HTMLFormElement)) return isShown(url) && url.includes("#") ? location.assign(url) : visit(url);
+  // The form is sent again as it then stands, with the same key, so the app counts it once.
+  const retry = () => elt.requestSubmit(triggeringEvent.submitter);
+  const form = verb === "post" ? elt : undefined;
+  travel({ url, form, retry, keepsPlace: elt.hasAttribute("data-queue") }, issueRequest);
+});
+
+onHtmx("configRequest", (request) => {
+  const form = current?.form;
+  // Without this header, a missing page is answered with a page and not a sentence.
+  if (!form) return delete request.headers["HX-Request"];
+  // htmx knows a form's button only if a finger has pressed it.
+  const button = request.triggeringEvent?.submitter ?? null;
+  request.path = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? shown;
+  request.parameters = fieldsOf(form, button);
+  request.errors = [];
+  if ([...request.parameters.values()].some((value) => value instanceof File)) request.timeout = UPLOAD_TIMEOUT_MS;
+});
+
+onHtmx("beforeSend", ({ xhr }) => {
+  const trip = Object.assign(/** @type {Trip} */ (current), { xhr });
+  xhr.responseType = "blob"; // It may be a file to save.
+  xhr.addEventListener("loadend", () => receive(trip, xhr));
+  if (xhr.timeout !== UPLOAD_TIMEOUT_MS) return;
+  xhr.upload.addEventListener("progress", ({ loaded, total }) => {
+    if (current === trip) showWaiting(word(loaded < total ? "sending" : "reading"), loaded / total);
+  });
+});
+onHtmx("beforeOnLoad", (_, event) => event.preventDefault());
+
+// htmx boosts neither the links within a picture nor what a script has put on the page.
+addEventListener("click", (click) => {
+  const link = click.target instanceof Element && click.target.closest("svg a[href]");
+  if (!link) return;
+  click.preventDefault();
+  visit(link.getAttribute("href") ?? "");
+});
+for (const type of ["click", "submit"]) {
+  addEventListener(
+    type,
+    ({ target }) => target instanceof Element && htmx.process(target.closest("a, form") ?? target),
+    true,
+  );
+}
+addEventListener("popstate", () => (!isShown(location.href) || current) && followHistory());
+// iPhones send no beforeunload.
+addEventListener("pagehide", () => rememberPlace(shown));
+// A document brought back from the browser's memory would show an old score.
+addEventListener("pageshow", ({ persisted }) => persisted && refresh());

@@ -12,7 +12,7 @@ const retryButton = one(trouble, "[data-retry]");
 export function showWaiting(text, fraction) {
   const bar = one(waiting, "progress", HTMLProgressElement);
   one(waiting, "span").textContent = text;
-  if (fraction === undefined) bar.removeAttribute("value");
+  if (fraction === undefined || fraction >= 1) bar.removeAttribute("value");
   else bar.value = fraction;
   waiting.hidden = false;
 }

@@ -1,7 +1,14 @@
 // A player's place on a page: how far it is scrolled, which folds are open, and what has the focus.
 import { all, find } from "./dom.js";
+import { load, store } from "./stored.js";
 
 /** @typedef {{scroll: number, folds: string[], focus: string | null}} Place */
+
+const MOST_PLACES = 50;
+
+/** @type {Map<string, Place>} By address. */
+const places = new Map(load("sessionStorage", "places"));
+history.scrollRestoration = "manual";
 
 /** @param {Element} fold */
 const titleOf = (fold) => {
@@ -23,16 +30,17 @@ export function selectorOf(control) {
   return tests.length ? control.localName + tests.join("") : null;
 }
 
-/** @returns {Place} */
-export function currentPlace() {
-  return {
-    scroll: scrollY,
-    folds: folds()
-      .filter((fold) => fold.open)
-      .map(titleOf),
-    focus: document.activeElement && selectorOf(document.activeElement),
-  };
+/** @param {string} url The address of the page on the screen. */
+export function rememberPlace(url) {
+  const open = folds().filter((fold) => fold.open);
+  const focus = document.activeElement && selectorOf(document.activeElement);
+  places.delete(url);
+  places.set(url, { scroll: scrollY, folds: open.map(titleOf), focus });
+  store("sessionStorage", "places", [...places].slice(-MOST_PLACES));
 }
+
+/** @type {(url: string) => Place} */
+export const placeAt = (url) => places.get(url) ?? { scroll: 0, folds: [], focus: null };
 
 /** @param {Place} place */
 export function reopenFolds(place) {
@@ -48,6 +56,7 @@ export function returnTo(place) {
 
 /** Starts a new page where a browser would, and shows a refusal if there is one. */
 export function arrive() {
+  scrollTo(0, 0);
   const anchor = location.hash ? document.getElementById(location.hash.slice(1)) : null;
   const refusal = find(document, "main .notice.error");
   anchor?.scrollIntoView();

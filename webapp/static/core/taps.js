@@ -1,12 +1,11 @@
 // A second tap does no harm, and a tap made while a form is on its way is kept in order or plainly refused.
-import { find } from "./dom.js";
+import { find, word } from "./dom.js";
 import { showTrouble, showWaiting, troubleShown } from "./panels.js";
 import { selectorOf } from "./place.js";
 
 const CONTROLS = "a[href], button, label, summary, input, select, textarea";
 const REPEATABLE = "[data-repeat] *, [data-repeat], textarea, select, input:not([type=checkbox], [type=radio])";
 const FINGER_PX = 32;
-const NOT_TAKEN = "Still sending, so that tap was not taken.";
 
 /** @type {{control: Element, x: number, y: number, at: number} | null} */
 let last = null;
@@ -33,7 +32,7 @@ export function notePageChange() {
 }
 
 export function refuseTap() {
-  showWaiting(NOT_TAKEN);
+  showWaiting(word("tap_refused"));
 }
 
 /** Makes the kept taps on the page that has come, until one of them sends the form again. */
@@ -50,7 +49,7 @@ export function dropKeptTaps() {
   if (!kept.length) return;
   kept.length = 0;
   for (const control of document.querySelectorAll(".kept")) control.classList.remove("kept");
-  const note = "The taps that you made while it was being sent were not taken.";
+  const note = word("taps_dropped");
   const panel = troubleShown() && find(document, "#trouble p");
   if (panel) panel.append(` ${note}`);
   else showTrouble(note);
@@ -119,7 +118,7 @@ addEventListener(
   (typing) => {
     if (!posting) return;
     typing.preventDefault();
-    showWaiting("Still sending, so that was not typed.");
+    showWaiting(word("typing_refused"));
   },
   true,
 );
