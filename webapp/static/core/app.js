@@ -6,6 +6,7 @@ import { all, every, on, word } from "./dom.js";
 import { begin } from "./pages.js";
 
 const TICK_MS = 500;
+const COOKIE_SECONDS = 7 * 24 * 3600;
 
 /** @type {WeakMap<Element, number>} */
 const deadlines = new WeakMap();
@@ -59,4 +60,8 @@ export function start(signal) {
   on(signal, "click", "[data-watch-start]", () => window.speechSynthesis?.speak(new SpeechSynthesisUtterance("")));
 }
 
+// The app dates a game by the players' clock: minutes east of UTC.
+const root = new URL("../..", import.meta.url).pathname;
+// biome-ignore lint/suspicious/noDocumentCookie: there is no cookieStore over plain HTTP.
+document.cookie = `utc_offset=${-new Date().getTimezoneOffset()}; path=${root}; max-age=${COOKIE_SECONDS}; samesite=lax`;
 begin();
