@@ -188,7 +188,8 @@ def test_a_form_that_was_taken_is_not_sent_again_when_only_the_next_page_is_lost
 @pytest.mark.needs_server
 def test_a_document_left_open_through_an_upgrade_loads_itself_again(phone):
     phone.goto("/rules")
-    phone.locator("meta[name=scripts-version]").evaluate("meta => { meta.content = 'older'; window.sameDocument = true; }")
+    version = phone.locator("meta[name=scripts-version]")
+    version.evaluate("meta => { meta.content = 'older'; window.sameDocument = true; }")
     with phone.expect_event("load"):
         phone.locator("main a[href$='/rules/president']").click()
     assert phone.url.endswith("/rules/president")

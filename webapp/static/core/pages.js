@@ -52,9 +52,13 @@ export async function visit(address, { history = "push" } = {}) {
   await travel({ url, replaces: history === "replace", retry: () => visit(url, { history }) });
 }
 
-/** Draws the page again, keeping the player's place. It gives way to anything that they have asked for. */
-export async function refresh() {
-  if (!current) await travel({ url: shown, keepsPlace: true });
+/**
+ * Draws the page again, keeping the player's place. It gives way to anything that they have asked for.
+ * @param {string} [html] The page, if it has been fetched already.
+ */
+export async function refresh(html) {
+  const trip = { url: shown, keepsPlace: true };
+  if (!current) await travel(trip, html ? () => show(trip, shown, html) : undefined);
 }
 
 /** Calls off a refresh, since somebody has begun to use the page as it is. */
@@ -142,7 +146,7 @@ async function receive(trip, xhr) {
     return fail(trip, type.startsWith("text/plain") ? text : word("unanswered"), mayPass(xhr));
   }
   const url = trip.form ? shown : xhr.responseURL + new URL(trip.url).hash;
-  if (isPage) return show(trip, url, new DOMParser().parseFromString(text, "text/html"));
+  if (isPage) return show(trip, url, text);
   setCurrent(null);
   if (disposition.startsWith("attachment")) download(new Blob([xhr.response], { type }), disposition);
   else if (xhr.status !== 204) location.assign(url);
@@ -152,9 +156,10 @@ async function receive(trip, xhr) {
  * Swaps a page in, or loads it as a new document if this one cannot show it.
  * @param {Trip} trip
  * @param {string} url
- * @param {Document} page
+ * @param {string} html
  */
-async function show(trip, url, page) {
+async function show(trip, url, html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
   const scripts = await loadAssets(page).catch(() => null);
   if (current !== trip) return;
   if (!scripts) return url === location.href ? location.reload() : location.assign(url);
