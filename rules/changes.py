@@ -7,6 +7,11 @@ always replays to the result that its players saw. Edition 1 is release 1.0. Sin
 - a game that ends with nothing played has no winner;
 - after a correction, a game `in_sequence` stops at the first move that no longer fits;
 - a deleted join gives up its name.
+
+Since edition 3, which is release 1.2:
+
+- a game has no winner while it has a gap: a move that lacks somebody's part;
+- a pause takes no time, even if the clock was put back during it.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,8 +24,9 @@ from pydantic import TypeAdapter
 from threesomes.rules.entries import COMMON_TYPES
 from threesomes.rules.game import PlayerId, Rules
 
-EDITION: Final = 2
 FIRST_EDITION: Final = 1
+SECOND_EDITION: Final = 2
+EDITION: Final = 3
 
 
 @dataclass(frozen=True, slots=True)

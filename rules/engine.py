@@ -152,7 +152,19 @@ class Game(Generic[State, Move]):
     @property
     def undercut(self) -> Row[State, Move] | None:
         """The first row that a correction has left not fitting, or lacking somebody's part."""
-        return next((row for row in self.rows if row.misfit or row.missing), None) if self.ledger.corrected else None
+        if self.ledger.corrected == FIRST_EDITION:
+            return None
+        return next((row for row in self.rows if row.misfit or row.missing), None)
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the game counts in the standings: it is over, something was played, and nothing is missing."""
+        return self.finished and self.played and not self.rows[-1].has_gap
+
+    @property
+    def gaps(self) -> list[Row[State, Move]]:
+        """The moves that lack somebody's part. The game has no winner until they are filled in or deleted."""
+        return [row for row in self.rows if row.missing] if self.rows and self.rows[-1].has_gap else []
 
     @property
     def halted_at(self) -> Row[State, Move] | None:
@@ -178,6 +190,15 @@ class Game(Generic[State, Move]):
         """The game's own moves that count, each with its row."""
         return [(row, move) for row in self.rows if row.void is None and (move := row.move) is not None]
 
+    def moved_since(self, earlier: Self) -> list[Row[State, Move]]:
+        """The turns that have passed to other players since an earlier version, without being edited themselves."""
+        entered = {added.id: added.entry for added in earlier.ledger.entries}
+        played = {row.id: row.entry for row in earlier.rows if not row.void}
+        unedited = (
+            row for added, row in zip(self.ledger.entries, self.rows, strict=True) if entered.get(row.id) is added.entry
+        )
+        return [row for row in unedited if not row.void and row.entry != played.get(row.id, row.entry)]
+
     def row(self, entry_id: int) -> Row[State, Move]:
         for row in reversed(self.rows):
             if row.id == entry_id:
@@ -200,21 +221,21 @@ class Game(Generic[State, Move]):
             raise IllegalError(f"This game is over. Undo or edit a {self.rules.unit} to reopen it, or start another.")
         read = self._read(self.position, entry, edition)
         if shapes_play(read) and (misfit := self.halted_at) is not None:
-            return self._mend(misfit, entry, at)
+            return self._mend(misfit, entry, at, edition)
         is_turn = not isinstance(read, Common) and self.rules.takes_turn(read)
         if is_turn and edition > FIRST_EDITION and self.position.time_is_up(at):
             at = min([at, *self._times_taken_back()])
         return self._add(Add(self.version + 1, read, at, edition=edition))
 
-    def insert(self, before_id: int, entry: object, at: float = 0.0) -> Self:
+    def insert(self, before_id: int, entry: object, at: float = 0.0, *, edition: int = EDITION) -> Self:
         """Put an entry that was missed in front of another, checked against the position at that point."""
         row = self.row(before_id)
         if row.void and row.winners is not None:
             raise IllegalError("The game was over by then. Choose an earlier place.")
-        read = self._read(row.before, entry, EDITION)
+        read = self._read(row.before, entry, edition)
         if isinstance(read, Pause | Resume):
             raise IllegalError("The clock can only be paused or started now, not earlier in the game.")
-        return self._add(Add(self.version + 1, read, at, before_id, EDITION))
+        return self._add(Add(self.version + 1, read, at, before_id, edition))
 
     def edit(self, entry_id: int, entry: object, *, edition: int = EDITION) -> Self:
         """Replace an entry, checked against the position in which it was played."""
@@ -256,12 +277,11 @@ class Game(Generic[State, Move]):
             return self
         ledger = self.ledger.copy()
         untouched = ledger.enter(changes)
-        halts = ledger.corrected and self.rules.in_sequence
-        halted_before = self.ledger.corrected and self.rules.in_sequence
-        rows = list(self.rows[:untouched]) if (ledger.names, halts) == (self.names, halted_before) else []
+        manner = ledger.manner(in_sequence=self.rules.in_sequence)
+        rows = list(self.rows[:untouched]) if manner == self.ledger.manner(in_sequence=self.rules.in_sequence) else []
         position = rows[-1].after if rows else _opening(self.rules, self.setup, ledger.names)
         for added in ledger.entries[len(rows) :]:
-            rows.append(play_row(self.rules, position, rows[-1] if rows else None, added, halts=halts))
+            rows.append(play_row(self.rules, position, rows[-1] if rows else None, added, manner))
             position = rows[-1].after
         log, standing = self.changes + changes, tuple(ledger.standing)
         return replace(self, position=position, changes=log, standing=standing, rows=tuple(rows), ledger=ledger)
@@ -280,11 +300,11 @@ class Game(Generic[State, Move]):
             raise IllegalError(f"A game holds at most {MAX_CHANGES:,} changes. End it, and start another.")
         return self.replay([change])
 
-    def _mend(self, misfit: Row[State, Move], entry: object, at: float) -> Self:
+    def _mend(self, misfit: Row[State, Move], entry: object, at: float, edition: int) -> Self:
         """A move goes in front of the misfit, unless it is of the same sort and the misfit would still not count."""
-        inserted = self.insert(misfit.id, entry, at)
+        inserted = self.insert(misfit.id, entry, at, edition=edition)
         same_sort = type(inserted.row(inserted.version).entry) is type(misfit.entry)
-        return self.edit(misfit.id, entry) if same_sort and inserted.row(misfit.id).void else inserted
+        return self.edit(misfit.id, entry, edition=edition) if same_sort and inserted.row(misfit.id).void else inserted
 
     def _times_taken_back(self) -> list[float]:
         """When the turns were first entered that have been undone or deleted, and not yet entered again.
@@ -331,9 +351,8 @@ def _is_in(rules: Rules[State, Any], position: Position[State], player: PlayerId
 def _opening(rules: Rules[State, Any], setup: Setup, names: Mapping[PlayerId, str]) -> Position[State]:
     seated = tuple(range(len(setup.players)))
     state = rules.start(setup.options, seated, setup.starter)
-    return Position(
-        setup.options, names, seated, dict.fromkeys(seated, 0), setup.starter, state, Clock(setup.started_at)
-    )
+    totals = {player: rules.starting_total(setup.options, player) for player in seated}
+    return Position(setup.options, names, seated, totals, setup.starter, state, Clock(setup.started_at))
 
 
 def _read_players(rules: Rules[Any, Any], players: object, key: Callable[[str], str]) -> tuple[str, ...]:

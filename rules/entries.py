@@ -150,6 +150,8 @@ def describe_common(entry: Common, names: Mapping[PlayerId, str], rules: Rules[A
         case Seats(order):
             return f"The order of play became {', '.join(names[player] for player in order)}"
         case HouseRules(options):
+            if rules and (own_words := rules.describe_options(options, names)):
+                return own_words
             changed = [option for option in (rules.options if rules else ()) if option.name in options]
             return "From here on: " + "; ".join(f"{one.label}, {one.said(options[one.name])}" for one in changed)
         case Pause():
@@ -246,4 +248,4 @@ def _pause(position: Position[State], at: float) -> Position[State]:
 def _resume(position: Position[State], at: float) -> Position[State]:
     if (paused_at := position.clock.paused_at) is None:
         raise IllegalError("The clock is not paused.")
-    return replace(position, clock=Clock(position.clock.zero + max(0.0, at - paused_at)))
+    return replace(position, clock=Clock(position.clock.zero + at - paused_at))

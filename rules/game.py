@@ -114,7 +114,7 @@ class Outcome(Generic[State]):
     notes: tuple[str, ...] = ()
     """Warnings for the players, as sentences. The move counts all the same."""
     missing: tuple[PlayerId, ...] = ()
-    """Players whose part of this move has yet to be entered, since an edit brought them back."""
+    """Players whose part of this move has yet to be entered: it was missed, or an edit brought them back."""
 
 
 class Rules(ABC, Generic[State, Move]):
@@ -123,6 +123,10 @@ class Rules(ABC, Generic[State, Move]):
     kind: ClassVar[str]
     title: ClassVar[str]
     blurb: ClassVar[str]
+    other_names: ClassVar[str] = ""
+    """What else people call the game, as a list in words."""
+    starter_hint: ClassVar[str | None] = None
+    """How the rules choose who starts, if not by lot. The New game form then asks."""
     unit: ClassVar[str] = "turn"
     """What the players call one move."""
     min_players: ClassVar[int] = 2
@@ -173,6 +177,26 @@ class Rules(ABC, Generic[State, Move]):
     @abstractmethod
     def winners(self, position: Position[State]) -> tuple[PlayerId, ...] | None:
         """None while the game goes on; empty for a draw. Asked after every entry, adjustments included."""
+
+    def placed(self, position: Position[State], move: Move) -> Move:
+        """The move as it stands at this point, where that depends on the moves before it: a turn for whoever is due."""
+        return move
+
+    def starting_total(self, options: Options, player: PlayerId) -> int:
+        """A head start, for one who begins the game."""
+        return 0
+
+    def describe_options(self, changed: Options, names: Mapping[PlayerId, str]) -> str | None:
+        """A change of house rules in one line, where their labels and values would not say it well."""
+        return None
+
+    def mark(self, options: Options) -> str | None:
+        """A few words for lists of games, if this is no ordinary game at a table."""
+        return None
+
+    def is_ranked(self, options: Options) -> bool:
+        """Whether a game under these house rules counts in a group's standings."""
+        return True
 
     def leaders(self, position: Position[State]) -> tuple[PlayerId, ...]:
         """Who wins if the game is ended now, or time is up."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from threesomes.rules.changes import FIRST_EDITION, Add, Change, Delete, Edit, Rename, follow
+from threesomes.rules.changes import FIRST_EDITION, SECOND_EDITION, Add, Change, Delete, Edit, Rename, follow
 from threesomes.rules.entries import Join
 from threesomes.rules.game import PlayerId
 
@@ -16,7 +16,17 @@ class _Reversal(NamedTuple):
     count_put: int
     entries: tuple[Add, ...]
     names: Mapping[PlayerId, str]
-    corrected: bool
+    corrected: int
+
+
+class Manner(NamedTuple):
+    """What bears on every row of a replay. When it changes, the replay starts again from the first row."""
+
+    names: Mapping[PlayerId, str]
+    halts: bool
+    """No move counts after one that does not fit."""
+    minds_gaps: bool
+    """Even a move of an earlier edition holds back the result, if it lacks somebody's part."""
 
 
 @dataclass(slots=True)
@@ -27,8 +37,8 @@ class Ledger:
     """How many players began the game."""
     names: Mapping[PlayerId, str]
     entries: list[Add] = field(default_factory=list)
-    corrected: bool = False
-    """Whether an edit, deletion or insertion is in force that was made after the first edition."""
+    corrected: int = FIRST_EDITION
+    """The latest edition under which an edit, deletion or insertion was made that is still in force."""
     standing: list[Change] = field(default_factory=list)
     undone: list[Change] = field(default_factory=list)
     reversals: list[_Reversal] = field(default_factory=list)
@@ -54,6 +64,11 @@ class Ledger:
             untouched = min(untouched, self._apply(change) if applied else self._reverse())
         return untouched
 
+    def manner(self, *, in_sequence: bool) -> Manner:
+        has_older_moves = bool(self.entries) and self.entries[0].edition <= SECOND_EDITION
+        minds_gaps = has_older_moves and self.corrected > SECOND_EDITION
+        return Manner(self.names, in_sequence and self.corrected > FIRST_EDITION, minds_gaps)
+
     def present(self) -> list[PlayerId]:
         """Those who began the game or have joined it. Somebody whose join was deleted is not among them."""
         joins = (added.entry for added in self.entries if isinstance(added.entry, Join))
@@ -69,7 +84,7 @@ class Ledger:
                     self.names = {**names, entry.player: entry.name}
                 if before is not None:
                     start = end = self._place(before)
-                    self.corrected = True
+                    self.corrected = max(corrected, change.edition)
                 put = [change]
             case Edit():
                 start = self._place(change.id)
@@ -79,7 +94,8 @@ class Ledger:
                 end = end if change.onward else start + 1
             case Rename():
                 self.names = {**names, change.player: change.name}
-        self.corrected |= isinstance(change, Edit | Delete) and change.edition > FIRST_EDITION
+        if isinstance(change, Edit | Delete):
+            self.corrected = max(corrected, change.edition)
         self.reversals.append(_Reversal(start, len(put), tuple(self.entries[start:end]), names, corrected))
         self.entries[start:end] = put
         return start

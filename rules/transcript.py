@@ -8,7 +8,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
-from threesomes.rules.changes import EDITION, FIRST_EDITION, Add, Change, Delete, Edit, Redo, Rename, Undo, marks
+from threesomes.rules.changes import (
+    EDITION,
+    FIRST_EDITION,
+    SECOND_EDITION,
+    Add,
+    Change,
+    Delete,
+    Edit,
+    Redo,
+    Rename,
+    Undo,
+    marks,
+)
 from threesomes.rules.engine import MAX_CHANGES, Game
 from threesomes.rules.entries import Common, Join, write_common
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
@@ -46,9 +58,9 @@ def rows_replayed(game: Game[Any, Any]) -> int:
     """What reading this game will spend of a `Budget`, counted without playing anything."""
     ledger, count = Ledger.of(game.setup.players), 0
     for change in game.changes:
-        length, names, halted = len(ledger.entries), ledger.names, ledger.corrected and game.rules.in_sequence
+        length, manner = len(ledger.entries), ledger.manner(in_sequence=game.rules.in_sequence)
         untouched = ledger.enter([change])
-        from_the_start = (names, halted) != (ledger.names, ledger.corrected and game.rules.in_sequence)
+        from_the_start = manner != ledger.manner(in_sequence=game.rules.in_sequence)
         count += min(length, len(ledger.entries)) - (0 if from_the_start else untouched)
     return count
 
@@ -127,7 +139,7 @@ def _make(game: Game[State, Move], change: Mapping[str, object]) -> Game[State, 
     if "add" in change:
         at = _time(fields(change, "The change", ["add", "at", "before", "edition"]), "at")
         if "before" in change:
-            return game.insert(_entry_id(change, "before"), change["add"], at)
+            return game.insert(_entry_id(change, "before"), change["add"], at, edition=max(edition, SECOND_EDITION))
         return game.add(change["add"], at, edition=edition)
     if "edit" in change:
         entry = fields(change, "The change", ["edit", "entry", "edition"]).get("entry")

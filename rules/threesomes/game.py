@@ -1,12 +1,13 @@
 """A game of Threesomes, turn by turn. Nothing here ranks scraps, so that replay stays cheap."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from threesomes.rules.cards import Card
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import Outcome, PlayerId, Position, Rules, StoredCard
+from threesomes.rules.messages import _
 from threesomes.rules.options import Options
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.options import OPTIONS
@@ -29,6 +30,10 @@ class Turn:
     scrap: tuple[StoredCard, ...] = ()
     reshuffled: bool = False
     """The pack was found to be used up after this turn, sooner than the count of turns says."""
+    due: bool = False
+    """It went to whoever was due, so it passes to another player when a turn is put in or taken out before it."""
+    missed: bool = False
+    """A gap: the turn was played, and nothing is known of it yet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,18 +56,20 @@ class Threesomes(Rules[Table, Turn]):
         return Table(None, Pack())
 
     def read(self, position: Position[Table], entry: Mapping[str, object]) -> Turn:
-        given = fields(entry, "A turn", ["player", "cards", "claims", "points", "scrap", "reshuffled"])
+        given = fields(entry, "A turn", ["player", "cards", "claims", "points", "scrap", "reshuffled", "due", "missed"])
         given = {name: value for name, value in given.items() if value is not None}
         player = position.find(given["player"]) if "player" in given else self.to_play(position)
+        due = player == self.to_play(position) and ("player" not in given or _flag(given, "due"))
+        # A gap that is sent back with its cards or its points has been filled.
+        if _flag(given, "missed") and not given.keys() & {"cards", "points"}:
+            return Turn(player, due=due, missed=True)
         run_points = position.options["suited_run_points"]
         points = whole_number(given["points"], "The points", 0, MOST_POINTS[run_points]) if "points" in given else None
-        reshuffled = given.get("reshuffled", False)
-        if not isinstance(reshuffled, bool):
-            raise UnreadableError('"reshuffled" must be true or false.')
+        reshuffled = _flag(given, "reshuffled")
         if "cards" not in given:
             if points is None or given.keys() & {"claims", "scrap"}:
                 raise UnreadableError('A turn needs its seven "cards", or else "points" alone.')
-            return Turn(player, points=points, reshuffled=reshuffled)
+            return Turn(player, points=points, reshuffled=reshuffled, due=due)
 
         cards = parse_cards(given["cards"], count=TABLE_SIZE)
         if points is not None and "claims" in given:
@@ -70,7 +77,7 @@ class Threesomes(Rules[Table, Turn]):
         if points is not None and points > (available := len(find_threesomes(cards, run_points))):
             raise IllegalError(f"These cards hold {plural(available, 'point')}, so {points} cannot be spotted.")
         claims = _read_claims(given["claims"]) if "claims" in given else None
-        return Turn(player, cards, claims, points, _read_scrap(given.get("scrap", ()), cards), reshuffled)
+        return Turn(player, cards, claims, points, _read_scrap(given.get("scrap", ()), cards), reshuffled, due)
 
     def write(self, move: Turn, names: Mapping[PlayerId, str]) -> dict[str, Any]:
         entry = {
@@ -80,8 +87,13 @@ class Threesomes(Rules[Table, Turn]):
             "points": move.points,
             "scrap": codes(move.scrap) or None,
             "reshuffled": move.reshuffled or None,
+            "due": move.due or None,
+            "missed": move.missed or None,
         }
         return {name: value for name, value in entry.items() if value is not None}
+
+    def placed(self, position: Position[Table], move: Turn) -> Turn:
+        return replace(move, player=self.to_play(position)) if move.due else move
 
     def play(self, position: Position[Table], move: Turn) -> Outcome[Table]:
         if move.player not in position.seated:
@@ -89,6 +101,8 @@ class Threesomes(Rules[Table, Turn]):
         pack, run_points = position.state.pack, position.options["suited_run_points"]
         after = pack.after(move.cards, move.scrap) if move.cards else pack.after_unseen_turn()
         table = Table(move.player, after.used_up() if move.reshuffled else after)
+        if move.missed:
+            return Outcome(table, {move.player: 0}, missing=(move.player,))
         if not move.cards:
             return Outcome(table, {move.player: move.points or 0})
         notes = pack.disagreements(move.cards)
@@ -100,6 +114,8 @@ class Threesomes(Rules[Table, Turn]):
         return Outcome(table, {move.player: points}, notes)
 
     def describe(self, move: Turn, names: Mapping[PlayerId, str]) -> str:
+        if move.missed:
+            return _("{name}’s turn was missed", name=names[move.player])
         if not move.cards:
             return f"{names[move.player]} scored {plural(move.points or 0, 'point')}"
         return f"{names[move.player]}’s turn with {', '.join(card.name for card in move.cards)}"
@@ -142,6 +158,12 @@ class Threesomes(Rules[Table, Turn]):
         first = seats.index(position.starter)
         from_starter = seats[first:] + seats[:first]
         return from_starter.index(self.to_play(position)) <= from_starter.index(position.state.player)
+
+
+def _flag(given: Mapping[str, object], name: str) -> bool:
+    if not isinstance(value := given.get(name, False), bool):
+        raise UnreadableError(f'"{name}" must be true or false.')
+    return value
 
 
 def _read_claims(value: object) -> tuple[tuple[Card, ...], ...]:

@@ -40,10 +40,6 @@ def test_undo_goes_back_through_edits_and_deletes_and_is_itself_a_change():
     assert (totals(game.undo().undo()), game.undo().undo().version) == ({"Ana": 3, "Bo": 4}, 6)
 
 
-def test_deleting_a_turn_moves_nobody_elses_points():
-    assert totals(play(1, 2, 3, 4).delete(1)) == {"Ana": 3, "Bo": 6}
-
-
 def test_an_edit_that_ends_the_game_earlier_keeps_and_greys_what_follows():
     game = play(3, 4, 5).edit(1, {"points": 30})
     assert (winners(game), totals(game)) == (["Ana"], {"Ana": 30, "Bo": 0})
@@ -77,7 +73,7 @@ def test_one_who_left_is_skipped_cannot_win_and_may_come_back():
 
 
 def test_deleting_a_join_greys_that_players_turns():
-    game = play(3, 4).add({"join": "Cy"}).add({"points": 5}).delete(3)
+    game = play(3, 4).add({"join": "Cy"}).add({"points": 5, "player": "Cy"}).delete(3)
     assert totals(game) == {"Ana": 3, "Bo": 4}
     assert "Cy" in game.rows[-1].void
 

@@ -42,7 +42,7 @@ def test_a_turn_inserted_after_time_is_up_is_not_the_last():
 
 
 def test_an_inserted_join_brings_back_the_turns_of_a_deleted_one():
-    game = play(1, 2).add({"join": "Cy"}).add({"points": 5}).delete(3)
+    game = play(1, 2).add({"join": "Cy"}).add({"points": 5, "player": "Cy"}).delete(3)
     assert (game.undercut.id, totals(game.insert(2, {"join": "Cy"}))["Cy"]) == (4, 5)
 
 

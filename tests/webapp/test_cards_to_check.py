@@ -12,7 +12,7 @@ from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
 from threesomes.rules.parsing import parse_cards
 from threesomes.vision.reading import Reading
 from threesomes.webapp import photos
-from threesomes.webapp.games.threesomes.pending import next_step
+from threesomes.webapp.games.threesomes.draft import next_step
 from threesomes.webapp.storage.drafts import DraftStore
 
 

@@ -136,10 +136,10 @@ def test_a_turn_that_was_missed_is_added_from_the_turn_that_shows_it(client):
     phone = sit_down(client)
     phone.play(FIRST)
     page = phone.post("cards?all=1", cards="5C KS KD JD 7S AC 2H")
-    assert "may not have been recorded" in words(page)
-    page = phone.tap(page, "/threesomes/missed", points="3")
-    assert "may not have been recorded" not in words(page)
-    assert "39 cards in the pack" in words(phone.confirm(page))
+    assert "whose turn is it now?" in words(page)
+    page = phone.confirm(phone.tap(page, "/threesomes/missed", player="Ana"))
+    assert "39 cards in the pack" in words(page)
+    assert "Nothing is entered for Bo" in words(page)
     assert [player for player, _ in phone.scores] == ["Ana", "Bo", "Ana"]
 
 

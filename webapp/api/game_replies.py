@@ -12,6 +12,7 @@ from threesomes.rules.engine import Row
 from threesomes.webapp.http.models import Id, Kind, Reply, Time
 from threesomes.webapp.storage import session_store
 from threesomes.webapp.storage.games import AnyGame
+from threesomes.webapp.table import clock
 
 # Every reply holds all the entries. Each is encoded once, or a long game would slow every turn.
 _ENCODED: Final[WeakKeyDictionary[Row[Any, Any], str]] = WeakKeyDictionary()
@@ -78,7 +79,7 @@ def game_reply(game: AnyGame) -> Response:
         "to_play": None if game.to_play is None else names[game.to_play],
         "out": [names[player] for player in position.seated if game.rules.is_out(position, player)],
         "left": [names[player] for player in position.totals if player not in position.seated],
-        "deadline": game.deadline,
+        "deadline": game.deadline and game.deadline - clock.correction(game),
         "paused": game.paused,
         "played": game.played,
         "can_redo": bool(game.undone),

@@ -21,6 +21,7 @@ from threesomes.webapp.http.identity import known_browser_id
 from threesomes.webapp.http.models import Fields, Id, Name, Write, house_rules
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
+from threesomes.webapp.table import clock
 
 THE_GAME: Final = {200: Game}
 
@@ -106,7 +107,7 @@ def read(game_id: str, query: Seen) -> Response | None:
     example={"caller": "Ana", "hands": {"Ana": 7, "Bo": ["KH", "3S"]}},
 )
 def add(game_id: str, body: NewEntry) -> Response:
-    return change(game_id, body, lambda game: game.add(body.fields, time.time()))
+    return change(game_id, body, lambda game: game.add(body.fields, clock.now(game)))
 
 
 @blueprint.operation(
@@ -117,7 +118,7 @@ def add(game_id: str, body: NewEntry) -> Response:
     example={"points": 4},
 )
 def insert(game_id: str, entry_id: int, body: NewEntry) -> Response:
-    return change(game_id, body, lambda game: game.insert(_existing(game, entry_id), body.fields, time.time()))
+    return change(game_id, body, lambda game: game.insert(_existing(game, entry_id), body.fields, clock.now(game)))
 
 
 @blueprint.operation(

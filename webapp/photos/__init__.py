@@ -7,7 +7,7 @@ from threesomes.webapp.photos.albums import album
 from threesomes.webapp.photos.intake import from_cards, from_photo, from_reading
 from threesomes.webapp.photos.letters import learn_letters, letters_of
 from threesomes.webapp.photos.spread import Spread
-from threesomes.webapp.photos.store import discard, load, save
+from threesomes.webapp.photos.store import discard, load, put_away, save
 
 __all__ = [
     "Spread",
@@ -20,6 +20,7 @@ __all__ = [
     "learn_letters",
     "letters_of",
     "load",
+    "put_away",
     "save",
 ]
 

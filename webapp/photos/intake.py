@@ -18,6 +18,7 @@ def from_photo(
     jokers: int = 0,
     packs: int = 1,
     game_id: str = "",
+    scope: str = "",
 ) -> Spread:
     """Read a photo into a new spread. Raises `PhotoError` or `Busy`."""
     hints = {"expect": count, "possible": possible, "packs": packs, "letters": letters_of(game_id)}
@@ -29,7 +30,7 @@ def from_photo(
 
     reading, album = jobs.run(read())
     return from_reading(
-        reading, count=count, possible=possible, jokers=jokers, packs=packs, game_id=game_id, album=album
+        reading, count=count, possible=possible, jokers=jokers, packs=packs, game_id=game_id, scope=scope, album=album
     )
 
 
@@ -41,11 +42,12 @@ def from_reading(
     jokers: int = 0,
     packs: int = 1,
     game_id: str = "",
+    scope: str = "",
     album: bytes | None = None,
 ) -> Spread:
     """Cards to check, whoever read them. The game of `game_id` learns its pack's letters from them."""
     out = () if possible is None else tuple(card for card in PACK if card not in possible)
-    spread = replace(Spread.of_reading(reading, count, jokers, out, packs), game_id=game_id)
+    spread = store.in_scope(replace(Spread.of_reading(reading, count, jokers, out, packs), game_id=game_id), scope)
     if album is None:
         spread = replace(spread, photo_size=None)
     store.save(spread, album)
@@ -53,7 +55,7 @@ def from_reading(
     return spread
 
 
-def from_cards(cards: Iterable[Card], *, count: int | None, jokers: int = 0) -> Spread:
-    spread = Spread.of_cards(cards, count, jokers)
+def from_cards(cards: Iterable[Card], *, count: int | None, jokers: int = 0, scope: str = "") -> Spread:
+    spread = store.in_scope(Spread.of_cards(cards, count, jokers), scope)
     store.save(spread)
     return spread

@@ -32,7 +32,7 @@ def correct(spread_id: str, number: int) -> ResponseReturnValue:
     g.letters, error = letters_of(spread.game_id), None
     if request.method == "POST":
         try:
-            store.save(_corrected(spread, number))
+            store.save(_corrected(spread, number), page=back)
         except RuleError as refused:
             error = for_players(refused)
         else:

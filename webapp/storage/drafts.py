@@ -3,9 +3,10 @@
 import hashlib
 import json
 import time
+from collections.abc import Callable
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Executable, and_, delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, and_, delete, exists, or_, select, update
 
 from threesomes.rules.errors import IllegalError
 from threesomes.webapp.storage.connection import Database
@@ -25,6 +26,23 @@ class DraftStore:
 
     def put(self, browser: str, name: str, data: object, photo: bytes | None = None) -> None:
         """Without a `photo`, the draft keeps the one it had."""
+        with self._database.writing() as connection:
+            self._put(connection, browser, name, data, photo)
+
+    def change(self, browser: str, name: str, make: Callable[[Any], tuple[object, list[str]]]) -> None:
+        """In one transaction, give `make` a draft's data. It gives the new data or None, and other names to discard."""
+        fresh = drafts.c.saved_at > time.time() - DRAFT_SECONDS
+        with self._database.writing() as connection:
+            text = connection.scalar(select(drafts.c.data).where(_named(browser, name), fresh).with_for_update())
+            data, discarded = make(None if text is None else json.loads(text))
+            if data is None:
+                discarded.append(name)
+            else:
+                self._put(connection, browser, name, data, None)
+            for other in discarded:
+                connection.execute(delete(drafts).where(_named(browser, other)))
+
+    def _put(self, connection: Connection, browser: str, name: str, data: object, photo: bytes | None) -> None:
         now, text = time.time(), json.dumps(data)
         if len(text) > MAX_DRAFT_BYTES:
             raise IllegalError(f"That is too much to keep: a draft holds {MAX_DRAFT_BYTES:,} bytes. Shorten it.")
@@ -33,13 +51,12 @@ class DraftStore:
             values |= {"photo": photo, "photo_at": now}
         upsert = self._database.insert(drafts).values(browser=browser, name=_digest(name), **values)
         newest_first = select(drafts.c.name).where(drafts.c.browser == browser).order_by(drafts.c.saved_at.desc())
-        with self._database.writing() as connection:
-            connection.execute(upsert.on_conflict_do_update(index_elements=["browser", "name"], set_=values))
-            if surplus := connection.scalars(newest_first.offset(MAX_DRAFTS_A_BROWSER)).all():
-                connection.execute(delete(drafts).where(drafts.c.browser == browser, drafts.c.name.in_(surplus)))
-            # A stranger can be any number of browsers.
-            if (first_surplus := connection.scalar(_first_beyond(drafts.c.saved_at, MAX_DRAFTS))) is not None:
-                connection.execute(delete(drafts).where(drafts.c.saved_at <= first_surplus))
+        connection.execute(upsert.on_conflict_do_update(index_elements=["browser", "name"], set_=values))
+        if surplus := connection.scalars(newest_first.offset(MAX_DRAFTS_A_BROWSER)).all():
+            connection.execute(delete(drafts).where(drafts.c.browser == browser, drafts.c.name.in_(surplus)))
+        # A stranger can be any number of browsers.
+        if (first_surplus := connection.scalar(_first_beyond(drafts.c.saved_at, MAX_DRAFTS))) is not None:
+            connection.execute(delete(drafts).where(drafts.c.saved_at <= first_surplus))
 
     def get(self, browser: str, name: str) -> Any:
         """The data kept under a name, or None."""

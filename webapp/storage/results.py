@@ -93,7 +93,7 @@ class Selection:
 def rows_of(game: Game[Any, Any]) -> list[Row]:
     """A game's rows, but for the columns that say where it is kept."""
     position, former = game.position, _former_names(game)
-    counts = game.finished and game.played
+    counts = game.has_result
     return [
         {
             "game_id": game.id,

@@ -1,20 +1,19 @@
 """Settling a clash: two different entries were made for one point in the game."""
 
-import time
 from typing import Final
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
-from threesomes.webapp.drafts import unsent
+from threesomes.webapp import drafts
 from threesomes.webapp.http import limits
 from threesomes.webapp.http.bodies import parse_json
 from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store
+from threesomes.webapp.table.clock import now
 from threesomes.webapp.table.play import submit, to_table
 from threesomes.webapp.table.table import table_page
-from threesomes.webapp.table.view import view_of
 
 _LONGEST_ENTRY: Final = 20_000
 
@@ -37,10 +36,9 @@ def settle(game_id: str) -> ResponseReturnValue:
             flash("Replaced. Undo brings the other back.", "good")
         else:
             entry |= {"player": sent["add_for"]} if "add_for" in sent else {}
-            submit(game, lambda seen: seen.add(entry, time.time()))
+            submit(game, lambda seen: seen.add(entry, now(seen)))
     except RuleError as error:
         return table_page(game_store().get(game_id), error)
     if "is_move" in sent:
-        unsent.forget(game.id)
-        view_of(game.rules.kind).drop_in_hand(game)
+        drafts.discard(game.id)
     return to_table(game)

@@ -7,7 +7,7 @@ from typing import Final
 from flask import request
 from werkzeug.datastructures import MultiDict
 
-from threesomes.webapp.drafts import unsent
+from threesomes.webapp.drafts.forms import saved_forms
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame
@@ -37,10 +37,13 @@ def is_recorded(game: AnyGame, form: MultiDict[str, str]) -> bool:
     return key is not None and game_store().has_key_starting(game.id, f"{key.form}:")
 
 
-def half_entered(game: AnyGame, step: str, name: str | None = None) -> MultiDict[str, str]:
-    """What was being typed on the page at this path. A save that arrived after its form was recorded is ignored."""
-    form = unsent.saved(name or game.id)
-    return MultiDict() if form.get("step") != step or is_recorded(game, form) else form
+def drafted(game: AnyGame, scope: str, step: str) -> MultiDict[str, str]:
+    """What was being typed in the forms of the page at the path `step`, unless it has been recorded since."""
+    typed: MultiDict[str, str] = MultiDict()
+    for form in saved_forms(scope):
+        if form.get("step") == step and not is_recorded(game, form):
+            typed.update(form)
+    return typed
 
 
 def _digest(*parts: object) -> str:

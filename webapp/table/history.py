@@ -1,6 +1,5 @@
 """The history of a game, and editing, inserting or deleting what is in it."""
 
-import time
 from collections.abc import Mapping
 from typing import Any, Final
 
@@ -11,15 +10,18 @@ from werkzeug.datastructures import MultiDict
 from threesomes.rules.engine import Row
 from threesomes.rules.entries import Adjust
 from threesomes.rules.errors import IllegalError, RuleError
-from threesomes.webapp.drafts import unsent
+from threesomes.rules.messages import _, joined
+from threesomes.webapp import drafts
 from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.table import forms
 from threesomes.webapp.table.chart import chart_of
-from threesomes.webapp.table.play import go_back, page, submit, to_table
+from threesomes.webapp.table.clock import now
+from threesomes.webapp.table.play import apart_scope, go_back, page, submit, to_table
 from threesomes.webapp.table.players import adjustment
 from threesomes.webapp.table.view import view_of
+from threesomes.webapp.table.writing import what_moved
 
 _ROWS_A_PAGE: Final = 100
 
@@ -33,15 +35,15 @@ def index(game_id: str) -> Response:
     end = next((place for place, row in enumerate(game.rows) if row.id == before), len(game.rows))
     rows = game.rows[max(0, end - _ROWS_A_PAGE) : end][::-1]
     chart = chart_of(game) if view_of(game.rules.kind).has_chart else None
-    return page(game, "table/history.html", rows=rows, has_more=end > len(rows), chart=chart)
+    return page(game, "table/history.html", apart=True, rows=rows, has_more=end > len(rows), chart=chart)
 
 
 @blueprint.get("/<int:entry_id>")
 def edit(game_id: str, entry_id: int) -> Response:
     game = game_store().get(game_id)
-    row, begun = _row(game, entry_id), _begun(game)
-    form = begun or MultiDict(_fields(game, row))
-    return page(game, "table/edit.html", begun=begun, row=row, position=row.before, form=form)
+    row = _row(game, entry_id)
+    form = forms.drafted(game, apart_scope(game), request.path) or MultiDict(_fields(game, row))
+    return page(game, "table/edit.html", apart=True, row=row, position=row.before, form=form)
 
 
 @blueprint.post("/<int:entry_id>")
@@ -51,7 +53,7 @@ def save(game_id: str, entry_id: int) -> ResponseReturnValue:
         changed = submit(game, lambda newest: newest.edit(entry_id, _entry(newest, newest.row(entry_id))))
     except RuleError as error:
         return _refused(game_id, entry_id, error)
-    return _done("Saved.", game, changed)
+    return _done(_("Saved."), game, changed)
 
 
 @blueprint.get("/<int:entry_id>/insert")
@@ -66,11 +68,11 @@ def save_insert(game_id: str, entry_id: int) -> ResponseReturnValue:
     view = view_of(game.rules.kind)
     try:
         changed = submit(
-            game, lambda seen: seen.insert(entry_id, view.entry(seen.row(entry_id).before, request.form), time.time())
+            game, lambda seen: seen.insert(entry_id, view.entry(seen.row(entry_id).before, request.form), now(seen))
         )
     except RuleError as error:
         return _insert_page(game_store().get(game_id), entry_id, error)
-    return _done("Inserted.", game, changed)
+    return _done(_("Inserted."), game, changed)
 
 
 @blueprint.post("/<int:entry_id>/delete")
@@ -80,31 +82,21 @@ def delete(game_id: str, entry_id: int) -> ResponseReturnValue:
         changed = submit(game, lambda newest: newest.delete(entry_id, onward="onward" in request.form))
     except RuleError as error:
         return _refused(game_id, entry_id, error)
-    return _done("Deleted; Undo brings it back.", game, changed)
+    return _done(_("Deleted; Undo brings it back."), game, changed)
 
 
 @blueprint.post("/clear")
 def clear(game_id: str) -> ResponseReturnValue:
     """Drop the correction or the missed move that was begun."""
     game = game_store().get(game_id)
-    unsent.forget(mending_draft(game))
+    drafts.discard(apart_scope(game))
     return go_back(game)
-
-
-@blueprint.app_template_global()
-def mending_draft(game: AnyGame) -> str:
-    """The name that keeps a half-made correction, apart from the hand that may be half entered at the table."""
-    return f"{game.id}/history"
-
-
-def _begun(game: AnyGame) -> MultiDict[str, str]:
-    return forms.half_entered(game, request.path, mending_draft(game))
 
 
 def _done(what: str, before: AnyGame, after: AnyGame) -> ResponseReturnValue:
     """The table asks for a step that no longer fits, and is where play goes on once it does."""
-    flash(f"{what} {_consequence(before, after)}", "good")
-    unsent.forget(mending_draft(after))
+    flash(joined([what, *what_moved(before, after), _consequence(before, after)]), "good")
+    drafts.discard(apart_scope(after))
     if before.halted_at or after.halted_at:
         return to_table(after)
     return redirect(url_for(".index", game_id=after.id), 303)
@@ -113,7 +105,7 @@ def _done(what: str, before: AnyGame, after: AnyGame) -> ResponseReturnValue:
 def _insert_page(game: AnyGame, entry_id: int, error: RuleError | None = None) -> Response:
     following = _row(game, entry_id)
     place = {"row": None, "following": following, "position": following.before}
-    return page(game, "table/insert.html", error=error, begun=_begun(game), **place)
+    return page(game, "table/insert.html", error=error, apart=True, **place)
 
 
 def _row(game: AnyGame, entry_id: int) -> Row[Any, Any]:
@@ -126,7 +118,7 @@ def _row(game: AnyGame, entry_id: int) -> Row[Any, Any]:
 def _refused(game_id: str, entry_id: int, error: RuleError) -> Response:
     game = game_store().get(game_id)
     row = _row(game, entry_id)
-    return page(game, "table/edit.html", error=error, row=row, position=row.before)
+    return page(game, "table/edit.html", error=error, apart=True, row=row, position=row.before)
 
 
 def _fields(game: AnyGame, row: Row[Any, Any]) -> Mapping[str, str | list[str]]:
@@ -149,7 +141,7 @@ def _entry(game: AnyGame, row: Row[Any, Any]) -> Mapping[str, object]:
 
 def _consequence(before: AnyGame, after: AnyGame) -> str:
     if after.finished and not before.finished:
-        return "That ends the game."
+        return _("That ends the game.")
     if before.finished and not after.finished:
-        return "The game is open again."
-    return "The totals have been worked out again."
+        return _("The game is open again.")
+    return _("The totals have been worked out again.")

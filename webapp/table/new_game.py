@@ -10,11 +10,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game
-from threesomes.rules.errors import RuleError, UnreadableError, for_players
+from threesomes.rules.errors import IllegalError, RuleError, UnreadableError, for_players
 from threesomes.rules.game import Rules
 from threesomes.rules.games import GAMES
+from threesomes.rules.messages import _
 from threesomes.rules.options import Choice, Number, Option, Options, Switch
+from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.http.identity import browser_id
+from threesomes.webapp.http.navigation import this_page
 from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
@@ -39,7 +42,7 @@ def form(kind: str) -> str:
     fields["group"] = request.args.get("group") or (last and last.group_id) or ""
     # A link may preset a house rule, as the page of an art set does.
     fields.update({option.name: request.args[option.name] for option in rules.options if option.name in request.args})
-    return _form(rules, fields)
+    return _form(rules, _draft(kind, this_page()).saved() or fields)
 
 
 @blueprint.post("/new/<kind>")
@@ -47,12 +50,16 @@ def start(kind: str) -> ResponseReturnValue:
     rules, sent = _rules(kind), request.form
     if "more" in sent:
         return _form(rules, sent)
-    seats = {str(seat): name for seat, name in enumerate(sent.getlist("player")) if name.strip()}
+    names, seat_options = view_of(kind).seated(sent)
+    seats = {str(seat): name for seat, name in enumerate(names) if name.strip()}
     by_lot = rules.has_starter and sent.get("starter", "") not in seats
     starter = secrets.choice([*seats.values()]) if by_lot and seats else seats.get(sent.get("starter", ""))
     key = _digest(browser_id(), kind, sorted(sent.items(multi=True))) if sent.get("key") else None
     try:
-        game = Game.new(rules, [*seats.values()], _options(rules, sent), starter=starter, at=time.time(), id=new_id())
+        if by_lot and rules.starter_hint:
+            raise IllegalError(_("Choose who starts."))
+        options = {**_options(rules, sent), **seat_options}
+        game = Game.new(rules, [*seats.values()], options, starter=starter, at=time.time(), id=new_id())
         session_id = sent.get("session") if sent.get("carry_on") else None
         group = group_store().get(sent["group"]) if sent.get("group") and not session_id else None
         game = game_store().create([game], session_id=session_id, browser=browser_id(), key=key)
@@ -60,6 +67,7 @@ def start(kind: str) -> ResponseReturnValue:
             group_store().keep(session_store().of_game(game.id).id, group.id)
     except (RuleError, NotFoundError) as error:
         return _form(rules, sent, for_players(error)), 422
+    _draft(kind, sent.get("page", "")).discard()
     if by_lot:
         flash(f"{game.names[game.setup.starter]} was drawn to start.")
     return to_table(game)
@@ -89,6 +97,11 @@ def _last_session() -> Session | None:
     group = request.args.get("group")
     listed = store.listed_in(group_store().get(group).id, 1) if group else store.listed_for(browser_id(), 1)
     return store.get(listed[0].id) if listed else None
+
+
+def _draft(kind: str, page: str) -> FormDraft:
+    """A link that presets something has a draft of its own."""
+    return FormDraft(f"new/{kind}", _digest(page))
 
 
 def _rules(kind: str) -> Rules[Any, Any]:
@@ -144,13 +157,16 @@ def _form(rules: Rules[Any, Any], fields: MultiDict[str, str], error: str | None
     texts = untouched | {name: fields.getlist(name)[-1] for name in untouched if name in fields}
     drawn = [option for option in rules.options if option not in goals and option.name not in view.own_options]
     folded = [option for option in drawn if not option.prominent]
+    page = fields.get("page", this_page())
     names = fields.getlist("player")
-    rows = min(max(len(names) + (not error), rules.min_players), rules.max_players)
+    rows = min(max(len(names) + ("more" in fields or "page" not in fields), rules.min_players), rules.max_players)
     return render_template(
         "table/new.html",
         rules=rules,
         view=view,
         form=fields,
+        page=page,
+        draft=_draft(rules.kind, page),
         error=error,
         key=secrets.token_urlsafe(12),
         names=names + [""] * (rows - len(names)),

@@ -1,7 +1,6 @@
 """What any page of a game does: load it, draw it in the frame, and record what a form sent."""
 
 import secrets
-import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -12,37 +11,24 @@ from werkzeug.wrappers import Response as Redirect
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.game import Move, Rules, State
-from threesomes.webapp.drafts import unsent
+from threesomes.webapp import drafts
+from threesomes.webapp.drafts.draft import history
+from threesomes.webapp.drafts.forms import discard_forms
 from threesomes.webapp.http.navigation import local_url, this_page
 from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, StaleError
 from threesomes.webapp.storage.sessions import Session
-from threesomes.webapp.table import forms, retracing
+from threesomes.webapp.table import forms
+from threesomes.webapp.table.clock import now
 from threesomes.webapp.table.view import view_of
 from threesomes.webapp.table.writing import (
     ClashError,
     at_version,
-    describe_change,
     has_moved_on,
     latest_change,
     store_change,
 )
-
-__all__ = [
-    "as_seen",
-    "describe_change",
-    "go_back",
-    "is_repeat",
-    "latest_change",
-    "live_variables",
-    "load",
-    "page",
-    "record",
-    "stamp",
-    "submit",
-    "to_table",
-]
 
 _Game = TypeVar("_Game", bound=AnyGame)
 
@@ -55,11 +41,12 @@ def load(game_id: str, rules: Rules[State, Move]) -> Game[State, Move]:
     return game
 
 
-def page(game: AnyGame, template: str, *, error: Exception | str | None = None, **context: Any) -> Response:
+def page(
+    game: AnyGame, template: str, *, error: Exception | str | None = None, apart: bool = False, **context: object
+) -> Response:
     """A page in the frame. With an `error` it keeps the posted input; after a clash it asks what to do instead.
 
-    A page whose form is kept under a name other than the game's id gives that name as `draft`. If undo is to leave
-    that form alone, it gives what has been typed there as `begun` instead.
+    Its drafts are the table's, unless it stands `apart` from the play, as a correction does.
     """
     stale = isinstance(error, StaleError)
     if stale:
@@ -67,8 +54,9 @@ def page(game: AnyGame, template: str, *, error: Exception | str | None = None, 
     if isinstance(error, ClashError):
         template, context = "table/clash.html", _clash_variables(game, error)
     session = session_store().of_game(game.id)
-    begun: MultiDict[str, str] | None = context.get("begun")
-    form = (begun or forms.half_entered(game, request.path)) if request.method == "GET" else request.form
+    step = request.form.get("step", request.path)
+    scope = apart_scope(game) if apart else game.id
+    form = forms.drafted(game, scope, step) if request.method == "GET" else request.form
     # A form keeps its key and version until it is recorded, or its player has been told what got in first.
     key, version = (None, None) if stale else (forms.key_of(form), forms.version_of(form))
     if not error and request.method != "GET":
@@ -84,13 +72,13 @@ def page(game: AnyGame, template: str, *, error: Exception | str | None = None, 
         "form": form,
         "form_key": key.form if key else secrets.token_urlsafe(12),
         "form_version": game.version if version is None else version,
-        "form_step": form.get("step", request.path),
+        "form_step": step,
         "page_key": secrets.token_urlsafe(12),
         "here": here,
-        "draft": game.id,
-        "half_entered": bool(form),
-        "overtaken": request.method == "GET" and not begun and _is_overtaken(game, form),
-        "can_redo": retracing.can_redo(game),
+        "scope": scope,
+        "has_draft": bool(form),
+        "overtaken": request.method == "GET" and not apart and _is_overtaken(game, form),
+        "can_redo": bool(game.undone) or can_redo_draft(game, scope),
         **live_variables(game, session),
     }
     status = 409 if stale else 422 if error else 200
@@ -99,7 +87,7 @@ def page(game: AnyGame, template: str, *, error: Exception | str | None = None, 
 
 def live_variables(game: AnyGame, session: Session) -> dict[str, Any]:
     """What the strip of scores needs, besides the game."""
-    left = None if game.finished else game.position.seconds_left(time.time())
+    left = None if game.finished else game.position.seconds_left(now(game))
     return {"stamp": stamp(game.version, session), "seconds_left": None if left is None else max(0, round(left))}
 
 
@@ -117,9 +105,27 @@ def as_seen(game: _Game) -> _Game:
 
 def record(game: _Game, entry: Mapping[str, object]) -> _Game:
     """Add an entry as the posted form asks: once, and only to the point in the game that the form showed."""
-    game = submit(game, lambda seen: seen.add(entry, time.time()))
-    unsent.forget(game.id)
+    return record_from(game, lambda _seen: entry)
+
+
+def record_from(game: _Game, entry_for: Callable[[_Game], Mapping[str, object]]) -> _Game:
+    """As `record`, for an entry that is read against the game as the form showed it."""
+    repeated = is_repeat(game)
+    game = submit(game, lambda seen: seen.add(entry_for(seen), now(seen)))
+    if not repeated:  # A late retry must leave the next turn's drafts alone.
+        (discard_forms if view_of(game.rules.kind).keeps_drafts else drafts.discard)(game.id)
     return game
+
+
+def apart_scope(game: AnyGame) -> str:
+    """The scope of the drafts of this page, or of the page that sent the form, if it stands apart from the play."""
+    return f"{game.id}{request.form.get('step', request.path)}"
+
+
+def can_redo_draft(game: AnyGame, scope: str) -> bool:
+    """Whether the next thing to redo is a step of a draft, and not a change of the record."""
+    steps = history(scope)
+    return bool(steps.undone) and steps.undone_at == len(game.standing)
 
 
 def submit(game: _Game, make: Callable[[_Game], _Game]) -> _Game:

@@ -1,6 +1,5 @@
 """The players of a game: adjusting a score, renaming, joining late, leaving and changing seats."""
 
-import time
 from collections.abc import Callable, Mapping
 
 from flask import Blueprint, Response, request
@@ -10,22 +9,25 @@ from werkzeug.datastructures import MultiDict
 from threesomes.rules.entries import MAX_ADJUSTMENT
 from threesomes.rules.errors import RuleError
 from threesomes.rules.values import whole_number
+from threesomes.webapp import drafts
 from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame
-from threesomes.webapp.table.play import latest_change, page, submit, to_table
+from threesomes.webapp.table.clock import now
+from threesomes.webapp.table.play import apart_scope, page, submit, to_table
+from threesomes.webapp.table.writing import latest_change
 
 blueprint = Blueprint("players", __name__, url_prefix="/games/<game_id>/players")
 
 
 @blueprint.get("")
 def index(game_id: str) -> Response:
-    return page(game_store().get(game_id), "table/players.html")
+    return page(game_store().get(game_id), "table/players.html", apart=True)
 
 
 @blueprint.post("/adjust")
 def adjust(game_id: str) -> ResponseReturnValue:
-    return _change(game_id, lambda game: game.add(adjustment(request.form), time.time()))
+    return _change(game_id, lambda game: game.add(adjustment(request.form), now(game)))
 
 
 @blueprint.post("/rename")
@@ -35,17 +37,17 @@ def rename(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/join")
 def join(game_id: str) -> ResponseReturnValue:
-    return _change(game_id, lambda game: game.add({"join": request.form.get("newcomer", "")}, time.time()))
+    return _change(game_id, lambda game: game.add({"join": request.form.get("newcomer", "")}, now(game)))
 
 
 @blueprint.post("/leave")
 def leave(game_id: str) -> ResponseReturnValue:
-    return _change(game_id, lambda game: game.add({"leave": request.form.get("leaver", "")}, time.time()))
+    return _change(game_id, lambda game: game.add({"leave": request.form.get("leaver", "")}, now(game)))
 
 
 @blueprint.post("/seats")
 def seats(game_id: str) -> ResponseReturnValue:
-    return _change(game_id, lambda game: game.add({"seats": request.form.getlist("seat")}, time.time()))
+    return _change(game_id, lambda game: game.add({"seats": request.form.getlist("seat")}, now(game)))
 
 
 def adjustment(form: MultiDict[str, str]) -> Mapping[str, object]:
@@ -60,6 +62,7 @@ def _change(game_id: str, make: Callable[[AnyGame], AnyGame]) -> ResponseReturnV
     try:
         game = submit(game, make)
     except RuleError as error:
-        return page(game, "table/players.html", error=error)
+        return page(game, "table/players.html", apart=True, error=error)
+    drafts.discard(apart_scope(game))
     flash(latest_change(game), "good")
     return to_table(game)

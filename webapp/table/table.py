@@ -1,32 +1,29 @@
 """The table, which becomes Game over, and what is done from it."""
 
-import time
-
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError, for_players
-from threesomes.webapp.drafts import unsent
+from threesomes.rules.messages import _, joined
+from threesomes.webapp import drafts
+from threesomes.webapp.drafts.forms import discard_forms
 from threesomes.webapp.http.identity import browser_id
-from threesomes.webapp.http.navigation import local_url
 from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, StaleError
-from threesomes.webapp.table import retracing
 from threesomes.webapp.table.chart import chart_of
+from threesomes.webapp.table.clock import now
 from threesomes.webapp.table.forms import this_phone
 from threesomes.webapp.table.play import (
-    describe_change,
-    is_repeat,
-    latest_change,
     live_variables,
     page,
+    record_from,
     stamp,
     submit,
     to_table,
 )
 from threesomes.webapp.table.view import view_of
-from threesomes.webapp.table.writing import Key
+from threesomes.webapp.table.writing import Key, latest_change
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 
@@ -43,64 +40,22 @@ def add(game_id: str) -> ResponseReturnValue:
     game = game_store().get(game_id)
     view = view_of(game.rules.kind)
     try:
-        submit(game, lambda seen: seen.add(view.entry(seen.position, request.form), time.time()))
+        record_from(game, lambda seen: view.entry(seen.position, request.form))
     except RuleError as error:
         return table_page(game_store().get(game_id), error)
-    unsent.forget(game.id)
     return to_table(game)
 
 
 @blueprint.post("/clear")
 def clear(game_id: str) -> ResponseReturnValue:
     """Throw away what was half entered."""
-    unsent.forget(game_id)
+    discard_forms(game_id)
     return to_table(game_store().get(game_id))
-
-
-@blueprint.post("/undo")
-def undo(game_id: str) -> ResponseReturnValue:
-    """What is half entered on the page goes first, a step at a time; then the game's last change."""
-    game, sent = game_store().get(game_id), request.form
-    key = sent.get("key", "")
-    if led_to := retracing.repeated(game, key):
-        return redirect(led_to, 303)
-    if is_repeat(game):
-        return _after_retracing(game)
-    if sent.get("then", "table") == "table" and not game.finished:
-        step = sent.get("step", request.path.removesuffix("/undo"))
-        url = local_url(sent.get("here")) or url_for(".table", game_id=game_id)
-        if stepped := retracing.undo(game, draft=sent.get("draft", game.id), step=step, url=url, key=key):
-            flash(f"Undone: {stepped.what}.")
-            return redirect(stepped.url, 303)
-    try:
-        game = submit(game, lambda newest: newest.undo())
-        flash(f"Undone: {describe_change(game, game.undone[-1])}." if game.undone else "Undone.")
-    except RuleError as error:
-        _flash_refusal(game_id, error, "Nothing was undone")
-    return _after_retracing(game)
-
-
-@blueprint.post("/redo")
-def redo(game_id: str) -> ResponseReturnValue:
-    game, key = game_store().get(game_id), request.form.get("key", "")
-    if led_to := retracing.repeated(game, key):
-        return redirect(led_to, 303)
-    if is_repeat(game):
-        return _after_retracing(game)
-    if stepped := retracing.redo(game, key=key):
-        flash(f"Redone: {stepped.what}.")
-        return redirect(stepped.url, 303)
-    try:
-        game = submit(game, lambda newest: newest.redo())
-        flash(f"Redone: {describe_change(game, game.standing[-1])}." if game.standing else "Redone.")
-    except RuleError as error:
-        _flash_refusal(game_id, error, "Nothing was redone")
-    return _after_retracing(game)
 
 
 @blueprint.post("/end")
 def end(game_id: str) -> ResponseReturnValue:
-    return add_signal(game_id, "end", "You have not ended the game")
+    return add_signal(game_id, "end", _("You have not ended the game, since another phone got in first."))
 
 
 @blueprint.get("/delete")
@@ -112,7 +67,7 @@ def ask_to_delete(game_id: str) -> Response:
 def delete(game_id: str) -> ResponseReturnValue:
     session = session_store().of_game(game_id)
     game_store().delete(game_id)
-    unsent.forget(game_id)
+    drafts.discard(game_id)
     flash("The game was deleted.")
     return redirect(
         url_for("sessions.show", session_id=session.id) if len(session.games) > 1 else url_for("home.index"), 303
@@ -133,12 +88,12 @@ def poll(game_id: str) -> ResponseReturnValue:
 
 
 def add_signal(game_id: str, signal: str, refused: str) -> ResponseReturnValue:
-    """Record an entry that is one tap, such as "end". `refused` opens the sentence that says if it was not."""
+    """Record an entry that is one tap, such as "end". `refused` is said if another phone got in first."""
     game = game_store().get(game_id)
     try:
-        submit(game, lambda seen: seen.add({signal: True}, time.time()))
+        submit(game, lambda seen: seen.add({signal: True}, now(seen)))
     except RuleError as error:
-        _flash_refusal(game_id, error, refused)
+        flash_refusal(game_id, error, refused)
     return to_table(game)
 
 
@@ -162,14 +117,8 @@ def _made_here(game: AnyGame) -> bool:
     return Key("", phone=this_phone()).is_same_phone(last_key)
 
 
-def _after_retracing(game: AnyGame) -> ResponseReturnValue:
-    if request.form.get("then") == "history":
-        return redirect(url_for("history.index", game_id=game.id), 303)
-    return to_table(game)
-
-
-def _flash_refusal(game_id: str, error: RuleError, outcome: str) -> None:
+def flash_refusal(game_id: str, error: RuleError, outcome: str) -> None:
     if isinstance(error, StaleError):
-        flash(f"{outcome}, since another phone got in first. {latest_change(game_store().get(game_id))}", "warning")
+        flash(joined([outcome, latest_change(game_store().get(game_id))]), "warning")
     else:
         flash(for_players(error), "warning")

@@ -13,7 +13,10 @@ from flask import Blueprint, Flask, current_app
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game, Row
+from threesomes.rules.errors import IllegalError
 from threesomes.rules.game import Move, PlayerId, Position, State
+from threesomes.rules.messages import _
+from threesomes.webapp.http.models import Body
 from threesomes.webapp.http.shapes import EntryShape, Schema
 from threesomes.webapp.storage.attachments import Attachments
 
@@ -25,11 +28,14 @@ class Figure(NamedTuple):
     value: str
 
 
-class Stepped(NamedTuple):
-    """A step of the turn in hand that was undone or redone: what it was, and the page to go on from."""
+class Link(NamedTuple):
+    """A way into one of a game's own pages, from a page that all games share."""
 
-    what: str
-    url: str
+    label: str
+    endpoint: str
+    icon: str
+    post: bool = False
+    """It starts something, so it is a button."""
 
 
 class GameView(ABC, Generic[State, Move]):
@@ -37,8 +43,16 @@ class GameView(ABC, Generic[State, Move]):
     """Further routes, served under /games/<game_id>/KIND."""
     has_chart: ClassVar[bool] = True
     """Whether the totals are worth a chart, and the moves worth counting."""
+    keeps_drafts: ClassVar[bool] = False
+    """Recording a move discards only the table's forms, and the game discards its other drafts itself."""
     stylesheets: ClassVar[tuple[str, ...]] = ()
     scripts: ClassVar[tuple[str, ...]] = ()
+    shortcuts: ClassVar[tuple[Link, ...]] = ()
+    """For the home page."""
+    tools: ClassVar[tuple[Link, ...]] = ()
+    """For the game's New game page."""
+    advice_body: ClassVar[type[Body]] = Body
+    """What a request for advice may say."""
     own_options: ClassVar[tuple[str, ...]] = ()
     """The house rules whose fields `options.html` draws."""
     entry_shapes: ClassVar[Sequence[EntryShape]] = ()
@@ -66,23 +80,17 @@ class GameView(ABC, Generic[State, Move]):
         """Further variables for `table.html`."""
         return {}
 
+    def seated(self, form: MultiDict[str, str]) -> tuple[list[str], Mapping[str, object]]:
+        """From the New game form: the name in each row, blank for an empty one; and any house rules that its rows give."""
+        return form.getlist("player"), {}
+
+    def advice(self, game: Game[State, Move], body: Any) -> Sequence[tuple[Mapping[str, object], str]]:
+        """What to enter next and why, best first. `body` is an `advice_body`."""
+        raise IllegalError(_("This game gives no advice."), code="no_advice")
+
     def figures(self, game: Game[State, Move], player: PlayerId) -> list[Figure]:
         """The same labels for every player."""
         return []
-
-    def undo_in_hand(self, game: Game[State, Move]) -> Stepped | None:
-        """Take back the last step of a turn that this phone has not recorded yet. None if there is no such step."""
-        return None
-
-    def redo_in_hand(self, game: Game[State, Move]) -> Stepped | None:
-        """Put back the step that `undo_in_hand` last took."""
-        return None
-
-    def can_redo_in_hand(self, game: Game[State, Move]) -> bool:
-        return False
-
-    def drop_in_hand(self, game: Game[State, Move]) -> None:
-        """Forget the turn in hand: it clashed with another phone's, and the player has settled that."""
 
 
 def register(app: Flask, kind: str, view: GameView[Any, Any]) -> None:

@@ -1,18 +1,21 @@
 """Storing what a page asks for, so that one hand counts once. Nothing here reads a request."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import TypeVar, cast
+from typing import Final, TypeVar, cast
 
 from threesomes.rules.cards import Card
 from threesomes.rules.changes import Add, Change, Delete, Edit, Redo, Rename, Undo
 from threesomes.rules.entries import Common
 from threesomes.rules.errors import RuleError
+from threesomes.rules.messages import _, ngettext
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame, StaleError
+from threesomes.webapp.table.clock import now
+
+_MOVES_NAMED: Final = 2
 
 _Game = TypeVar("_Game", bound=AnyGame)
 
@@ -58,7 +61,7 @@ def record_entry(game: _Game, entry: Mapping[str, object], *, key: Key | None, v
 
     An equal entry that got in first is this one. Anything else that got in first raises `ClashError`.
     """
-    return store_change(game, lambda seen: seen.add(entry, time.time()), key=key, version=version)
+    return store_change(game, lambda seen: seen.add(entry, now(seen)), key=key, version=version)
 
 
 def store_change(game: _Game, make: Callable[[_Game], _Game], *, key: Key | None, version: int | None) -> _Game:
@@ -106,6 +109,19 @@ def has_moved_on(newest: AnyGame, seen: AnyGame, key: Key | None) -> bool:
     if key is None or not all(map(key.is_same_phone, keys)):
         return True
     return _point(newest) != _point(seen)
+
+
+def what_moved(before: AnyGame, after: AnyGame) -> list[str]:
+    """Sentences on the turns that a correction has passed to other players."""
+    moved = after.moved_since(before)
+    said: list[str] = [
+        _("Turn {number} is now {name}’s.", number=row.number, name=after.names[player])
+        for row in moved[:_MOVES_NAMED]
+        for player in row.points
+    ]
+    if (more := len(moved) - _MOVES_NAMED) > 0:
+        said.append(ngettext("{count} later turn has moved too.", "{count} later turns have moved too.", more))
+    return said
 
 
 def latest_change(game: AnyGame) -> str:

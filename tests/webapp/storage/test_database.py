@@ -13,7 +13,7 @@ from sqlalchemy.pool import Pool
 from tests.webapp.tables import enter, fetch, start, words
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
-from threesomes.webapp.drafts import store as drafts
+from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.settings import Settings, SettingsError
 from threesomes.webapp.storage import drafts as stored_drafts
 from threesomes.webapp.storage import tables
@@ -112,19 +112,28 @@ def test_dropped_postgresql_connections_are_made_again(client, other_client, set
 
 def test_a_draft_belongs_to_one_browser_and_keeps_its_photo(app):
     with app.test_request_context():
-        drafts.put("turn", {"cards": "3H"}, b"\0jpeg")
-        drafts.put("turn", {"cards": "3H 4D\0"})
-        assert (drafts.get("turn"), drafts.photo("turn")) == ({"cards": "3H 4D\0"}, b"\0jpeg")
+        storage.draft_store().put(browser_id(), "turn", {"cards": "3H"}, b"\0jpeg")
+        storage.draft_store().put(browser_id(), "turn", {"cards": "3H 4D\0"})
+        assert (storage.draft_store().get(browser_id(), "turn"), storage.draft_store().photo(browser_id(), "turn")) == (
+            {"cards": "3H 4D\0"},
+            b"\0jpeg",
+        )
         with app.app_context(), app.test_request_context():
-            assert (drafts.get("turn"), drafts.photo("turn")) == (None, None)
-        drafts.discard("turn")
-        assert (drafts.get("turn"), drafts.photo("turn")) == (None, None)
+            assert (
+                storage.draft_store().get(browser_id(), "turn"),
+                storage.draft_store().photo(browser_id(), "turn"),
+            ) == (None, None)
+        storage.draft_store().discard(browser_id(), "turn")
+        assert (storage.draft_store().get(browser_id(), "turn"), storage.draft_store().photo(browser_id(), "turn")) == (
+            None,
+            None,
+        )
 
 
 def test_old_photos_and_then_old_drafts_are_cleared_away(app, monkeypatch):
     def kept_after(seconds):
         monkeypatch.setattr(time, "time", lambda: now + seconds)
-        drafts.sweep()
+        storage.draft_store().sweep()
         with storage.database().reading() as connection:
             return tuple(connection.execute(select(func.count(), func.count(tables.drafts.c.photo))).one())
 
@@ -132,9 +141,9 @@ def test_old_photos_and_then_old_drafts_are_cleared_away(app, monkeypatch):
         monkeypatch.setattr(stored_drafts, "MAX_DRAFTS_A_BROWSER", 3)
         monkeypatch.setattr(stored_drafts, "MAX_PHOTOS", 2)
         for number in range(4):
-            drafts.put(str(number), number, b"jpeg")
+            storage.draft_store().put(browser_id(), str(number), number, b"jpeg")
         now = time.time()
-        assert [drafts.get(str(number)) for number in range(4)] == [None, 1, 2, 3]
+        assert [storage.draft_store().get(browser_id(), str(number)) for number in range(4)] == [None, 1, 2, 3]
         assert [kept_after(seconds) for seconds in (0, stored_drafts.PHOTO_SECONDS, stored_drafts.DRAFT_SECONDS)] == [
             (3, 2),
             (3, 0),
@@ -145,7 +154,7 @@ def test_old_photos_and_then_old_drafts_are_cleared_away(app, monkeypatch):
 @only_sqlite
 def test_a_discarded_photo_is_gone_from_the_file(app, settings):
     with app.test_request_context():
-        drafts.put("turn", {}, b"a photo of the table" * 1000)
+        storage.draft_store().put(browser_id(), "turn", {}, b"a photo of the table" * 1000)
         assert b"a photo of the table" in (settings.data_dir / FILE_NAME).read_bytes()
-        drafts.discard("turn")
+        storage.draft_store().discard(browser_id(), "turn")
     assert b"a photo of the table" not in (settings.data_dir / FILE_NAME).read_bytes()

@@ -120,7 +120,7 @@ def test_the_table_stops_at_the_first_step_that_an_edit_has_undercut_and_asks_fo
 
 
 def test_the_table_names_a_turn_that_a_deleted_join_has_undercut(app, client):
-    game = enter(client, start(client), 1, 2, {"join": "Cy"}, 5)
+    game = enter(client, start(client), 1, 2, {"join": "Cy"}, {"points": 5, "player": "Cy"})
     client.delete(f"/api/v1/games/{game['id']}/entries/3")
     assert "no longer fits: Cy scored 5 points" in words(Phone(app, game).page)
 

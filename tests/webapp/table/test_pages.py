@@ -75,12 +75,12 @@ def test_half_entered_input_survives_a_reload_but_not_its_own_recording(client):
     game = start(client)
     table = f"/games/{game['id']}"
     form = {"points": "17", "key": "k", "version": "0", "step": table}
-    client.post(f"/unsent?name={game['id']}", data=form)
+    client.post(f"/unsent?scope={game['id']}", data=form)
     assert 'value="17"' in client.get(table).text
     enter(client, game, 1)
     assert "moved on since you began" in words(client.get(table))
     send(client, game, "entries", **form | {"version": "1"})
-    client.post(f"/unsent?name={game['id']}", data=form)  # A save that was overtaken by its own form.
+    client.post(f"/unsent?scope={game['id']}", data=form)  # A save that was overtaken by its own form.
     assert 'value="17"' not in client.get(table).text
 
 
@@ -119,7 +119,9 @@ def test_a_revived_players_missing_hand_is_flagged_on_the_table(client):
     hands = {"Ana": 1, "Bo": 9}
     enter(client, game, *[{"caller": "Ana", "hands": hands | {"Cy": 40}}] * 3, {"caller": "Ana", "hands": hands})
     client.delete(f"/api/v1/games/{game['id']}/entries/1")
-    assert "Hand 3 has nothing for Cy. Enter it" in words(client.get(f"/games/{game['id']}"))
+    assert "Nothing is entered for Cy at number 3. Nobody wins until that is settled. Enter it" in words(
+        client.get(f"/games/{game['id']}")
+    )
 
 
 def test_two_phones_asking_for_a_rematch_get_one_game_and_the_next_player_starts(app, client):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError
@@ -11,11 +12,14 @@ from threesomes.rules.kerala.game import KERALA, Showdown, State
 from threesomes.rules.kerala.scoring import value_of
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import photos
-from threesomes.webapp.drafts import unsent
-from threesomes.webapp.games.kerala import in_hand
-from threesomes.webapp.games.kerala.forms import showdown_entry
+from threesomes.webapp.drafts import FormDraft
+from threesomes.webapp.games.kerala import draft
+from threesomes.webapp.games.kerala.forms import hand_fields, showdown_entry
 from threesomes.webapp.games.kerala.owners import round_the_table, with_owner
-from threesomes.webapp.table.play import as_seen, load, page, record, to_table
+from threesomes.webapp.languages import flash
+from threesomes.webapp.storage.games import StaleError
+from threesomes.webapp.table.forms import drafted
+from threesomes.webapp.table.play import load, page, record_from, to_table
 
 blueprint = Blueprint("every_hand", __name__, url_prefix="/hands/photo")
 
@@ -26,32 +30,39 @@ def photo(game_id: str) -> ResponseReturnValue:
     if game.finished:
         return to_table(game)
     try:
-        spread = round_the_table(in_hand.read_photo(game), len(_players(game)))
+        spread = round_the_table(draft.read_photo(game), len(_players(game)))
     except PhotoError as error:
         return page(game, "kerala/table.html", error=error, at_table=True)
     photos.save(spread)
-    if "step" in request.form:  # A second photo comes without the keypad's fields, which are saved already.
-        unsent.save(game.id, request.form)
-    in_hand.hold(game, spread, _address(game, spread.id))
+    draft.hold_photo(game, spread, _address(game, spread.id))
     return redirect(_address(game, spread.id), 303)
 
 
 @blueprint.get("/<spread_id>")
 def check(game_id: str, spread_id: str) -> ResponseReturnValue:
     game, spread = load(game_id, KERALA), photos.load(spread_id)
-    held = in_hand.find(game)
+    held = draft.held_photo(game)
     if spread is None or held is None or game.finished:
         return to_table(game)
     owners = [owner if owner in _players(game) else None for owner in spread.owners]
+    groups = [[spot.card for spot in spread.group(group)] for group in range(len(owners))]
+    hands: dict[str, str] = {}
+    for player in KERALA.still_in(game.position):
+        owned = [
+            card for owner, cards in zip(owners, groups, strict=True) if owner == game.names[player] for card in cards
+        ]
+        hands |= hand_fields(player, tuple(owned), game.options) if owned else {}
+    entered = draft.keyed(game).to_dict() | _own_fields(drafted(game, game.id, request.path))
     return page(
         game,
         "kerala/every_hand.html",
-        draft=spread.id,
-        form_step=url_for("games.table", game_id=game_id).removeprefix(request.script_root),
         spread=spread,
         owners=owners,
-        sums=[value_of((spot.card for spot in spread.group(group)), game.options) for group in range(len(owners))],
-        called=request.args.get("caller") or unsent.saved(game.id).get("caller"),
+        sums=[value_of(cards, game.options) for cards in groups],
+        hands=hands,
+        entered=entered,
+        unseen=[player for player in KERALA.still_in(game.position) if f"hand-{player}" not in hands],
+        all_owned=all(owner or not cards for owner, cards in zip(owners, groups, strict=True)),
         taken_at=held.version,
     )
 
@@ -68,25 +79,49 @@ def owner(game_id: str, spread_id: str) -> ResponseReturnValue:
             spread = with_owner(spread, group, name, players)
     if "again" in request.form:
         spread = replace(spread, owners=(None,) * len(spread.owners))
-    photos.save(spread)
-    return redirect(_address(game, spread_id, request.form.get("caller")), 303)
+    address = _address(game, spread_id)
+    photos.save(spread, page=address)
+    FormDraft(game.id, request.form.get("step", "") + address).save(request.form, address)
+    return redirect(address, 303)
+
+
+@blueprint.post("/<spread_id>/keypad")
+def to_keypad(game_id: str, spread_id: str) -> ResponseReturnValue:
+    """Carry the sums and the caller over to the keypad."""
+    game = load(game_id, KERALA)
+    draft.key_in(game, _keypad_fields(request.form))
+    return to_table(game)
 
 
 @blueprint.post("/<spread_id>")
 def score(game_id: str, spread_id: str) -> ResponseReturnValue:
-    """The form holds every hand as the keypad's does, so whatever is amiss can be mended on the keypad."""
+    """Whatever is amiss can be mended on the keypad."""
     game = load(game_id, KERALA)
+    fields = _keypad_fields(request.form)
     try:
-        record(game, showdown_entry(as_seen(game).position, request.form))
+        record_from(game, lambda seen: showdown_entry(seen.position, MultiDict(fields)))
+    except StaleError as error:
+        return page(game, "kerala/table.html", error=error, at_table=True, form=MultiDict(fields))
     except RuleError as error:
-        return page(game, "kerala/table.html", error=error, at_table=True)
-    in_hand.drop(game)
+        draft.key_in(game, fields)
+        flash(error.message, "error")
     return to_table(game)
+
+
+def _own_fields(form: MultiDict[str, str]) -> dict[str, str]:
+    """What the player enters on this page: the caller, and the hands that the photo lacks."""
+    return {name: text for name, text in form.items() if name == "caller" or name.startswith(("hand-", "cards-"))}
+
+
+def _keypad_fields(form: MultiDict[str, str]) -> dict[str, str]:
+    """The page's form as the keypad would hold it."""
+    seen = {name.removeprefix("seen-"): text for name, text in form.items() if name.startswith("seen-")}
+    return _own_fields(form) | seen
 
 
 def _players(game: Game[State, Showdown]) -> list[str]:
     return [game.names[player] for player in KERALA.still_in(game.position)]
 
 
-def _address(game: Game[State, Showdown], spread_id: str, caller: str | None = None) -> str:
-    return url_for(".check", game_id=game.id, spread_id=spread_id, caller=caller)
+def _address(game: Game[State, Showdown], spread_id: str) -> str:
+    return url_for(".check", game_id=game.id, spread_id=spread_id)

@@ -25,10 +25,13 @@ def round_the_table(spread: Spread, players: int) -> Spread:
 def with_owner(spread: Spread, group: int, name: str, players: Sequence[str]) -> Spread:
     """Give a group to a player. The first time, the others follow; later, two hands change owners.
 
+    Where a hand is missing from the photo, nobody can tell which seat was passed over, so none follow.
+
     Where there are more groups than players, a hand has been found in pieces, so a player may own several.
     """
     owners = [owner if owner in players else None for owner in spread.owners]
-    if not any(owners):
+    is_whole = len({spot.group for spot in spread.spots}) >= len(players)
+    if is_whole and not any(owners):
         first = players.index(name)
         for step in range(min(len(owners), len(players))):
             owners[(group + step) % len(owners)] = players[(first + step) % len(players)]

@@ -17,13 +17,12 @@ from threesomes.rules.options import Options
 from threesomes.rules.values import whole_number
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import photos
-from threesomes.webapp.drafts import unsent
-from threesomes.webapp.games.kerala import every_hand, in_hand
+from threesomes.webapp.games.kerala import draft, every_hand
 from threesomes.webapp.games.kerala.forms import hand_fields, showdown_entry
 from threesomes.webapp.http.shapes import CARDS, NAME, POINTS, EntryShape, by_name, either
 from threesomes.webapp.table.adviser import adviser_page
 from threesomes.webapp.table.play import load, page, to_table
-from threesomes.webapp.table.view import Figure, GameView, Stepped
+from threesomes.webapp.table.view import Figure, GameView
 
 _blueprint = Blueprint("kerala", __name__)
 _blueprint.register_blueprint(every_hand.blueprint)
@@ -34,13 +33,11 @@ def photo(game_id: str, player: PlayerId) -> ResponseReturnValue:
     """Read one player's hand, keeping what has been entered for the others."""
     game = _load_with(game_id, player)
     try:
-        spread = in_hand.read_photo(game)
+        spread = draft.read_photo(game)
     except PhotoError as error:
         return page(game, "kerala/table.html", error=error, at_table=True)
-    if "step" in request.form:  # A second photo comes without the other hands, which are saved already.
-        unsent.save(game.id, request.form)
     address = url_for(".check", game_id=game_id, player=player, spread_id=spread.id)
-    in_hand.hold(game, spread, address)
+    draft.hold_photo(game, spread, address)
     return redirect(address, 303)
 
 
@@ -53,7 +50,6 @@ def check(game_id: str, player: PlayerId, spread_id: str) -> ResponseReturnValue
     return page(
         game,
         "kerala/check.html",
-        draft=spread.id,
         player=player,
         spread=spread,
         value=worth(spread.cards, game.options),
@@ -64,9 +60,8 @@ def check(game_id: str, player: PlayerId, spread_id: str) -> ResponseReturnValue
 def use(game_id: str, player: PlayerId, spread_id: str) -> ResponseReturnValue:
     game, spread = _load_with(game_id, player), photos.load(spread_id)
     if spread is not None:
-        entered = unsent.saved(game.id).to_dict() | hand_fields(player, spread.cards, game.options)
-        unsent.save(game.id, MultiDict(entered))
-        in_hand.drop(game)
+        draft.key_in(game, hand_fields(player, spread.cards, game.options))
+        draft.put_photo_away(game)
     return to_table(game)
 
 
@@ -114,17 +109,8 @@ class KeralaView(GameView[State, Showdown]):
         """Only those that a likely hand reaches."""
         return halvings_in_reach(total, options, up_to=LIKELY_HAND)
 
-    def undo_in_hand(self, game: Game[State, Showdown]) -> Stepped | None:
-        return in_hand.put(game, aside=True)
-
-    def redo_in_hand(self, game: Game[State, Showdown]) -> Stepped | None:
-        return in_hand.put(game, aside=False)
-
-    def can_redo_in_hand(self, game: Game[State, Showdown]) -> bool:
-        return in_hand.can_put(game, aside=False) is not None
-
-    def drop_in_hand(self, game: Game[State, Showdown]) -> None:
-        in_hand.drop(game)
+    def context(self, game: Game[State, Showdown]) -> Mapping[str, object]:
+        return {"held_photo": draft.held_photo(game)}
 
     def figures(self, game: Game[State, Showdown], player: PlayerId) -> list[Figure]:
         played = [hand for row, _ in game.moves() if (hand := row.after.state) and player in hand.lines]

@@ -23,7 +23,7 @@ from threesomes.rules.threed.tricks import RANKS, SIDES, free_lanes, lane_name, 
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import listed
 from threesomes.vision.photo import PhotoError
-from threesomes.webapp.drafts import unsent
+from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.games.threed import grids
 from threesomes.webapp.games.threed.artsets import usual
 from threesomes.webapp.games.threed.forms import step_fields
@@ -137,14 +137,14 @@ def _ask(
     page: str, accept: Callable[[MultiDict[str, str]], _Answers], following: str, **context: object
 ) -> ResponseReturnValue:
     """Show a page's form, or take its answers on to the following page."""
-    form, error = unsent.fields(_page_name()) or request.args, None
+    form, error = FormDraft(_page_name()).fields() or request.args, None
     if request.method == "POST":
         try:
             answers = accept(form)
         except (RuleError, PhotoError) as refusal:
             error = for_players(refusal)
         else:
-            unsent.forget(_page_name())
+            FormDraft(_page_name()).discard()
             return redirect(_link(following, **answers), 303)
     return _render(page, form=form, error=error, name=_page_name(), **context), 422 if error else 200
 

@@ -2,17 +2,16 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from flask import Response, abort, request
-from pydantic import TypeAdapter, ValidationError
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.threed.art import HOLE_CODE, PLACES, ArtCard, Grid
 from threesomes.rules.words import plural
 from threesomes.vision.photo import Photo, PhotoError
-from threesomes.webapp.drafts import store as drafts
+from threesomes.webapp.drafts import Draft
 from threesomes.webapp.games.threed.artsets import shelf
 from threesomes.webapp.games.threed.artsets.pages import require_art_tools
 from threesomes.webapp.games.threed.artsets.usual import remember_set
@@ -33,9 +32,6 @@ class Sketch:
     answers: dict[int, list[str]] = field(default_factory=dict)  # the likely codes where the photo left doubt
 
 
-_FORMAT: Final = TypeAdapter(Sketch)
-
-
 def sketch(form: MultiDict[str, str], grid: Grid | None, reading: str = "") -> Sketch:
     """What has been entered so far, or else what the photo showed, or else this grid."""
     seen = _sketch_of(reading)
@@ -48,10 +44,7 @@ def sketch(form: MultiDict[str, str], grid: Grid | None, reading: str = "") -> S
 
 def _sketch_of(reading: str) -> Sketch | None:
     """What a photo showed, if its draft is still kept."""
-    try:
-        return _FORMAT.validate_python(drafts.get(_draft(reading))) if reading else None
-    except ValidationError:
-        return None
+    return _draft(reading).get() if reading else None
 
 
 def codes_of(grid: Grid) -> list[str]:
@@ -84,7 +77,7 @@ def _read_photo(set_id: str) -> str:
     answers = {number: [*map(_code, dict.fromkeys((seen.card, *seen.alternatives)))] for number, seen in doubts.items()}
     read = Sketch([_code(place.card) for place in places], list(doubts), secrets.token_urlsafe(9), answers)
     crops = albums.pack({str(number): place.crop for number, place in doubts.items()})
-    drafts.put(_draft(read.reading), _FORMAT.dump_python(read, mode="json"), crops)
+    _draft(read.reading).put(read, photo=crops)
     return read.reading
 
 
@@ -111,11 +104,11 @@ def marks() -> str:
 
 def discard(reading: str) -> None:
     if reading:
-        drafts.discard(_draft(reading))
+        _draft(reading).discard()
 
 
 def crop(reading: str, place: int) -> Response:
-    crops = drafts.photo(_draft(reading))
+    crops = _draft(reading).photo()
     jpeg = (crops and albums.picture_in(crops, str(place))) or abort(404, "That photo is no longer kept. Take another.")
     return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "no-store"})
 
@@ -124,5 +117,5 @@ def _code(card: ArtCard | None) -> str:
     return str(card) if card else HOLE_CODE
 
 
-def _draft(reading: str) -> str:
-    return f"threed-grid/{reading}"
+def _draft(reading: str) -> Draft[Sketch]:
+    return Draft(f"threed-grid/{reading}", "grid", Sketch)

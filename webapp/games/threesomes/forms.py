@@ -23,7 +23,7 @@ def turn_entry(form: MultiDict[str, str]) -> dict[str, object]:
             entry["claims"] = [codes(claim) for claim in claims]
     elif "points" not in entry:
         raise IllegalError("Enter the points, or the seven cards.")
-    return entry | {"reshuffled": True} if "reshuffled" in form else entry
+    return entry | {flag: True for flag in ("reshuffled", "due") if form.get(flag)}
 
 
 def dealt_by_hand(pack: Pack, form: MultiDict[str, str]) -> tuple[Card, ...]:

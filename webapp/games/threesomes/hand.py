@@ -11,7 +11,7 @@ from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import photos
-from threesomes.webapp.drafts import unsent
+from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.languages import flash
 from threesomes.webapp.photos import jobs
 
@@ -22,8 +22,8 @@ blueprint = Blueprint("hand", __name__, url_prefix="/hand")
 def by_hand() -> ResponseReturnValue:
     """The picker, empty or holding the cards of the spread named by `?from=`."""
     begun = photos.load(request.args.get("from", ""))
-    draft = f"hand/{begun.id if begun else ''}"
-    typed = unsent.fields(draft).get("cards", " ".join(codes(begun.cards)) if begun else "")
+    draft = FormDraft("hand", begun.id if begun else "")
+    typed = draft.fields().get("cards", " ".join(codes(begun.cards)) if begun else "")
     error = None
     if request.method == "POST":
         try:
@@ -31,7 +31,7 @@ def by_hand() -> ResponseReturnValue:
         except RuleError as refused:
             error = for_players(refused)
         else:
-            unsent.forget(draft)
+            draft.discard()
             return _to_answer(photos.from_cards(cards, count=TABLE_SIZE))
     return render_template("threesomes/hand/by_hand.html", typed=typed, draft=draft, error=error), 422 if error else 200
 

@@ -7,7 +7,6 @@ from typing import Final
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import TypeAdapter, ValidationError
 from werkzeug.wrappers import Response
 
 from threesomes.rules.errors import RuleError, for_players
@@ -15,10 +14,9 @@ from threesomes.rules.game import StoredCard
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.practice import compare_scrap, deal
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
-from threesomes.webapp.drafts import store as drafts
+from threesomes.webapp.drafts import Draft
 from threesomes.webapp.games.threesomes.spotting import Answer, Board, sort_by
 
-_DRAFT: Final = "practice"
 _BEST_COOKIE: Final = "practice_best"
 _BEST_IS_KEPT: Final = timedelta(days=400)  # The longest that browsers allow.
 
@@ -38,7 +36,7 @@ class Round:
         return Board(self.cards, self.claims, self.hints)
 
 
-_FORMAT: Final = TypeAdapter(Round)
+_DRAFT: Final = Draft("practice", "round", Round)
 
 
 @blueprint.get("")
@@ -100,16 +98,14 @@ def _best() -> int:
 def _round(written: str) -> Round:
     try:
         fresh = Round(parse_cards(written, count=TABLE_SIZE))
-        kept = _FORMAT.validate_python(drafts.get(_DRAFT))
     except RuleError:
         abort(404, "Those are not seven cards. Start Practice again from the home page.")
-    except ValidationError:
-        return fresh
-    return kept if kept.cards == fresh.cards else fresh
+    kept = _DRAFT.get()
+    return kept if kept and kept.cards == fresh.cards else fresh
 
 
 def _keep(played: Round) -> Round:
-    drafts.put(_DRAFT, _FORMAT.dump_python(played, mode="json"))
+    _DRAFT.put(played)
     return played
 
 

@@ -1,6 +1,5 @@
 """The steps of a turn: the cards, by photo or by hand; the claims, if the player does the spotting; and one tap."""
 
-import time
 from dataclasses import replace
 from typing import Final
 
@@ -12,22 +11,24 @@ from threesomes.rules.engine import Game
 from threesomes.rules.errors import IllegalError, RuleError, for_players
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
+from threesomes.rules.threesomes.gaps import GAP, missed_before
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.rules.threesomes.turns import Preview, preview
 from threesomes.rules.words import plural
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import photos
-from threesomes.webapp.drafts import unsent
+from threesomes.webapp.drafts import FormDraft
+from threesomes.webapp.games.threesomes.draft import Pending
 from threesomes.webapp.games.threesomes.forms import dealt_by_hand, turn_entry
-from threesomes.webapp.games.threesomes.pending import Pending
 from threesomes.webapp.games.threesomes.spotting import Answer, sort_by
 from threesomes.webapp.languages import flash
 from threesomes.webapp.photos import jobs
 from threesomes.webapp.storage.games import StaleError
+from threesomes.webapp.table.clock import now
 from threesomes.webapp.table.play import as_seen, load, page, record, submit, to_table
 from threesomes.webapp.table.writing import latest_change, record_entry
 
-_TEMPLATES: Final = {"mend": "mend.html", "spot": "spotting.html", "score": "turn.html"}
+_TEMPLATES: Final = {"mend": "mend.html", "missed": "missed.html", "spot": "spotting.html", "score": "turn.html"}
 
 blueprint = Blueprint("threesomes", __name__)
 
@@ -47,7 +48,7 @@ def by_photo(game_id: str) -> ResponseReturnValue:
         return to_table(game)
     try:
         spread = photos.from_photo(
-            jobs.uploaded(), count=TABLE_SIZE, possible=game.state.pack.possible, game_id=game.id
+            jobs.uploaded(), count=TABLE_SIZE, possible=game.state.pack.possible, game_id=game.id, scope=game.id
         )
     except PhotoError as error:
         return page(game, "threesomes/bad_photo.html", error=error)
@@ -68,16 +69,16 @@ def by_hand(game_id: str) -> ResponseReturnValue:
     game = as_seen(game)  # The cards are for the turn that the form showed, whatever has been recorded since.
     pack = game.state.pack
     follows = bool(pack.table) and "all" not in request.args
-    draft = f"{game.id}/{len(game.moves())}/{'three' if follows else 'seven'}"
-    form, error = unsent.fields(draft), None
+    draft = FormDraft(game.id, f"cards/{len(game.moves())}/{'three' if follows else 'seven'}")
+    form, error = draft.fields(), None
     if request.method == "POST":
         try:
             cards = dealt_by_hand(pack, form)
         except RuleError as refusal:
             error = refusal
         else:
-            unsent.forget(draft)
-            return _begin(game, photos.from_cards(cards, count=TABLE_SIZE))
+            draft.discard()
+            return _begin(game, photos.from_cards(cards, count=TABLE_SIZE, scope=game.id))
     elif not form:
         form.setlist("scrap", codes(pack.scrap))
         if (pending := Pending.find(game)) and pending.spread.fault:
@@ -126,12 +127,14 @@ def take_step(pending: Pending, form: MultiDict[str, str]) -> Answer | None:
         pending.throw_away()
     elif "player" in form:
         pending.given_to(pending.game.position.find(form["player"]))
+    elif "nothing_missed" in form:
+        pending.keep(replace(pending.progress, nothing_missed=True))
     elif "reveal" in form:
-        pending.keep(replace(pending.progress, revealed=True), "the end of the spotting")
+        pending.keep(replace(pending.progress, revealed=True))
     elif "reopen" in form:
-        pending.keep(replace(pending.progress, revealed=False), "going back to spotting")
+        pending.keep(replace(pending.progress, revealed=False))
     elif "hint" in form:
-        pending.keep(replace(pending.progress, hints=pending.progress.hints + 1), "the hint")
+        pending.keep(replace(pending.progress, hints=pending.progress.hints + 1))
     elif "sort" in form:
         sort_by(form["sort"])
     elif pending.step == "spot":
@@ -141,14 +144,17 @@ def take_step(pending: Pending, form: MultiDict[str, str]) -> Answer | None:
 
 @blueprint.post("/missed")
 def missed(game_id: str) -> ResponseReturnValue:
-    """Record a turn that was played before the one in hand, which then goes to the next player."""
+    """The players say whose the cards in hand are. Each turn that was missed before them is recorded as a gap."""
     game = load(game_id, THREESOMES)
+    if (pending := Pending.find(game)) is None or not pending.seems_to_skip:
+        return _to_turn(game)
     try:
-        game = record(game, turn_entry(request.form))
+        player = game.position.find(request.form.get("player"))
+        for _gap in range(missed_before(game.position, pending.spread.cards, player)):
+            game = record_entry(game, GAP, key=None, version=game.version)
     except RuleError as error:
         return _refused(game_id, error)
-    if (pending := Pending.find(game)) and game.to_play is not None:
-        pending.given_to(game.to_play)
+    replace(pending, game=game).given_to(None)
     return _to_turn(game)
 
 
@@ -168,7 +174,7 @@ def spotters(game_id: str) -> ResponseReturnValue:
     game, chosen = load(game_id, THREESOMES), request.form.getlist("spotter")
     options = {"way": "mixed" if chosen else "count", "spotters": chosen}
     try:
-        submit(game, lambda seen: seen.add({"options": options}, time.time()))
+        submit(game, lambda seen: seen.add({"options": options}, now(seen)))
     except RuleError as error:
         flash(for_players(error), "warning")
     return to_table(game)
@@ -200,7 +206,7 @@ def _begin(game: Game[Table, Turn], spread: photos.Spread) -> ResponseReturnValu
 def _score_unasked(earlier: Pending) -> Game[Table, Turn]:
     """The next turn has been dealt, so this one is over, though nobody tapped Next player."""
     game = record_entry(earlier.game, earlier.entry(), key=None, version=earlier.version)
-    earlier.drop()
+    earlier.drop_alone()
     points = plural(game.rows[-1].points[earlier.player], "point")
     flash(f"Three cards have changed, so {game.names[earlier.player]}’s turn was scored first: {points}.", "good")
     return game
@@ -227,7 +233,7 @@ def _turn_page(
     game, shown = pending.game, turn_context(pending) | {"answer": answer}
     if pending.step != "mend":
         since = latest_change(game) if pending.overtaken and not error else None
-        shown |= {"seen": pending.preview, "is_last": pending.is_last(time.time()), "since": since}
+        shown |= {"seen": pending.preview, "is_last": pending.is_last(now(game)), "since": since}
     return page(game, f"threesomes/{_TEMPLATES[pending.step]}", error=error, **shown)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Final, Literal
+from typing import Final
 
-from flask import Flask, url_for
+from flask import Flask
 from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.cards import Card
@@ -16,19 +16,21 @@ from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.scoring import after_correction, find_threesomes
 from threesomes.rules.threesomes.turns import Record, figures, records
 from threesomes.rules.words import percent
-from threesomes.webapp.games.threesomes import hand, practice, steps, trail, watching
+from threesomes.webapp.games.threesomes import hand, practice, steps, watching
+from threesomes.webapp.games.threesomes.draft import Pending
 from threesomes.webapp.games.threesomes.forms import turn_entry
-from threesomes.webapp.games.threesomes.pending import Pending, retrace, to_redo, to_undo
 from threesomes.webapp.http.shapes import BOOLEAN, CARDS, NAME, POINTS, EntryShape, array, or_null, said
-from threesomes.webapp.table.view import Figure, GameView, Stepped
+from threesomes.webapp.table.view import Figure, GameView
 
 _RESHUFFLED: Final = said(or_null(BOOLEAN), "The pack ran out after this turn, whatever the count of turns says.")
+_DUE: Final = said(or_null(BOOLEAN), "It is for whoever is due, and moves with the turns before it.")
 
 steps.blueprint.register_blueprint(watching.blueprint)
 
 
 class ThreesomesView(GameView[Table, Turn]):
     blueprint = steps.blueprint
+    keeps_drafts = True
     own_options = ("spotters",)
     entry_shapes = (
         EntryShape(
@@ -40,11 +42,15 @@ class ThreesomesView(GameView[Table, Turn]):
                 "points": or_null(POINTS),
                 "scrap": or_null(CARDS),
                 "reshuffled": _RESHUFFLED,
+                "due": _DUE,
             },
         ),
         EntryShape(
-            "Threesomes: points alone", {"points": POINTS}, {"player": or_null(NAME), "reshuffled": _RESHUFFLED}
+            "Threesomes: points alone",
+            {"points": POINTS},
+            {"player": or_null(NAME), "reshuffled": _RESHUFFLED, "due": _DUE},
         ),
+        EntryShape("Threesomes: a missed turn", {"missed": BOOLEAN}, {"player": or_null(NAME), "due": _DUE}),
     )
 
     def install(self, app: Flask) -> None:
@@ -66,6 +72,7 @@ class ThreesomesView(GameView[Table, Turn]):
             "claims": [" ".join(codes(in_order(claim))) for claim in claims or ()],
             "spotted": "" if claims is None else "1",
             "reshuffled": "1" if turn.reshuffled else "",
+            "due": "1" if turn.due else "",
         }
 
     def context(self, game: Game[Table, Turn]) -> Mapping[str, object]:
@@ -75,18 +82,6 @@ class ThreesomesView(GameView[Table, Turn]):
             "advice": steps.last_advice(game),
             "recent": records(game)[-2:],
         }
-
-    def undo_in_hand(self, game: Game[Table, Turn]) -> Stepped | None:
-        return _retraced(game, to_undo(game), -1)
-
-    def redo_in_hand(self, game: Game[Table, Turn]) -> Stepped | None:
-        return _retraced(game, to_redo(game), 1)
-
-    def can_redo_in_hand(self, game: Game[Table, Turn]) -> bool:
-        return to_redo(game) is not None
-
-    def drop_in_hand(self, game: Game[Table, Turn]) -> None:
-        trail.forget(game.id)
 
     def figures(self, game: Game[Table, Turn], player: PlayerId) -> list[Figure]:
         """Only the figures that somebody has."""
@@ -112,13 +107,6 @@ class ThreesomesView(GameView[Table, Turn]):
         """Each three of a turn's cards that scores, written as `fields` writes a claim."""
         found = find_threesomes(row.move.cards if row.move else ())
         return [codes(three) for three in dict.fromkeys(in_order(threesome.cards) for threesome in found)]
-
-
-def _retraced(game: Game[Table, Turn], what: str | None, by: Literal[-1, 1]) -> Stepped | None:
-    if what is None:
-        return None
-    retrace(game, by)
-    return Stepped(what, url_for("threesomes.turn", game_id=game.id))
 
 
 def _claims_of(game: Game[Table, Turn], row: Row[Table, Turn], turn: Turn) -> list[tuple[Card, ...]] | None:

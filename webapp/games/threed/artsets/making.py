@@ -11,8 +11,7 @@ from threesomes.rules.threed.art import PICTURE_NAMES, PICTURES
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import plural, quoted
 from threesomes.vision.photo import PhotoError, Pixels, decode, decode_own
-from threesomes.webapp.drafts import store as drafts
-from threesomes.webapp.drafts import unsent
+from threesomes.webapp.drafts import Draft, FormDraft
 from threesomes.webapp.games.threed.artsets import shelf
 from threesomes.webapp.games.threed.artsets.pages import carry_way_back, lasting_image, require_art_tools
 from threesomes.webapp.games.threed.artsets.workbench import Added, Workbench
@@ -25,7 +24,7 @@ blueprint.url_defaults(carry_way_back)
 blueprint.before_request(require_art_tools)
 
 _KIND: Final = "/<any(learnt, printed):kind>"
-_LAST_PHOTO: Final = "art set photo"
+_LAST_PHOTO: Final = Draft("art set", "last photo", bool)
 _MARKING_SIDE: Final = 1600
 _PREVIEW_SIDE: Final = 720
 _CORNER_STEPS: Final = 1000
@@ -38,8 +37,8 @@ def bench(kind: Kind, error: RuleError | None = None) -> str:
         kind=kind,
         pictures=Workbench(kind).picture_ids(),
         names=list(PICTURE_NAMES.items()),
-        can_mark=kind == "learnt" and drafts.has_photo(_LAST_PHOTO),
-        form=unsent.fields(f"art set/{kind}"),
+        can_mark=kind == "learnt" and _LAST_PHOTO.has_photo(),
+        form=FormDraft(f"art set/{kind}").fields(),
         longest_name=shelf.LONGEST_NAME,
         error=error,
     )
@@ -113,7 +112,7 @@ def keep(kind: Kind) -> ResponseReturnValue:
 @blueprint.route("/learnt/corners", methods=["GET", "POST"])
 def corners() -> ResponseReturnValue:
     """For a picture that was missed or badly cut: the player marks its corners on the last photo."""
-    photo, error = drafts.photo(_LAST_PHOTO), None
+    photo, error = _LAST_PHOTO.photo(), None
     if photo is None:
         flash("That photo is no longer kept. Take it again.", "warning")
         return _to_bench("learnt")
@@ -129,7 +128,7 @@ def corners() -> ResponseReturnValue:
 
 @blueprint.get("/learnt/photo")
 def last_photo() -> Response:
-    return Response(drafts.photo(_LAST_PHOTO) or abort(404), mimetype="image/jpeg")
+    return Response(_LAST_PHOTO.photo() or abort(404), mimetype="image/jpeg")
 
 
 def _pictures_in(data: bytes, kind: Kind) -> list[Pixels]:
@@ -139,7 +138,7 @@ def _pictures_in(data: bytes, kind: Kind) -> list[Pixels]:
     photo = decode(data)
     if kind == "printed":
         return [printable(photo)]
-    drafts.put(_LAST_PHOTO, None, photo.jpeg(_MARKING_SIDE))
+    _LAST_PHOTO.put(True, photo=photo.jpeg(_MARKING_SIDE))
     return learn(photo.pixels)
 
 
@@ -160,9 +159,9 @@ def _report(added: Added) -> None:
 
 
 def _tidy(kind: Kind) -> None:
-    unsent.forget(f"art set/{kind}")
+    FormDraft(f"art set/{kind}").discard()
     if kind == "learnt":
-        drafts.discard(_LAST_PHOTO)
+        _LAST_PHOTO.discard()
 
 
 def _to_bench(kind: Kind, place: int | None = None) -> ResponseReturnValue:

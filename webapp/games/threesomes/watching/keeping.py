@@ -11,7 +11,7 @@ from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.watching.record import Deal, Record
 from threesomes.webapp import photos
-from threesomes.webapp.games.threesomes.pending import Pending
+from threesomes.webapp.games.threesomes.draft import Pending
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.table.forms import this_phone
 from threesomes.webapp.table.writing import Key, store_change
@@ -44,7 +44,7 @@ def take(game: Game[Table, Turn], deals: Iterable[Deal]) -> Game[Table, Turn]:
         if THREESOMES.spots(game.position.options, player):
             if earlier := Pending.find(game):
                 earlier.drop()
-            Pending.begin(game, photos.from_cards(deal.cards, count=TABLE_SIZE), player)
+            Pending.begin(game, photos.from_cards(deal.cards, count=TABLE_SIZE, scope=game.id), player)
         else:
             game = _add(game, entry)
     return game

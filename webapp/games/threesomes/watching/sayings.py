@@ -10,7 +10,7 @@ from threesomes.rules.threesomes.turns import Preview
 from threesomes.rules.words import listed, plural
 from threesomes.vision.watching import words
 from threesomes.vision.watching.record import Record, missed_before
-from threesomes.webapp.games.threesomes.pending import Pending
+from threesomes.webapp.games.threesomes.draft import Pending
 from threesomes.webapp.table.writing import latest_change
 
 RESHUFFLE = "The pack is used up. Scrap three, then shuffle all the scraps."

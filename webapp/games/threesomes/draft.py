@@ -5,27 +5,44 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
 
+from flask import url_for
+
 from threesomes.rules.cards import Card
 from threesomes.rules.engine import Game
-from threesomes.rules.game import PlayerId
+from threesomes.rules.game import PlayerId, StoredCard
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
+from threesomes.rules.threesomes.gaps import fewest_missed
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, after_correction
 from threesomes.rules.threesomes.turns import Preview, preview
-from threesomes.webapp import photos
-from threesomes.webapp.games.threesomes import trail
+from threesomes.webapp import drafts, photos
+from threesomes.webapp.drafts import Draft
 from threesomes.webapp.games.threesomes.spotting import Answer, Board
-from threesomes.webapp.games.threesomes.trail import Progress, Step, Trail
 from threesomes.webapp.photos import Spread
 
-Stage = Literal["mend", "spot", "score"]
+Stage = Literal["mend", "missed", "spot", "score"]
 
 
-def next_step(spread: Spread, *, spots: bool, revealed: bool) -> Stage:
-    """Cards that cannot count are mended first; then a player who spots does so; then the turn is scored."""
-    if spread.fault:
-        return "mend"
-    return "spot" if spots and not revealed else "score"
+@dataclass(frozen=True)
+class Progress:
+    """How far a turn has got."""
+
+    spread_id: str
+    version: int
+    """The game's version when the cards were entered."""
+    player: PlayerId
+    follows: int | None
+    """The id of the last turn that was on record: this turn's point in the game."""
+    claims: tuple[tuple[StoredCard, ...], ...] = ()
+    revealed: bool = False
+    """The spotting is over, and the answers have been shown."""
+    hints: int = 0
+    cards: tuple[StoredCard, ...] = ()
+    """The cards as they stood at the last step, so that a claim can follow one that is corrected."""
+    named: bool = False
+    """Somebody gave the turn to this player, so it stays theirs whatever is put in before it."""
+    nothing_missed: bool = False
+    """The players say that no turn was missed, though more than three cards have changed."""
 
 
 @dataclass(frozen=True)
@@ -38,26 +55,30 @@ class Pending:
     def begin(cls, game: Game[Table, Turn], spread: Spread, player: PlayerId | None = None) -> Self:
         """Start on these cards. After a second look at the same table, the player and their claims still stand."""
         progress = Progress(spread.id, game.version, THREESOMES.to_play(game.position), follows=_last_turn(game))
-        if (earlier := cls.find(game)) and not earlier.caught_up():
-            earlier.drop()
-        elif earlier and not earlier.overtaken:
-            progress = replace(progress, player=earlier.player)
+        if earlier := cls.find(game):
+            photos.put_away(earlier.spread.id)
+        if earlier and earlier.caught_up() and not earlier.overtaken:
+            progress = replace(progress, player=earlier.player, named=earlier.progress.named)
             if earlier.is_seen_again_in(spread):
                 progress = replace(_followed(earlier.progress, spread), spread_id=spread.id)
         if player is not None:
             progress = replace(progress, player=player)
-        return cls(game, spread, progress).keep(progress, "the cards")
+        return cls(game, spread, progress).keep(progress)
 
     @classmethod
     def find(cls, game: Game[Table, Turn]) -> Self | None:
         """This phone's turn in hand. Nothing is written."""
-        progress = trail.load(game.id).now.progress
+        progress = _draft(game).get()
         spread = photos.load(progress.spread_id) if progress else None
-        return cls(game, spread, _followed(progress, spread)) if progress and spread else None
+        if not (progress and spread):
+            return None
+        if progress.follows == _last_turn(game) and not progress.named:
+            progress = replace(progress, player=THREESOMES.to_play(game.position))  # Earlier turns may have moved.
+        return cls(game, spread, _followed(progress, spread))
 
     @property
     def player(self) -> PlayerId:
-        return THREESOMES.to_play(self.game.position) if self.progress.player is None else self.progress.player
+        return self.progress.player
 
     @property
     def spots(self) -> bool:
@@ -66,7 +87,19 @@ class Pending:
 
     @property
     def step(self) -> Stage:
-        return next_step(self.spread, spots=self.spots, revealed=self.progress.revealed)
+        """Cards that cannot count are mended first; then missed turns are asked about; then spotting, and scoring."""
+        if self.spread.fault:
+            return "mend"
+        if self.seems_to_skip:
+            return "missed"
+        return "spot" if self.spots and not self.progress.revealed else "score"
+
+    @property
+    def seems_to_skip(self) -> bool:
+        """Whether more cards have changed than the turns on record explain, and nobody has said why."""
+        return not (self.progress.nothing_missed or self.overtaken) and bool(
+            fewest_missed(self.game.position, self.spread.cards)
+        )
 
     @property
     def overtaken(self) -> bool:
@@ -90,6 +123,7 @@ class Pending:
     def entry(self) -> dict[str, object]:
         """The turn as `Game.add` takes it."""
         entry: dict[str, object] = {"player": self.game.names[self.player], "cards": codes(self.spread.cards)}
+        entry["due"] = not self.progress.named
         return entry | {"claims": [codes(claim.cards) for claim in self.board.spotted]} if self.spots else entry
 
     def is_last(self, now: float) -> bool:
@@ -105,7 +139,12 @@ class Pending:
         """Whether these are plainly the next turn's cards: exactly three have changed, none of them in doubt."""
         gone, new = set(self.spread.cards) - set(spread.cards), set(spread.cards) - set(self.spread.cards)
         doubts = {spot.card for spot in (*self.spread.doubts, *spread.doubts)}
-        scorable = not (self.overtaken or self.spread.fault or _same(self.spread.cards, self.game.state.pack.table))
+        scorable = not (
+            self.overtaken
+            or self.seems_to_skip
+            or self.spread.fault
+            or _same(self.spread.cards, self.game.state.pack.table)
+        )
         return scorable and len(gone) == len(new) == SCRAP_SIZE and not doubts & (gone | new)
 
     def caught_up(self) -> Self | None:
@@ -117,71 +156,43 @@ class Pending:
         claim, answer = self.board.judge(tapped)
         if claim is None:
             return self, answer
-        return self.keep(replace(self.progress, claims=(*self.progress.claims, claim), hints=0), "the claim"), answer
+        return self.keep(replace(self.progress, claims=(*self.progress.claims, claim), hints=0)), answer
 
-    def given_to(self, player: PlayerId) -> Self:
-        """Make this that player's turn, and the next in the game as it now stands."""
-        moved = replace(self.progress, player=player, version=self.game.version, follows=_last_turn(self.game))
-        return self.keep(moved, "the change of player")
+    def given_to(self, player: PlayerId | None) -> Self:
+        """Make this that player's turn, or whoever's is due, and the next in the game as it now stands."""
+        due = THREESOMES.to_play(self.game.position)
+        moved = replace(self.progress, version=self.game.version, follows=_last_turn(self.game))
+        return self.keep(replace(moved, player=due if player is None else player, named=player not in (None, due)))
 
-    def keep(self, progress: Progress, what: str = "the last step") -> Self:
+    def keep(self, progress: Progress) -> Self:
         """Take a step that can be undone."""
-        progress = replace(progress, spots=self.spread.spots)
-        if progress != (so_far := _trail(self.game)).now.progress:
-            _save(self.game, so_far.then(Step(progress, what)))
+        progress = replace(progress, cards=self.spread.cards)
+        _draft(self.game).put(progress, page=url_for("threesomes.turn", game_id=self.game.id))
         return replace(self, progress=progress)
 
     def throw_away(self) -> None:
         """Put the cards aside, in a way that can be undone."""
-        _save(self.game, _trail(self.game).then(Step(None, "throwing the cards away")))
+        photos.put_away(self.spread.id)
+        _draft(self.game).put(None, page=url_for("threesomes.turn", game_id=self.game.id))
 
     def drop(self) -> None:
-        """Forget the turn for good, and its photo with it."""
-        trail.forget(self.game.id)
+        """Forget the turn for good, and its photos with it."""
+        drafts.discard(self.game.id)
+
+    def drop_alone(self) -> None:
+        """Forget the turn for good, but not the next turn's cards, which have been read already."""
+        _draft(self.game).discard()
+        photos.discard(self.spread.id)
 
 
-def to_undo(game: Game[Table, Turn]) -> str | None:
-    """What undo would take back from the turn in hand, if anything."""
-    so_far, pending = _trail(game), Pending.find(game)
-    in_reach = not game.finished and (pending.caught_up() if pending else so_far.version == game.version)
-    return so_far.now.what if so_far.at and in_reach else None
-
-
-def to_redo(game: Game[Table, Turn]) -> str | None:
-    so_far = _trail(game)
-    undone = so_far.steps[so_far.at + 1 :]
-    if not undone or not (so_far.now.progress or undone[0].progress):
-        return None
-    follows = next(step.progress.follows for step in (so_far.now, *undone) if step.progress)
-    return undone[0].what if so_far.now.progress or follows == _last_turn(game) else None
-
-
-def retrace(game: Game[Table, Turn], by: Literal[-1, 1]) -> None:
-    """Go one step back or forward. Ask `to_undo` or `to_redo` first."""
-    so_far = _trail(game)
-    moved = replace(so_far, at=so_far.at + by)
-    if (progress := moved.now.progress) and (spread := photos.load(progress.spread_id)):
-        photos.save(replace(spread, spots=progress.spots))
-    _save(game, moved)
-
-
-def _trail(game: Game[Table, Turn]) -> Trail:
-    """Cards are corrected on a page that knows nothing of turns, so a correction becomes a step here."""
-    so_far, pending = trail.load(game.id), Pending.find(game)
-    if pending and pending.progress != so_far.now.progress:
-        return so_far.then(Step(pending.progress, "the change of cards"))
-    return so_far
-
-
-def _save(game: Game[Table, Turn], so_far: Trail) -> None:
-    trail.save(game.id, replace(so_far, version=game.version))
+def _draft(game: Game[Table, Turn]) -> Draft[Progress]:
+    return Draft(game.id, "turn", Progress)
 
 
 def _followed(progress: Progress, spread: Spread) -> Progress:
     """The progress with the cards as they are now: a claim follows a card that has been corrected."""
-    before = [spot.card for spot in progress.spots]
-    claims = tuple(after_correction(claim, before, spread.cards) for claim in progress.claims)
-    return replace(progress, claims=claims, spots=spread.spots)
+    claims = tuple(after_correction(claim, progress.cards, spread.cards) for claim in progress.claims)
+    return replace(progress, claims=claims, cards=spread.cards)
 
 
 def _last_turn(game: Game[Table, Turn]) -> int | None:
