@@ -65,9 +65,9 @@ def test_the_same_cards_twice_are_questioned(start):
 def test_after_a_turn_that_was_not_recorded_the_table_says_whose_turn_it_is(start):
     phone = start()
     phone.play(FIRST)
-    assert "may not have been recorded" in words(phone.post("cards?all=1", cards="4D KS KD KC 2C 9S JD"))
-    phone.confirm(phone.post("turn/step", player="Ana"))
-    assert [entry["player"] for entry in phone.game["entries"]] == ["Ana", "Ana"]
+    assert "may have been missed" in words(phone.post("cards?all=1", cards="4D KS KD KC 2C 9S JD"))
+    phone.confirm(phone.post("missed", player="Ana"))
+    assert [entry["player"] for entry in phone.game["entries"]] == ["Ana", "Bo", "Ana"]
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ class GameView(ABC, Generic[State, Move]):
         return {}
 
     def seated(self, form: MultiDict[str, str]) -> tuple[list[str], Mapping[str, object]]:
-        """From the New game form: the name in each row, blank for an empty one; and any house rules that its rows give."""
+        """From the New game form: the name in each row, perhaps blank; and any house rules that its rows give."""
         return form.getlist("player"), {}
 
     def advice(self, game: Game[State, Move], body: Any) -> Sequence[tuple[Mapping[str, object], str]]:

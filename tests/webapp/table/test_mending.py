@@ -74,7 +74,7 @@ def test_a_missed_turn_is_inserted_from_the_history(app, client):
     assert [entry["scored"] for entry in fetch(client, game)["entries"]] == [{"Ana": 3}, {"Bo": 4}, {"Ana": 5}]
 
 
-@pytest.mark.parametrize(("path", "stored", "total"), [("/history/2", "5", 4), ("/history/2/insert", "", 9)])
+@pytest.mark.parametrize(("path", "stored", "total"), [("/history/2", "5", [4, 4]), ("/history/2/insert", "", [8, 5])])
 def test_a_half_made_correction_survives_a_reload_and_another_phones_turn(app, client, path, stored, total):
     game = enter(client, start(client), 3, 5)
     phone = Phone(app, game)
@@ -92,7 +92,7 @@ def test_a_half_made_correction_survives_a_reload_and_another_phones_turn(app, c
     assert phone.field("points") == "4"
     # As if the page had stayed open: it says what got in first, and then takes the correction.
     assert [phone.send(path, player="Bo", points="4").status_code for _ in range(2)] == [409, 200]
-    assert totals(client, game) == [4, total]
+    assert totals(client, game) == total
     assert "not saved yet" not in words(phone.open(path))
     phone.open()
     assert phone.field("points") == "8"

@@ -48,9 +48,7 @@ def check(game_id: str, spread_id: str) -> ResponseReturnValue:
     groups = [[spot.card for spot in spread.group(group)] for group in range(len(owners))]
     hands: dict[str, str] = {}
     for player in KERALA.still_in(game.position):
-        owned = [
-            card for owner, cards in zip(owners, groups, strict=True) if owner == game.names[player] for card in cards
-        ]
+        owned = [spot.card for spot in spread.spots if owners[spot.group] == game.names[player]]
         hands |= hand_fields(player, tuple(owned), game.options) if owned else {}
     entered = draft.keyed(game).to_dict() | _own_fields(drafted(game, game.id, request.path))
     return page(

@@ -1,7 +1,5 @@
 // The New game form: always one spare seat, "Who starts" in step with the names, and presets that fill in their rules.
-// What is entered is still there after a look at the rules, or a reload.
 import { all, find, on, one } from "../core/dom.js";
-import { load, store } from "../core/stored.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
@@ -33,7 +31,9 @@ function keepSpareSeat(form) {
  */
 function addSeat(last, number) {
   const seat = document.importNode(last, true);
-  const label = `Player ${number}`;
+  const label = (last.dataset.label ?? "").replace("#", String(number));
+  for (const field of all(seat, "input", HTMLInputElement)) field.checked = false;
+  for (const field of all(seat, "select", HTMLSelectElement)) field.selectedIndex = 0;
   Object.assign(one(seat, "input"), { value: "", placeholder: label }).setAttribute("aria-label", label);
   last.after(seat);
 }
@@ -68,37 +68,9 @@ function showSeats(form) {
   for (const input of seats(form)) input.nextElementSibling?.toggleAttribute("hidden", !input.value);
 }
 
-/** @param {HTMLFormElement} form */
-function entered(form) {
-  return {
-    names: seats(form).map((input) => input.value),
-    values: settings(form).map((field) => (isTicked(field) ? field.checked : field.value)),
-  };
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {ReturnType<typeof entered>} earlier
- */
-function enterAgain(form, { names, values }) {
-  if (values.length !== settings(form).length) return;
-  for (let count = seats(form).length; count < names.length; count++) {
-    addSeat(one(form, ".seats > :last-child"), count + 1);
-  }
-  for (const [seat, input] of seats(form).entries()) input.value = names[seat] ?? "";
-  listStarters(form);
-  for (const [place, field] of settings(form).entries()) {
-    if (isTicked(field)) field.checked = Boolean(values[place]);
-    else field.value = String(values[place]);
-  }
-}
-
 /** @param {AbortSignal} signal */
 export function start(signal) {
   const form = one(document, "#new-game", HTMLFormElement);
-  const name = `new-game ${form.getAttribute("action")}`;
-  const earlier = load("sessionStorage", name);
-  if (earlier) enterAgain(form, earlier);
   showSeats(form);
 
   on(signal, "click", "[data-unseat]", (button) => {
@@ -107,13 +79,14 @@ export function start(signal) {
     input.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
-  on(signal, "input", "[name=player]", () => showSeats(form));
-  on(signal, "input", "[name=preset]", (field) => applyPreset(form, /** @type {Field} */ (field).value));
-  on(signal, "input", ".goal", (goal) => {
-    one(goal, "[type=radio]", HTMLInputElement).checked = true;
+  // On the form itself, so that these come before the document's listener that keeps the draft.
+  form.addEventListener("input", ({ target }) => {
+    const field = /** @type {Field} */ (target);
+    if (field.name === "player") showSeats(form);
+    if (field.name === "preset") applyPreset(form, field.value);
+    const goal = field.closest(".goal");
+    if (goal) one(goal, "[type=radio]", HTMLInputElement).checked = true;
   });
-  on(signal, "input", "#new-game", () => store("sessionStorage", name, entered(form)));
-  form.addEventListener("form:accepted", () => store("sessionStorage", name, null));
 
   // Enter after a name goes on to the next seat; on an empty seat it starts the game.
   on(signal, "keydown", "[name=player]", (field, event) => {
