@@ -16,8 +16,8 @@ from benchmarks.film_script import RATE, Script
 from threesomes.rules.engine import Game
 from threesomes.rules.threesomes.game import THREESOMES
 from threesomes.vision.recogniser import Recogniser
-from threesomes.vision.watching.following import Follower
-from threesomes.vision.watching.record import Deal
+from threesomes.vision.threesomes.following import Follower
+from threesomes.vision.threesomes.record import Deal
 from threesomes.vision.watching.stillness import grey_copy
 
 TURNS_A_FILM = 20

@@ -3,9 +3,9 @@
 from threesomes.rules.engine import Game
 from threesomes.rules.parsing import parse_card, parse_cards
 from threesomes.rules.threesomes.game import THREESOMES
-from threesomes.vision.watching.deciding import decide
-from threesomes.vision.watching.memory import Memory
-from threesomes.vision.watching.record import Record
+from threesomes.vision.threesomes.deciding import decide
+from threesomes.vision.threesomes.memory import Memory
+from threesomes.vision.threesomes.record import Record
 from threesomes.vision.watching.sight import Glimpse, Sight
 
 LOOK = 0.2

@@ -7,10 +7,10 @@ import pytest
 from tests.watching.tables import Watched, cards, unsure
 from threesomes.rules.cards import PACK
 from threesomes.rules.parsing import codes, parse_card, parse_cards
-from threesomes.vision.watching.deciding import MOST_LOOKS, insist
-from threesomes.vision.watching.memory import Memory
-from threesomes.vision.watching.record import Record, missed_before
-from threesomes.vision.watching.scene import JUMP_PATIENCE, LONG_PATIENCE, PATIENCE
+from threesomes.vision.threesomes.deciding import MOST_LOOKS, insist
+from threesomes.vision.threesomes.memory import Memory
+from threesomes.vision.threesomes.record import Record, missed_before
+from threesomes.vision.threesomes.scene import JUMP_PATIENCE, LONG_PATIENCE, PATIENCE
 
 FIRST = "AS 2S 3S 4S 5S 6S 7S"
 SECOND = "AS 2S 3S 4S AH 2H 3H"

@@ -10,8 +10,8 @@ from benchmarks.film_camera import HEIGHTS
 from tests.watching.films import camera, moment
 from tests.watching.tables import Watched, cards
 from threesomes.vision.recogniser import Recogniser
+from threesomes.vision.threesomes.following import Follower
 from threesomes.vision.watching import plane
-from threesomes.vision.watching.following import Follower
 from threesomes.vision.watching.stillness import LIMITS, WHOLE_FRAME, Stillness, grey_copy
 
 FIRST = "3H 4D 5C 5S 6H 8H 9H"

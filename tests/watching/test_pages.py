@@ -85,9 +85,7 @@ def test_turns_are_recorded_shown_and_said_and_no_frame_is_stored(app):
     assert phone.see(FIRST)["shows"] != before["shows"]
     assert "8 points for Ann" in words(phone.page)
     assert phone.said == "Ann scores 8 points. Ann 8, Bo 0."
-    assert (
-        "data-is-advice>Best scrap: the three of hearts, the six of hearts and the nine of hearts." in phone.page.text
-    )
+    assert '"advice">Best scrap: the three of hearts, the six of hearts and the nine of hearts.' in phone.page.text
     with app.app_context(), database().reading() as connection:
         assert connection.scalar(select(func.count()).where(drafts.c.photo.is_not(None))) == 0
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from threesomes.rules.parsing import parse_card
 from threesomes.vision.watching import places
-from threesomes.vision.watching.baring import bare_places
+from threesomes.vision.watching.bare_table import bare_places
 from threesomes.vision.watching.sight import Glimpse, Sight
 
 FAR = Glimpse(parse_card("AS"), (300, 100), (30, 20), corners=4)

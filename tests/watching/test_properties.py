@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from tests.watching.tables import Watched, glimpse
 from threesomes.rules.cards import PACK
-from threesomes.vision.watching.deciding import MOST_LOOKS, decide
-from threesomes.vision.watching.memory import Memory
-from threesomes.vision.watching.record import Record
-from threesomes.vision.watching.scene import LONG_PATIENCE
+from threesomes.vision.threesomes.deciding import MOST_LOOKS, decide
+from threesomes.vision.threesomes.memory import Memory
+from threesomes.vision.threesomes.record import Record
+from threesomes.vision.threesomes.scene import LONG_PATIENCE
 from threesomes.vision.watching.sight import Sight
 
 quickly = settings(max_examples=25, deadline=None, derandomize=True, database=None)

@@ -1,10 +1,10 @@
-"""Follow a game of Threesomes through a camera. The page, the static site and `threesomes watch` all do it so:
+"""Watch a table through a camera, whatever the game.
 
-1. `stillness` chooses the frames that are worth reading.
-2. `looking` turns one into a `sight`, reading it as from above by way of the table's `plane`; `baring` says where the
-   table shows.
-3. `deciding` takes the game's `record`, the `memory` and that sight, and answers: nothing new, a turn or a doubt. It
-   is pure. `remembering` and `places` add up the evidence, `scene` weighs it, and `words` says what came of it.
+stillness    chooses the frames that are worth reading
+looking      reads the playing cards in one as from above, by way of the table's `plane`, and gives a `sight`
+bare_table   tells a card that has gone from one that is hidden
+places       adds up the evidence for each card where it lies
+tracking     what all that carries from one frame to the next
 
-`following` does all three for a run of frames.
+What a sight means is the game's to say: see `vision.threesomes`.
 """

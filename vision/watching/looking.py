@@ -3,23 +3,23 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, Generic, TypeVar
 
 import numpy as np
 
-from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.imaging import Pixels, imaging
 from threesomes.vision.networks import Steps
 from threesomes.vision.photo import Photo
 from threesomes.vision.reading import Reading, SeenCard
 from threesomes.vision.watching import plane
-from threesomes.vision.watching.baring import bare_places
-from threesomes.vision.watching.memory import Memory, View
+from threesomes.vision.watching.bare_table import bare_places
 from threesomes.vision.watching.places import steadied
 from threesomes.vision.watching.plane import Matrix, Outline, Points, project
 from threesomes.vision.watching.sight import Glimpse, Sight
 from threesomes.vision.watching.stillness import WHOLE_FRAME, Area
+from threesomes.vision.watching.tracking import Tracking, View
 
+Memory = TypeVar("Memory", bound=Tracking)
 Read = Callable[..., Steps[Reading]]
 """`Recogniser.steps`, with whatever hints the game can give."""
 
@@ -37,7 +37,7 @@ _LEANING: Final = math.radians(62)
 
 
 @dataclass(frozen=True)
-class Look:
+class Look(Generic[Memory]):
     sight: Sight
     memory: Memory
     """With the view as it is now known."""
@@ -49,18 +49,19 @@ class Look:
     """In the pixels of `picture`."""
 
 
-def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: float) -> Steps[Look]:
+def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: float, count: int) -> Steps[Look[Memory]]:
+    """Read one frame of a table on which `count` cards should lie."""
     size = (frame.shape[1], frame.shape[0])
     if memory.view and memory.view.size != size:
         memory = replace(memory, view=None, places=())
     earlier_looks = 0 if unrest else memory.looks
-    pixels, to_frame = _picture(frame, memory, earlier_looks)
+    pixels, to_frame = _picture(frame, memory, earlier_looks, count)
     picture = Photo(pixels, pixels.shape[1], pixels.shape[0])
-    reading = yield from read(picture, expect=TABLE_SIZE if earlier_looks else None)
+    reading = yield from read(picture, expect=count if earlier_looks else None)
 
     cards = [seen for seen in reading.cards if not seen.card.is_joker]
     outlines = [_outline(seen).through(to_frame) for seen in cards]
-    view = _view(memory, [outline for outline, seen in zip(outlines, cards, strict=True) if seen.sure], size)
+    view = _view(memory, [outline for outline, seen in zip(outlines, cards, strict=True) if seen.sure], size, count)
     mirrored = reading.mirrored != bool(memory.view and memory.view.mirrored)
     view = view and replace(view, mirrored=mirrored)
     glimpses = _glimpses(cards, outlines, _to_table(view) if view else plane.to_table(size, 0, 0), mirrored)
@@ -68,7 +69,7 @@ def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: floa
     return Look(Sight(seconds, glimpses, bare, unrest), replace(memory, view=view), size, picture, reading)
 
 
-def area(memory: Memory) -> Area:
+def area(memory: Tracking) -> Area:
     """The part of the frame in which movement matters. Players may fidget outside it."""
     if (view := memory.view) is None:
         return WHOLE_FRAME
@@ -78,13 +79,13 @@ def area(memory: Memory) -> Area:
     return (*shares.min(axis=0).tolist(), *shares.max(axis=0).tolist())
 
 
-def _picture(frame: Pixels, memory: Memory, earlier_looks: int) -> tuple[Pixels, Matrix]:
+def _picture(frame: Pixels, memory: Tracking, earlier_looks: int, count: int) -> tuple[Pixels, Matrix]:
     """What to read, and the homography from it to the frame."""
     view = memory.view
     if view is None and earlier_looks % 2 == 0:
         return frame, np.eye(3)
     view = view or View((frame.shape[1], frame.shape[0]), _LEANING, 0, (-0.9, -3.2, 0.9, -1.4), 0.5)
-    searching = earlier_looks % 2 == 1 and len(memory.places) < TABLE_SIZE and memory.view is not None
+    searching = earlier_looks % 2 == 1 and len(memory.places) < count and memory.view is not None
     zoom = _ZOOMS[earlier_looks % len(_ZOOMS)]
     left, top, right, bottom = _surroundings(view, _WIDE_MARGIN if searching else _MARGIN / zoom**3)
     pixel = max(right - left, bottom - top) / (_LONG_SIDE * zoom)
@@ -113,11 +114,11 @@ def _outline(seen: SeenCard) -> Outline:
     return Outline(np.array(seen.at, np.float64), seen.size * np.array([-math.sin(angle), math.cos(angle)]))
 
 
-def _view(memory: Memory, sure: Sequence[Outline], size: tuple[int, int]) -> View | None:
+def _view(memory: Tracking, sure: Sequence[Outline], size: tuple[int, int], count: int) -> View | None:
     """Learn the view afresh from each full table, so that a knock needs no noticing. Forget it if no card is there."""
     if not sure and not any(place.known for place in memory.places if place.seen_at == _latest(memory)):
         return None
-    if memory.view and len(sure) < TABLE_SIZE - 1 and memory.settled and _still_fits(memory.view, sure):
+    if memory.view and len(sure) < count - 1 and memory.settled and _still_fits(memory.view, sure):
         return memory.view
     if (angles := plane.learn(sure, size)) is None:
         return memory.view
@@ -126,12 +127,12 @@ def _view(memory: Memory, sure: Sequence[Outline], size: tuple[int, int]) -> Vie
     diagonal = _diagonal(outlines)
     corners = np.concatenate([outline.corners for outline in outlines])
     # Room for the cards that are not there yet.
-    room = diagonal * min(1.5, 0.5 * max(0, TABLE_SIZE - len(sure)))
+    room = diagonal * min(1.5, 0.5 * max(0, count - len(sure)))
     box = np.concatenate([corners.min(axis=0) - room, corners.max(axis=0) + room])
     return View(size, *angles, tuple(box.round(3).tolist()), round(diagonal, 4))
 
 
-def _latest(memory: Memory) -> float:
+def _latest(memory: Tracking) -> float:
     return max((place.seen_at for place in memory.places), default=0)
 
 

@@ -17,7 +17,7 @@ from threesomes.rules.words import plural
 if TYPE_CHECKING:
     from cv2 import VideoCapture
 
-    from threesomes.vision.watching.deciding import Decision
+    from threesomes.vision.threesomes.deciding import Decision
 
 _USUAL_RATE: Final = 30.0
 _LONG_SIDE: Final = 1920
@@ -31,7 +31,7 @@ def watch(source: str, as_json: bool) -> None:
     """Follow a game of Threesomes in the video file SOURCE, or through the camera of that number."""
     from threesomes.vision.photo import as_pixels, shrink
     from threesomes.vision.recogniser import Recogniser
-    from threesomes.vision.watching.following import Follower
+    from threesomes.vision.threesomes.following import Follower
     from threesomes.vision.watching.stillness import grey_copy
 
     game = Game.new(THREESOMES, ["First", "Second"], {"target": None})
@@ -99,7 +99,7 @@ class _Report:
         self._doubt_due: float | None = None
 
     def decided(self, decision: "Decision", game: Game[Table, Turn], seconds: float) -> None:
-        from threesomes.vision.watching import words
+        from threesomes.vision.threesomes import words
 
         for deal, row in zip(decision.deals, game.rows[len(game.rows) - len(decision.deals) :], strict=True):
             if deal.missed:

@@ -1,12 +1,10 @@
 // What the Watching page says aloud, and this phone's choice of whether it does.
 import { load, store } from "../core/stored.js";
 
-/** @typedef {"speech" | "advice"} Setting */
+/** The switches that are on, by name. @type {Record<string, boolean>} */
+export const settings = { speech: true, ...load("localStorage", "watching") };
 
-/** @type {Record<Setting, boolean>} */
-export const settings = { speech: true, advice: false, ...load("localStorage", "watching") };
-
-/** @param {Setting} name */
+/** @param {string} name */
 export function toggle(name) {
   settings[name] = !settings[name];
   store("localStorage", "watching", settings);

@@ -19,18 +19,18 @@ const said = new Set();
 function sayWhatIsNew(afresh) {
   const news = all(document, "[data-say]").filter(({ dataset }) => !said.has(dataset.say ?? ""));
   for (const { dataset } of news) said.add(dataset.say ?? "");
-  const wished = news.filter((saying) => settings.advice || !saying.hasAttribute("data-is-advice"));
+  const wished = news.filter((saying) => !saying.dataset.switch || settings[saying.dataset.switch]);
   speak(afresh ? "Watching the table." : wished.map((saying) => saying.textContent).join(" "));
 }
 
 function showSettings() {
   for (const button of all(document, "[data-setting]")) {
-    button.setAttribute("aria-pressed", String(settings[settingOf(button)]));
+    button.setAttribute("aria-pressed", String(Boolean(settings[settingOf(button)])));
   }
-  find(document, "[data-advice]")?.toggleAttribute("hidden", !settings.advice);
+  for (const part of all(document, "[data-switched]")) part.hidden = !settings[part.dataset.switched ?? ""];
 }
 
-const settingOf = (/** @type {HTMLElement} */ button) => (button.dataset.setting === "advice" ? "advice" : "speech");
+const settingOf = (/** @type {HTMLElement} */ button) => button.dataset.setting ?? "";
 
 /** The camera rests on other pages. The table leads back here, until somebody stops watching or leaves the game. */
 function followThePage() {

@@ -1,14 +1,8 @@
-"""Watch the table: the page that keeps the score through the camera. `vision.watching` does the seeing.
+"""Installs the watcher along with the game's blueprint."""
 
-pages     the page, and the claims made on it
-frames    a frame or an answer in; what the camera makes of it out
-keeping   deals into the game, or into the turn in hand
-sayings   what is said aloud
-"""
+from flask import Blueprint
 
-from threesomes.webapp.games.threesomes.watching import frames, pages
+from threesomes.webapp.games.threesomes import watcher
 
-blueprint = pages.blueprint
-blueprint.register_blueprint(frames.blueprint)
-
-__all__ = ["blueprint"]
+blueprint = Blueprint("watcher", __name__)
+blueprint.record_once(lambda state: watcher.install(state.app))  # type: ignore[arg-type]

@@ -1,37 +1,18 @@
 """What the watcher carries from one frame to the next. As JSON it can travel with each request."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Final, Self
+from dataclasses import dataclass
+from typing import Annotated, Final
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
 
-from threesomes.rules.cards import Card
 from threesomes.rules.game import StoredCard
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
-from threesomes.vision.watching.places import MOST_PLACES, Place
 from threesomes.vision.watching.sight import Point
+from threesomes.vision.watching.tracking import Count, Tracking
 
 MOST_HELD: Final = 8
 
 Seven = Annotated[tuple[StoredCard, ...], Field(max_length=TABLE_SIZE)]
-Measure = Annotated[float, Field(ge=-100, le=100)]
-Count = Annotated[int, Field(ge=0, le=10**9)]
-
-
-@dataclass(frozen=True)
-class View:
-    """How the camera sees the table, and where on it the cards lie."""
-
-    size: tuple[int, int]
-    """The width and height of the frames."""
-    tilt: Measure
-    roll: Measure
-    box: tuple[Measure, Measure, Measure, Measure]
-    """Left, top, right and bottom of the cards' indices, on the table."""
-    diagonal: Annotated[float, Field(gt=0.001, le=100)]
-    """From one index of a card to the opposite one, on the table."""
-    mirrored: bool = False
-    """The camera gives mirror images."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +29,11 @@ class Held:
 
 @with_config(ConfigDict(allow_inf_nan=False))
 @dataclass(frozen=True)
-class Memory:
+class Memory(Tracking):
     """An empty one is always safe: the game's record alone keeps a turn from counting twice."""
 
-    view: View | None = None
-    places: Annotated[tuple[Place, ...], Field(max_length=MOST_PLACES)] = ()
-    settled: Seven = ()
-    """The last seven that were dealt with. The next turn is judged from these."""
     settled_turns: Count = 0
-    """Their turn's number in the game, even if it has been undone."""
+    """The settled seven's number in the game, even if it has been undone."""
     layout: Annotated[tuple[Point, ...], Field(max_length=TABLE_SIZE)] = ()
     """Where they lay."""
     unchanged_at: float = 0.0
@@ -75,13 +52,6 @@ class Memory:
     """The seconds of movement so far in a deal that has only been seen in part."""
     was_blind: bool = False
     """Since the last seven settled, the table has gone unseen for long enough to play a turn."""
-    looks: Count = 0
-    """The frames read since the table came to rest."""
-
-    def told(self, read_as: Card, card: Card) -> Self:
-        """A player says that the card which the camera calls `read_as` is `card`."""
-        others = tuple(place for place in self.places if place.card not in (read_as, card))
-        return replace(self, places=(*(place.told(card) for place in self.places if place.card == read_as), *others))
 
     def to_json(self) -> str:
         return _FORMAT.dump_json(self, exclude_defaults=True).decode()

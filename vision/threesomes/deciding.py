@@ -9,11 +9,11 @@ from typing import Final, Literal
 
 from threesomes.rules.cards import Card
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
-from threesomes.vision.watching.memory import MOST_HELD, Held, Memory
+from threesomes.vision.threesomes.memory import MOST_HELD, Held, Memory
+from threesomes.vision.threesomes.record import Deal, Record
+from threesomes.vision.threesomes.scene import JUMP_PATIENCE, LONG_PATIENCE, PATIENCE, Scene
+from threesomes.vision.threesomes.updating import caught_up, with_sight
 from threesomes.vision.watching.places import Place
-from threesomes.vision.watching.record import Deal, Record
-from threesomes.vision.watching.remembering import caught_up, with_sight
-from threesomes.vision.watching.scene import JUMP_PATIENCE, LONG_PATIENCE, PATIENCE, Scene
 from threesomes.vision.watching.sight import Sight
 
 MOST_LOOKS: Final = 4

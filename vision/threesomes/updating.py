@@ -6,11 +6,11 @@ from typing import Final
 
 from threesomes.rules.cards import Card
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
+from threesomes.vision.threesomes.memory import Memory
+from threesomes.vision.threesomes.record import Record
+from threesomes.vision.threesomes.scene import LONGEST_HIDDEN
 from threesomes.vision.watching import places
-from threesomes.vision.watching.memory import Memory
 from threesomes.vision.watching.places import Place
-from threesomes.vision.watching.record import Record
-from threesomes.vision.watching.scene import LONGEST_HIDDEN
 from threesomes.vision.watching.sight import Sight
 
 _A_SCRAP, _A_DEAL_AND_MORE = 2.0, 5.0

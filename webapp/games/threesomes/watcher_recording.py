@@ -9,7 +9,7 @@ from threesomes.rules.cards import Card
 from threesomes.rules.engine import Game
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
-from threesomes.vision.watching.record import Deal, Record
+from threesomes.vision.threesomes.record import Deal, Record
 from threesomes.webapp import photos
 from threesomes.webapp.games.threesomes.draft import Pending
 from threesomes.webapp.storage import game_store, session_store

@@ -7,10 +7,10 @@ from typing import Final
 
 from threesomes.rules.cards import Card
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
+from threesomes.vision.threesomes.memory import Held, Memory
+from threesomes.vision.threesomes.record import Record, turns_to_change
 from threesomes.vision.watching import places
-from threesomes.vision.watching.memory import Held, Memory
 from threesomes.vision.watching.places import Place
-from threesomes.vision.watching.record import Record, turns_to_change
 from threesomes.vision.watching.sight import Sight
 
 PATIENCE: Final = 2.5
@@ -145,7 +145,7 @@ class Scene:
         """The memory once these seven have been dealt with, as the turn of that number."""
         lying = tuple(place.settled() for place in self.memory.places if place.card in cards)
         layout = tuple(place.at for place in lying) if len(lying) == TABLE_SIZE else ()
-        return Memory(self.memory.view, lying, cards, turns, layout, self.seconds, looks=self.memory.looks)
+        return Memory(self.memory.view, lying, cards, self.memory.looks, turns, layout, self.seconds)
 
     def _is_astray(self, place: Place, held: Held) -> bool:
         cards_there = (replace(seen, at=place.at) for seen in self.sight.glimpses)

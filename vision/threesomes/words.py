@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.reading import Problem
-from threesomes.vision.watching.deciding import Doubt
-from threesomes.vision.watching.memory import View
+from threesomes.vision.threesomes.deciding import Doubt
+from threesomes.vision.watching.tracking import View
 
 _TOO_LOW = math.radians(71)
 """A tilt from which the far cards are slivers."""

@@ -5,13 +5,14 @@ from functools import partial
 
 from threesomes.rules.engine import Game
 from threesomes.rules.threesomes.game import Table, Turn
+from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.imaging import Pixels
 from threesomes.vision.reading import Letters
 from threesomes.vision.recogniser import Recogniser
-from threesomes.vision.watching.deciding import Decision, decide
+from threesomes.vision.threesomes.deciding import Decision, decide
+from threesomes.vision.threesomes.memory import Memory
+from threesomes.vision.threesomes.record import Record
 from threesomes.vision.watching.looking import area, look
-from threesomes.vision.watching.memory import Memory
-from threesomes.vision.watching.record import Record
 from threesomes.vision.watching.stillness import Grey, Stillness
 
 
@@ -29,7 +30,9 @@ class Follower:
             return None
         record = Record.of(self.game)
         read = partial(self._recogniser.steps, possible=record.possible, letters=self._letters)
-        seen = self._recogniser.networks.run(look(read, frame(), self.memory, seconds, self.stillness.unrest))
+        seen = self._recogniser.networks.run(
+            look(read, frame(), self.memory, seconds, self.stillness.unrest, TABLE_SIZE)
+        )
         self._letters = self._letters or seen.reading.letters
         decision = decide(record, seen.memory, seen.sight)
         self.accept(decision)
