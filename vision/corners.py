@@ -9,8 +9,9 @@ import numpy as np
 from threesomes.vision.config import Config
 from threesomes.vision.crops import Pyramid, moved
 from threesomes.vision.finding import Floats, finder_input, peaks, sigmoid, sizes
+from threesomes.vision.imaging import Pixels
 from threesomes.vision.networks import Ask, Steps
-from threesomes.vision.photo import Pixels
+from threesomes.vision.symbols import print_chances
 
 MOST_CORNERS = 600
 """Bounds the work on one photo. Two whole packs with four indices a card have 432."""
@@ -19,7 +20,6 @@ _CLEAR = 0.99
 _PLAIN = 0.9
 _BELIEVED, _LEGIBLE = 0.6, 0.4
 _NOTHING = 0.03
-_NO_MIRROR = -10
 _WELL_FOUND = 0.65
 _WELL_FOUND_JOKER = 0.5
 """A word or a star has no one clear centre, so the finder scores it lower."""
@@ -139,15 +139,11 @@ def _ask(crops: Pixels) -> Steps[list[Floats]]:
     answers = []
     for start in range(0, len(crops), _BATCH):
         answers.append((yield Ask("reader", crops[start : start + _BATCH])))
-    symbols, suits, flags, changes, *mirrored = (np.concatenate(parts) for parts in zip(*answers, strict=True))
-    # A reader that was trained before mirror images were taught takes every index to be the right way round.
-    return [symbols, suits, flags, changes, mirrored[0] if mirrored else np.full_like(flags[:, :1], _NO_MIRROR)]
+    return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
 
 
 def _prints(symbol_logits: Floats, suit_logits: Floats, config: Config) -> Floats:
-    symbols, suits = (softmax(logits / config.temperature) for logits in (symbol_logits, suit_logits))
-    suited = symbols[:, :-1, None] * suits[:, None, :]
-    return np.hstack([suited.reshape(len(symbols), -1), symbols[:, -1:]])
+    return print_chances(symbol_logits / config.temperature, suit_logits / config.temperature)
 
 
 def without_shared_ink(corners: list[Corner]) -> list[Corner]:
@@ -161,8 +157,3 @@ def without_shared_ink(corners: list[Corner]) -> list[Corner]:
             gaps = np.linalg.norm(marks[place + 1 :, :, None] - marks[place], axis=-1)
             free[place + 1 :] &= (gaps.min(axis=(1, 2)) > 0.3 * corner.size) & (gaps[:, 1, 1] > 0.45 * corner.size)
     return list(compress(corners, free))
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)

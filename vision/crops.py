@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from threesomes.vision.finding import Floats
-from threesomes.vision.imaging import Matrix, imaging
-from threesomes.vision.photo import Pixels
+from threesomes.vision.imaging import Matrix, Pixels, imaging
 
 CROP_HEIGHT, CROP_WIDTH = 56, 40
 CROP_SIZE = 20
@@ -26,7 +25,7 @@ class Pyramid:
         return self._levels[number]
 
     def scaled(self, ratio: float) -> Pixels:
-        source = self.level(number := _level_for(1 / ratio))
+        source = self.level(number := level_for(1 / ratio))
         rest = max(ratio * 2**number, 1 / min(source.shape[:2]))
         return imaging().scaled(source, rest)
 
@@ -47,14 +46,14 @@ class Pyramid:
 def _placing(pose: Floats, stretch: float = 1, shear: float = 0) -> tuple[int, Matrix]:
     """The level to cut a crop from, and the matrix that finds it there."""
     x, y, right, down = (float(value) for value in pose)
-    number = _level_for(math.hypot(right, down) / CROP_SIZE)
+    number = level_for(math.hypot(right, down) / CROP_SIZE)
     shrunk = 2**number
     axes = np.array([[down, right], [-right, down]]) @ [[stretch, 0], [shear, 1]] / (CROP_SIZE * shrunk)
     origin = (np.array([x, y]) + 0.5) / shrunk - 0.5 - axes @ _CENTRE
     return number, np.column_stack([axes, origin])
 
 
-def _level_for(reduction: float) -> int:
+def level_for(reduction: float) -> int:
     """The halving that leaves less than 1.7 times still to shrink."""
     return max(0, math.floor(math.log2(max(reduction, 1) / 0.85)))
 

@@ -9,8 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from threesomes.vision.imaging import imaging
-from threesomes.vision.photo import Pixels
+from threesomes.vision.imaging import Pixels, imaging
 
 Floats = NDArray[np.float32]
 
@@ -30,6 +29,11 @@ def sigmoid(logits: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True), np.float32)
+
+
 def whiten(pixels: Pixels) -> Pixels:
     """Scale each channel so that the brightest things, which are mostly cards, come out white."""
     brightest = np.percentile(pixels[::8, ::8].reshape(-1, 3), 99.5, axis=0)
@@ -37,10 +41,10 @@ def whiten(pixels: Pixels) -> Pixels:
     return imaging().brightened(pixels, gain)
 
 
-def finder_input(pixels: Pixels) -> Pixels:
+def finder_input(pixels: Pixels, multiple: int = _MULTIPLE) -> Pixels:
     """A batch of one, whitened and padded to whole cells."""
     height, width = pixels.shape[:2]
-    return imaging().padded(whiten(pixels), right=-width % _MULTIPLE, below=-height % _MULTIPLE)[None]
+    return imaging().padded(whiten(pixels), right=-width % multiple, below=-height % multiple)[None]
 
 
 def peaks(maps: Floats, threshold: float, most: int | None = None) -> tuple[Floats, Floats]:

@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from threesomes.vision.corners import Corner, softmax
-from threesomes.vision.finding import Floats
+from threesomes.vision.corners import Corner
+from threesomes.vision.finding import Floats, softmax
 from threesomes.vision.links import USUAL, Link, LinkKind, is_between, link_between
 
 MOST_CORNERS_A_CARD = 4

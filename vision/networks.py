@@ -8,10 +8,10 @@ import os
 import threading
 from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from threesomes.vision.finding import Floats
-from threesomes.vision.photo import Pixels
+from threesomes.vision.imaging import Pixels
 
 _Result = TypeVar("_Result")
 
@@ -21,7 +21,7 @@ Network = Callable[[Pixels], list[Floats]]
 class Ask(NamedTuple):
     """A batch for the input "pixels" of the file `network`.onnx. The answer is all of its outputs, in order."""
 
-    network: Literal["finder", "reader"]
+    network: str
     pixels: Pixels
 
 

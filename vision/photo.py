@@ -5,18 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from threesomes.vision.crops import Pyramid
 from threesomes.vision.errors import MAX_BYTES as MAX_BYTES
 from threesomes.vision.errors import MIN_SIDE as MIN_SIDE
 from threesomes.vision.errors import PhotoError as PhotoError
 from threesomes.vision.imaging import Pixels as Pixels
 from threesomes.vision.imaging import imaging
-from threesomes.vision.reading import SeenCard
+from threesomes.vision.outlines import upright
+from threesomes.vision.reading import SeenCard, UnreadCard
 
 SHOWN_SIDE, SHOWN_QUALITY = 1200, 82
 CROP_QUALITY = 85
 
 _CROP_WIDTH, _CROP_HEIGHT = 120, 160
 _INDEX_SIZES_IN_A_CROP = 3.6
+_CARD_MARGIN = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,12 @@ class Photo:
         axes = np.array([[cos, -sin], [sin, cos]]) * (-1 if mirrored else 1, 1)
         origin = np.array(seen.at[0]) / self.scale - axes @ (_CROP_WIDTH / 2, _CROP_HEIGHT / 2)
         return imaging().warp_affine(self.pixels, np.column_stack([axes, origin]), (_CROP_WIDTH, _CROP_HEIGHT))
+
+    def card_pixels(self, unread: UnreadCard, *, mirrored: bool = False) -> Pixels:
+        """The whole card, turned upright, and the right way round if the photo is `mirrored`."""
+        corners = np.array(unread.corners, np.float32) / self.scale
+        size = (_CROP_WIDTH, _CROP_HEIGHT)
+        return upright(Pyramid(self.pixels), corners[[1, 0, 3, 2]] if mirrored else corners, size, _CARD_MARGIN)
 
 
 def as_pixels(array: object) -> Pixels:

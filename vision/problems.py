@@ -4,7 +4,7 @@ import numpy as np
 
 from threesomes.vision.corners import Corner
 from threesomes.vision.crops import Pyramid
-from threesomes.vision.photo import Pixels
+from threesomes.vision.imaging import Pixels
 from threesomes.vision.reading import Problem
 
 _DARK = 70

@@ -1,20 +1,21 @@
 """What the recogniser says about a photo."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from threesomes.rules.cards import BY_CODE, Card
+from threesomes.rules.messages import _
 
 Point = tuple[int, int]
 Problem = Literal["dark", "blurred", "distant", "crowded"]
 Letters = Literal["english", "french", "german", "dutch"]
 
 ADVICE: dict[Problem, str] = {
-    "dark": "The photo is too dark to read well. Add light or use the flash.",
-    "blurred": "The photo is blurred. Hold the phone still and tap the cards to focus.",
-    "distant": "The cards are too far away to read well. Move closer.",
-    "crowded": "There is too much in this photo to read it all, so cards may be missing. Take it in parts.",
+    "dark": _("The photo is too dark to read well. Add light or use the flash."),
+    "blurred": _("The photo is blurred. Hold the phone still and tap the cards to focus."),
+    "distant": _("The cards are too far away to read well. Move closer."),
+    "crowded": _("There is too much in this photo to read it all, so cards may be missing. Take it in parts."),
 }
 
 
@@ -72,6 +73,18 @@ class SeenCard:
 
 
 @dataclass(frozen=True)
+class UnreadCard:
+    """A card that lies face up and could not be read. Only `at` is written as JSON."""
+
+    at: Point
+    """Its middle."""
+    corners: tuple[Point, ...] = field(default=(), compare=False)
+    """Of its outline, clockwise from the top left."""
+    likely: tuple[Card, ...] = field(default=(), compare=False)
+    """Guesses at its name, the likeliest first."""
+
+
+@dataclass(frozen=True)
 class Reading:
     """The cards in a photo, row by row from the top left."""
 
@@ -84,12 +97,15 @@ class Reading:
     """The picture was a mirror image. Positions stay those of the photo as it was given."""
     letters: Letters | None = None
     """The pack's index letters, if the cards showed them."""
+    unread: tuple[UnreadCard, ...] = ()
+    """They are never among `cards`, and backs are not listed."""
 
     def to_json(self) -> dict[str, Any]:
         return {
             "width": self.width,
             "height": self.height,
             "cards": [seen.to_json() for seen in self.cards],
+            "unread": [{"at": list(card.at)} for card in self.unread],
             "problems": [{"problem": problem, "advice": ADVICE[problem]} for problem in self.problems],
             "mirrored": self.mirrored,
             "letters": self.letters,
@@ -99,4 +115,6 @@ class Reading:
     def from_json(cls, given: Mapping[str, Any]) -> Self:
         """The reading that `to_json` wrote, whole."""
         cards = tuple(map(SeenCard.from_json, given["cards"]))
-        return cls(**{**given, "cards": cards, "problems": tuple(one["problem"] for one in given["problems"])})
+        unread = tuple(UnreadCard(tuple(card["at"])) for card in given.get("unread", ()))
+        problems = tuple(one["problem"] for one in given["problems"])
+        return cls(**{**given, "cards": cards, "unread": unread, "problems": problems})

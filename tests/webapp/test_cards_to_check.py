@@ -1,5 +1,6 @@
 """From a reading to cards that a player checks: doubts, letters, cards that lie there twice, and the drafts."""
 
+import html
 import re
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from tests.webapp.readings import any_photo, row_of, seen, will_read
 from tests.webapp.tables import start
 from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
 from threesomes.rules.parsing import parse_cards
-from threesomes.vision.reading import Reading
+from threesomes.vision.reading import Reading, UnreadCard
 from threesomes.webapp import photos
 from threesomes.webapp.games.threesomes.draft import next_step
 from threesomes.webapp.storage.drafts import DraftStore
@@ -138,3 +139,47 @@ def test_the_advisers_take_a_card_twice_only_with_two_packs(client, kind, questi
     one, two = (start(client, kind, ["Ana", "Bo", "Cy"], packs=packs)["id"] for packs in (1, 2))
     assert "is there twice" in words(client.get(f"/games/{one}/{kind}/{question}"))
     assert answer in words(client.get(f"/games/{two}/{kind}/{question}")).replace("A call", "a call")
+
+
+def unread_at(x, likely=""):
+    corners = ((x - 50, 230), (x + 50, 230), (x + 50, 370), (x - 50, 370))
+    return UnreadCard((x, 300), corners, parse_cards(likely))
+
+
+def spread_of(reading, count):
+    return photos.Spread.of_reading(reading, count, 0, ())
+
+
+def test_an_unread_card_is_shown_with_its_picture_and_named_in_one_tap(client, monkeypatch):
+    *read, last = FIRST.split()
+    will_read(monkeypatch, row_of(" ".join(read), unread=(unread_at(900, f"{last} {read[0]}"),)))
+    page = sit_down(client).post("photo", photo=any_photo())
+    assert "1 card could not be read" in words(page)
+    assert '<text class="unread"' in page.text
+    assert re.findall(r'class="card-button" name="card" value="(\w+)"', page.text) == [last]
+    assert client.get(re.search(r'class="crop" src="([^"]+)"', page.text)[1]).status_code == 200
+    question = html.unescape(re.search(r'<form class="panel" method="post" action="([^"]+)"', page.text)[1])
+    assert "Which card is it?" in words(client.get(question))
+    page = client.post(question, data={"card": last}, follow_redirects=True)
+    assert "could not be read" not in words(page)
+    assert "with 7 cards marked" in page.text
+
+
+def test_a_hand_of_any_size_does_not_count_until_its_unread_card_is_named_or_dismissed():
+    spread = spread_of(row_of("3H 4D", unread=(unread_at(360),)), None)
+    assert spread.fault
+    assert (spread.without(2).fault, spread.without(2).cards) == (None, parse_cards("3H 4D"))
+    named = spread.with_card(2, *parse_cards("KS"))
+    assert (named.fault, named.unread, named.cards) == (None, (), parse_cards("3H 4D KS"))
+    assert spread.with_card(spread.free_number, *parse_cards("KS")).fault
+
+
+def test_an_unread_card_beside_a_full_table_is_shown_and_stops_nothing():
+    spread = spread_of(row_of(FIRST, unread=(unread_at(1100),)), 7)
+    assert (spread.fault, len(spread.unread)) == (None, 1)
+
+
+def test_an_unread_card_joins_the_nearest_hand():
+    cards = (seen("3H", (100, 300), group=0), seen("4D", (900, 300), group=1))
+    spread = spread_of(Reading(1200, 900, cards, unread=(unread_at(800),)), None)
+    assert spread.with_card(2, *parse_cards("KS")).spot(2).group == 1

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from typing import Final
 
-from threesomes.vision.photo import Photo
+from threesomes.vision.photo import CROP_QUALITY, Photo
 from threesomes.vision.reading import Reading
 from threesomes.webapp.photos import jobs
 
@@ -13,10 +13,15 @@ WHOLE_PHOTO: Final = "photo"
 
 
 def album(photo: Photo, reading: Reading) -> jobs.Job[bytes]:
-    """A step for `jobs.run`. A crop is named by its card's place in the reading."""
+    """A step for `jobs.run`. A crop is named by its card's place in the reading, the unread ones last."""
     jpegs = {WHOLE_PHOTO: (yield from jobs.shown(photo))}
     for number, seen in enumerate(reading.cards):
         jpegs[str(number)] = yield from jobs.corner(photo, seen, mirrored=reading.mirrored)
+    for number, unread in enumerate(reading.unread, len(reading.cards)):
+        if unread.corners:
+            jpegs[str(number)] = yield from jobs.encoded(
+                photo.card_pixels(unread, mirrored=reading.mirrored), CROP_QUALITY
+            )
     return pack(jpegs)
 
 

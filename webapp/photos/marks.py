@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Final
 
-from threesomes.webapp.photos.spread import Spot, Spread
+from threesomes.webapp.photos.spread import Spot, Spread, UnreadSpot
 
 _FRAME: Final = (560, 350)
 """The most room that a photo gets on the page."""
@@ -41,7 +41,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Mark:
-    spot: Spot
+    spot: Spot | UnreadSpot
     label: Box
     pointer: str | None
     """An SVG path: a ring round the card's corner and a line to the label, where that is not plainly on the card."""
@@ -59,9 +59,9 @@ def overlay(spread: Spread) -> Overlay | None:
     """Close in on the cards, unless some are missing and may lie anywhere."""
     if spread.photo_size is None:
         return None
-    spots = [spot for spot in spread.spots if spot.at]
+    spots: list[Spot | UnreadSpot] = [*(spot for spot in spread.spots if spot.at), *spread.unread]
     whole = Box(0, 0, *spread.photo_size)
-    view = _close_up(spots, whole) if spots and spread.missing <= 0 else whole
+    view = _close_up(spots, whole) if spots and spread.missing <= len(spread.unread) else whole
     zoom = min(_FRAME[0] / view.width, _FRAME[1] / view.height)
     view = view.times(zoom)
     taken = [_ring(spot, zoom) for spot in spots if len(spot.at) == 1]
@@ -75,7 +75,7 @@ def overlay(spread: Spread) -> Overlay | None:
     return Overlay(whole.times(zoom), view, tuple(marks))
 
 
-def _close_up(spots: list[Spot], whole: Box) -> Box:
+def _close_up(spots: list[Spot | UnreadSpot], whole: Box) -> Box:
     """The corners with a margin round them, widened to the frame's shape where the photo allows."""
     xs, ys = zip(*(corner for spot in spots for corner in spot.at), strict=True)
     margin = max(whole.width / 20, *(spot.size * (2 if len(spot.at) > 1 else 7) for spot in spots))
@@ -87,12 +87,12 @@ def _close_up(spots: list[Spot], whole: Box) -> Box:
     return Box(left, top, width, height)
 
 
-def _ring(spot: Spot, zoom: float) -> Box:
+def _ring(spot: Spot | UnreadSpot, zoom: float) -> Box:
     across = max(2.4 * spot.size * zoom, 24)
     return Box.around(spot.at[0][0] * zoom, spot.at[0][1] * zoom, across, across)
 
 
-def _mark(spot: Spot, zoom: float, heading: int, taken: list[Box], view: Box) -> Mark:
+def _mark(spot: Spot | UnreadSpot, zoom: float, heading: int, taken: list[Box], view: Box) -> Mark:
     """A label in the card's middle, or else the nearest place to its corner that is in view and covers least."""
     width, height = _LABEL
     ring = _ring(spot, zoom)

@@ -4,6 +4,7 @@ from flask import Blueprint, Response, abort, g, redirect, render_template, requ
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError, for_players
+from threesomes.rules.messages import _
 from threesomes.rules.parsing import parse_card
 from threesomes.rules.values import whole_number
 from threesomes.webapp.http.navigation import local_url
@@ -19,7 +20,7 @@ blueprint.add_app_template_global(printed_rank)
 
 @blueprint.get("/<name>.jpg")
 def picture(spread_id: str, name: str) -> Response:
-    jpeg = store.picture(spread_id, name) or abort(404, "That photo is no longer kept.")
+    jpeg = store.picture(spread_id, name) or abort(404, _("That photo is no longer kept."))
     return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=600"})
 
 
@@ -37,7 +38,8 @@ def correct(spread_id: str, number: int) -> ResponseReturnValue:
             error = for_players(refused)
         else:
             return redirect(back, 303)
-    page = render_template("spreads/correct.html", spread=spread, spot=spread.spot(number), back=back, error=error)
+    spot = spread.spot(number) or spread.unread_spot(number)
+    page = render_template("spreads/correct.html", spread=spread, spot=spot, back=back, error=error)
     return page, 422 if error else 200
 
 
@@ -55,4 +57,4 @@ def _corrected(spread: Spread, number: int) -> Spread:
 
 
 def _group(spread: Spread, given: str) -> int:
-    return whole_number(given, "The hand’s number", 0, max(len(spread.owners) - 1, 0))
+    return whole_number(given, _("The hand’s number"), 0, max(len(spread.owners) - 1, 0))

@@ -1,18 +1,21 @@
 """A spread: some cards from a photo or by hand, which a player can correct before they count."""
 
+import math
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import Self
 
-from threesomes.rules.cards import Card
+from threesomes.rules.cards import JOKER, Card
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.game import StoredCard
+from threesomes.rules.messages import _, joined, ngettext
 from threesomes.rules.parsing import named
-from threesomes.rules.words import plural
-from threesomes.vision.reading import ADVICE, Point, Reading, SeenCard
+from threesomes.vision.reading import ADVICE, Point, Problem, Reading, SeenCard, UnreadCard
 
 _CARDS_A_PACK = 54
+_INDICES_A_DIAGONAL = 12
 
 
 @dataclass(frozen=True)
@@ -46,21 +49,39 @@ class Spot:
         return (self.card, *self.alternatives[:3])
 
 
+@dataclass(frozen=True)
+class UnreadSpot:
+    """A card in the photo that could not be read, shown as "?" until a player names it or dismisses it."""
+
+    number: int
+    at: tuple[Point, ...]
+    """Two opposite corners, or else its middle. `size` is what its index's would be."""
+    size: float
+    likely: tuple[StoredCard, ...] = ()
+    angle: float = 0
+
+    @classmethod
+    def of_unread(cls, number: int, unread: UnreadCard, taken: Collection[Card]) -> Self:
+        at = unread.corners[::2] or (unread.at,)
+        likely = tuple(card for card in unread.likely if card not in taken)
+        return cls(number, at, math.dist(at[0], at[-1]) / _INDICES_A_DIAGONAL, likely)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Spread:
     id: str = field(default_factory=lambda: secrets.token_urlsafe(12))
     spots: tuple[Spot, ...]
+    unread: tuple[UnreadSpot, ...] = ()
     count: int | None
     """How many cards there should be."""
     jokers: int = 0
     """How many jokers the game has."""
     out: tuple[StoredCard, ...] = ()
     """Cards that the game's record rules out."""
-    advice: tuple[str, ...] = ()
-    """Sentences about the photo."""
+    problems: tuple[Problem, ...] = ()
+    stray_joker: bool = False
+    """The photo shows a joker, and the game has none."""
     photo_size: tuple[int, int] | None = None
-    poor_photo: bool = False
-    """Another photo would be read better."""
     mirrored: bool = False
     packs: int = 1
     game_id: str = ""
@@ -76,23 +97,28 @@ class Spread:
     def of_reading(
         cls, reading: Reading, count: int | None, jokers: int, out: tuple[Card, ...], packs: int = 1
     ) -> Self:
-        """Spots are numbered as the reading's cards are. A plain joker has no place in a game without them."""
+        """Spots are numbered as the reading's cards are, then its unread ones.
+
+        A plain joker has no place in a game without them.
+        """
         spots = tuple(
             Spot.of_seen(number, seen)
             for number, seen in enumerate(reading.cards)
             if jokers or not (seen.card.is_joker and seen.sure)
         )
-        advice = [ADVICE[problem] for problem in reading.problems]
-        if len(spots) < len(reading.cards):
-            advice.append("There is a joker on the table, which is not counted. Take it out of the pack.")
+        taken = {spot.card for spot in spots if spot.sure and packs == 1} | (set() if jokers else {JOKER})
+        unread = tuple(
+            UnreadSpot.of_unread(number, card, taken) for number, card in enumerate(reading.unread, len(reading.cards))
+        )
         return cls(
             spots=spots,
+            unread=unread,
             count=count,
             jokers=jokers,
             out=out,
-            advice=tuple(advice),
+            problems=reading.problems,
+            stray_joker=len(spots) < len(reading.cards),
             photo_size=(reading.width, reading.height),
-            poor_photo=bool(reading.problems),
             mirrored=reading.mirrored,
             packs=packs,
         )
@@ -110,6 +136,17 @@ class Spread:
         return self.photo_size is not None
 
     @property
+    def poor_photo(self) -> bool:
+        """Another photo would be read better."""
+        return bool(self.problems)
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        """Sentences about the photo."""
+        joker = _("There is a joker on the table, which is not counted. Take it out of the pack.")
+        return (*(ADVICE[problem] for problem in self.problems), *([joker] if self.stray_joker else []))
+
+    @property
     def missing(self) -> int:
         """How many cards are still to add; below zero when there are too many."""
         return 0 if self.count is None else self.count - len(self.spots)
@@ -117,17 +154,25 @@ class Spread:
     @property
     def fault(self) -> str | None:
         """Why these cards cannot count yet, and what to do."""
+        if self.unread and (self.count is None or self.missing > 0):
+            return ngettext(
+                "{count} card could not be read. Say which it is.",
+                "{count} cards could not be read. Say which they are.",
+                len(self.unread),
+            )
         if not self.spots:
-            return "No cards were found. Take the photo again with their corners in view, or add them by hand."
-        have = f"{plural(len(self.spots), 'card')} found, and there should be {self.count}."
-        if self.missing > 0:
-            return f"Only {have} Tap + to add {'the missing one' if self.missing == 1 else 'the others'}."
-        if self.missing < 0:
-            return f"{have} Tap {'the one that does' if self.missing == -1 else 'those that do'} not belong."
-        if sum(card.is_joker for card in self.cards) > self.jokers:
-            held = f"only {plural(self.jokers, 'joker')}" if self.jokers else "no jokers"
-            return f"This game has {held}. Tap the joker to change it."
-        return None
+            return _("No cards were found. Take the photo again with their corners in view, or add them by hand.")
+        if self.missing:
+            return _wrong_count(len(self.spots), self.missing)
+        if sum(card.is_joker for card in self.cards) <= self.jokers:
+            return None
+        if not self.jokers:
+            return _("This game has no jokers. Tap the joker to change it.")
+        return ngettext(
+            "This game has only {count} joker. Tap the joker to change it.",
+            "This game has only {count} jokers. Tap the joker to change it.",
+            self.jokers,
+        )
 
     @property
     def doubled(self) -> str | None:
@@ -135,9 +180,19 @@ class Spread:
         cards = [spot.card for spot in self.spots if spot.twice]
         if not cards:
             return None
-        lie, are = ("lies", "is") if len(cards) == 1 else ("lie", "are")
-        seen, counted = ("twice", "once") if self.packs == 1 else ("three times", "twice")
-        return f"{named(cards).capitalize()} {lie} there {seen}, and {are} counted {counted}."
+        if self.packs == 1:
+            return ngettext(
+                "{cards!c} lies there twice, and is counted once.",
+                "{cards!c} lie there twice, and are counted once.",
+                len(cards),
+                cards=named(cards),
+            )
+        return ngettext(
+            "{cards!c} lies there three times, and is counted twice.",
+            "{cards!c} lie there three times, and are counted twice.",
+            len(cards),
+            cards=named(cards),
+        )
 
     @property
     def used_up(self) -> tuple[Card, ...]:
@@ -150,8 +205,16 @@ class Spread:
     def spot(self, number: int) -> Spot | None:
         return next((spot for spot in self.spots if spot.number == number), None)
 
+    def unread_spot(self, number: int) -> UnreadSpot | None:
+        return next((spot for spot in self.unread if spot.number == number), None)
+
+    def group_near(self, unread: UnreadSpot) -> int:
+        """The group of the nearest card, which an unread one joins when it is named."""
+        gaps = {math.dist(_middle(spot.at), _middle(unread.at)): spot.group for spot in self.spots if spot.at}
+        return gaps[min(gaps)] if gaps else 0
+
     def with_card(self, number: int, card: Card, group: int = 0) -> Self:
-        """Name the card at a spot, which may be a new one in that `group`.
+        """Name the card at a spot, which may be an unread one, or a new one in that `group`.
 
         If the photo shows that card elsewhere, the two were mixed up: they change places, and the other is asked about.
         """
@@ -159,11 +222,14 @@ class Spread:
         others = [spot for spot in self.spots if spot.card == card and spot != old and not card.is_joker]
         twin = min(others, key=lambda spot: spot.sure) if len(others) >= self.packs else None
         if twin and not (old and twin.at):
-            raise IllegalError(f"The {card.name} is there already. Choose another card.")
+            raise IllegalError(_("{card!c} is there already. Choose another card.", card=named([card])))
         if old is None:
             if len(self.spots) >= _CARDS_A_PACK * self.packs:
-                raise IllegalError("That is the whole pack. Take a card away first.")
-            return replace(self, spots=(*self.spots, Spot(number, card, group=group)))
+                raise IllegalError(_("That is the whole pack. Take a card away first."))
+            new = Spot(number, card, group=group)
+            if unread := self.unread_spot(number):
+                new = replace(new, at=unread.at, size=unread.size, group=self.group_near(unread))
+            return replace(self.without(number), spots=(*self.spots, new))
         changed = {number: _renamed(old, card, sure=True)}
         if twin:
             changed[twin.number] = _renamed(twin, old.card, sure=False)
@@ -186,11 +252,30 @@ class Spread:
         return replace(self, spots=tuple(spots))
 
     def without(self, number: int) -> Self:
-        return replace(self, spots=tuple(spot for spot in self.spots if spot.number != number))
+        spots = tuple(spot for spot in self.spots if spot.number != number)
+        return replace(self, spots=spots, unread=tuple(spot for spot in self.unread if spot.number != number))
 
     @property
     def free_number(self) -> int:
-        return max((spot.number for spot in self.spots), default=-1) + 1
+        return max([-1, *(spot.number for spot in self.spots), *(spot.number for spot in self.unread)]) + 1
+
+
+def _wrong_count(found: int, missing: int) -> str:
+    wanted = found + missing
+    if missing > 0:
+        count = ngettext(
+            "Only {count} card found, and there should be {wanted}.",
+            "Only {count} cards found, and there should be {wanted}.",
+            found,
+            wanted=wanted,
+        )
+        return joined([count, ngettext("Tap + to add the missing one.", "Tap + to add the others.", missing)])
+    count = _("{found} cards found, and there should be {wanted}.", found=found, wanted=wanted)
+    return joined([count, ngettext("Tap the one that does not belong.", "Tap those that do not belong.", -missing)])
+
+
+def _middle(points: tuple[Point, ...]) -> list[float]:
+    return [fmean(axis) for axis in zip(*points, strict=True)]
 
 
 def _renamed(spot: Spot, card: Card, *, sure: bool) -> Spot:

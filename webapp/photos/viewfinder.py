@@ -9,13 +9,18 @@ from typing import Final, NamedTuple
 from flask import Blueprint, render_template, request
 
 from threesomes.rules.cards import Card
-from threesomes.rules.words import plural
+from threesomes.rules.messages import _, joined, ngettext
 from threesomes.vision.reading import Problem, Reading
 from threesomes.webapp.photos import jobs
 
 _MOST_EXPECTED: Final = 54
 _MOST_PACKS: Final = 2
-_ADVICE: Final[dict[Problem, str]] = {"dark": "Add light.", "blurred": "Hold still.", "distant": "Move closer."}
+_ADVICE: Final[dict[Problem, str]] = {
+    "dark": _("Add light."),
+    "blurred": _("Hold still."),
+    "distant": _("Move closer."),
+    "crowded": _("Show fewer cards."),
+}
 
 blueprint = Blueprint("viewfinder", __name__)
 
@@ -35,8 +40,9 @@ def cards() -> str:
     expect = min(max(request.args.get("expect", 0, type=int), 0), _MOST_EXPECTED)
     packs = min(max(request.args.get("packs", 1, type=int), 1), _MOST_PACKS)
     # The recogniser is not told how many to expect: it must not make up the number from a view of fewer.
-    _, reading = jobs.read(jobs.uploaded(), frame=True, packs=packs)
+    reading = jobs.read(jobs.uploaded(), frame=True, packs=packs)[1]
     markers = [Marker(*seen.at[0], seen.sure, seen.card) for seen in reading.cards]
+    markers += [Marker(*unread.at, sure=False) for unread in reading.unread]
     complete = bool(markers) and all(marker.sure for marker in markers) and expect in (0, len(markers))
     found = " ".join(sorted(str(seen.card) for seen in reading.cards)) if complete else None
     return sight((reading.width, reading.height), markers, _hint(reading, expect, complete), found, bool(expect))
@@ -52,14 +58,14 @@ def sight(size: tuple[int, int], markers: Sequence[Marker], hint: str, found: st
 
 
 def _hint(reading: Reading, expect: int, complete: bool) -> str:
-    count = len(reading.cards)
+    count = len(reading.cards) + len(reading.unread)
     if complete:
-        return f"{plural(count, 'card')}. Hold still…"
+        return ngettext("{count} card. Hold still…", "{count} cards. Hold still…", count)
     advice = [_ADVICE[problem] for problem in reading.problems]
     if not count:
-        return " ".join(["No cards in view yet.", *advice])
+        return joined([_("No cards in view yet."), *advice])
     if expect and count < expect:
-        return " ".join([f"{count} of {expect} cards in view.", *advice])
+        return joined([_("{count} of {wanted} cards in view.", count=count, wanted=expect), *advice])
     if expect and count > expect:
-        return f"{count} cards in view: only {expect} are wanted."
-    return " ".join(["Not sure of those marked ?.", *(advice or ["Show their corners."])])
+        return _("{count} cards in view: only {wanted} are wanted.", count=count, wanted=expect)
+    return joined([_("Not sure of those marked ?."), *(advice or [_("Show their corners.")])])
