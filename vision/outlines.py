@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from threesomes.vision.crops import Pyramid, level_for
@@ -73,11 +74,12 @@ def find_outlines(pyramid: Pyramid, ratio: float, least_score: float = _CANDIDAT
     centres = (np.stack(cells[::-1], axis=1) + 0.5) * STRIDE
     corners = (centres[:, None] + chosen * sizes[..., None] + 0.5) / ratio - 0.5
     middles, free = corners.mean(axis=1), np.ones(len(scores), bool)
+    is_peak = scores == sliding_window_view(np.pad(heat, 1), (3, 3))[cells].max(axis=(1, 2))
     outlines: list[Outline] = []
     for best in np.argsort(-scores, kind="stable"):
         if scores[best] < least_score or len(outlines) == MOST_OUTLINES:
             break
-        if free[best]:
+        if free[best] and is_peak[best]:
             same = free & (np.hypot(*(middles - middles[best]).T) < _SAME_CARD * sizes[best] / ratio)
             free &= ~same
             weights = scores[same] ** 2 / (scores[same] ** 2).sum()
