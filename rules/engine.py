@@ -31,6 +31,7 @@ from threesomes.rules.entries import (
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import Clock, Move, PlayerId, Position, Rules, State, called, name_key, read_name
 from threesomes.rules.ledger import Ledger
+from threesomes.rules.messages import _
 from threesomes.rules.options import Options
 from threesomes.rules.rows import Row, play_row, shapes_play
 from threesomes.rules.words import quoted
@@ -203,7 +204,7 @@ class Game(Generic[State, Move]):
         for row in reversed(self.rows):
             if row.id == entry_id:
                 return row
-        raise IllegalError(f"That {self.rules.unit} is not in the game. It may have been deleted or undone.")
+        raise IllegalError(_("That is not in the game. It may have been deleted or undone."))
 
     def write(self, entry: Move | Common) -> dict[str, Any]:
         """An entry as the API takes it."""
@@ -218,7 +219,9 @@ class Game(Generic[State, Move]):
     def add(self, entry: object, at: float = 0.0, *, edition: int = EDITION) -> Self:
         """Add an entry at the end. Where the replay has halted, a move mends the record at that place instead."""
         if self.finished:
-            raise IllegalError(f"This game is over. Undo or edit a {self.rules.unit} to reopen it, or start another.")
+            raise IllegalError(
+                _("This game is over. Undo or edit its history to reopen it, or start another."), code="game_over"
+            )
         read = self._read(self.position, entry, edition)
         if shapes_play(read) and (misfit := self.halted_at) is not None:
             return self._mend(misfit, entry, at, edition)
@@ -231,10 +234,10 @@ class Game(Generic[State, Move]):
         """Put an entry that was missed in front of another, checked against the position at that point."""
         row = self.row(before_id)
         if row.void and row.winners is not None:
-            raise IllegalError("The game was over by then. Choose an earlier place.")
+            raise IllegalError(_("The game was over by then. Choose an earlier place."))
         read = self._read(row.before, entry, edition)
         if isinstance(read, Pause | Resume):
-            raise IllegalError("The clock can only be paused or started now, not earlier in the game.")
+            raise IllegalError(_("The clock can only be paused or started now, not earlier in the game."))
         return self._add(Add(self.version + 1, read, at, before_id, edition))
 
     def edit(self, entry_id: int, entry: object, *, edition: int = EDITION) -> Self:
@@ -242,7 +245,7 @@ class Game(Generic[State, Move]):
         row = self.row(entry_id)
         read = self._read(row.before, entry, edition)
         if isinstance(read, Join) or isinstance(row.entry, Join):
-            raise IllegalError("A join cannot be edited. Rename the player, or delete the join.")
+            raise IllegalError(_("A join cannot be edited. Rename the player, or delete the join."))
         return self._change(Edit(entry_id, read, edition))
 
     def delete(self, entry_id: int, *, onward: bool = False, edition: int = EDITION) -> Self:
@@ -251,12 +254,12 @@ class Game(Generic[State, Move]):
 
     def undo(self) -> Self:
         if not self.standing:
-            raise IllegalError("There is nothing to undo.")
+            raise IllegalError(_("There is nothing to undo."))
         return self._change(Undo())
 
     def redo(self) -> Self:
         if not self.undone:
-            raise IllegalError("There is nothing to redo.")
+            raise IllegalError(_("There is nothing to redo."))
         return self._change(Redo())
 
     def rename(self, player: object, name: object, *, edition: int = EDITION) -> Self:
@@ -265,9 +268,9 @@ class Game(Generic[State, Move]):
         renamed = called(read_name(player), self.names, [*players, *self.names] if exact else players, exact=exact)
         new_name = read_name(name)
         if renamed is None:
-            raise IllegalError(f"Nobody called {quoted(player)} is in this game.")
+            raise IllegalError(_("Nobody called {name} is in this game.", name=quoted(player)))
         if called(new_name, self.names, set(players) - {renamed}, exact=exact) is not None:
-            raise IllegalError(f"This game already has a player called {new_name}. Choose another name.")
+            raise IllegalError(_("This game already has a player called {name}. Choose another name.", name=new_name))
         return self._change(Rename(renamed, new_name))
 
     def replay(self, changes: Iterable[Change]) -> Self:
@@ -290,14 +293,14 @@ class Game(Generic[State, Move]):
         if isinstance(added.entry, End) and added.before is None:
             return self.replay([added])  # However full a game is, it can be ended.
         if len(self.rows) >= MAX_ENTRIES:
-            raise IllegalError(f"A game holds at most {MAX_ENTRIES:,} entries. End it, and start another.")
+            raise IllegalError(_("A game holds at most {most:,} entries. End it, and start another.", most=MAX_ENTRIES))
         if isinstance(added.entry, Join) and added.entry.player >= MAX_NAMES:
-            raise IllegalError(f"At most {MAX_NAMES} people can pass through one game. Start another.")
+            raise IllegalError(_("At most {most} people can pass through one game. Start another.", most=MAX_NAMES))
         return self._change(added)
 
     def _change(self, change: Change) -> Self:
         if self.version >= MAX_CHANGES:
-            raise IllegalError(f"A game holds at most {MAX_CHANGES:,} changes. End it, and start another.")
+            raise IllegalError(_("A game holds at most {most:,} changes. End it, and start another.", most=MAX_CHANGES))
         return self.replay([change])
 
     def _mend(self, misfit: Row[State, Move], entry: object, at: float, edition: int) -> Self:
@@ -359,11 +362,11 @@ def _read_players(rules: Rules[Any, Any], players: object, key: Callable[[str], 
     if not isinstance(players, list | tuple):
         raise UnreadableError("The players must be a list of names, in playing order.")
     if not rules.min_players <= len(players) <= rules.max_players:
-        allowed = f"{rules.min_players} to {rules.max_players}"
-        raise IllegalError(f"{rules.title} is for {allowed} players, not {len(players)}.")
+        limits = {"fewest": rules.min_players, "most": rules.max_players, "given": len(players)}
+        raise IllegalError(_("{game} is for {fewest} to {most} players, not {given}.", game=rules.title, **limits))
     names = tuple(read_name(player) for player in players)
     keys = [key(name) for name in names]
     for name in names:
         if keys.count(key(name)) > 1:
-            raise IllegalError(f"Two players are called {name}. Add an initial to one of them.")
+            raise IllegalError(_("Two players are called {name}. Add an initial to one of them.", name=name))
     return names

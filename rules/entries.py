@@ -6,9 +6,10 @@ from typing import Any, Final
 
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import Clock, PlayerId, Position, Rules, State, called, read_name
+from threesomes.rules.messages import _, joined, ngettext
 from threesomes.rules.options import TIME_LIMIT, Option
 from threesomes.rules.values import clean_text, fields, whole_number
-from threesomes.rules.words import listed, plural, quoted
+from threesomes.rules.words import listed, quoted
 
 MAX_ADJUSTMENT: Final = 10_000
 MAX_REASON_LENGTH: Final = 80
@@ -93,12 +94,12 @@ def read_common(
     match kind:
         case "adjust":
             given = fields(value, "An adjustment", ["player", "points", "reason"])
-            points = whole_number(given.get("points"), "The adjustment", -MAX_ADJUSTMENT, MAX_ADJUSTMENT)
+            points = whole_number(given.get("points"), _("The adjustment"), -MAX_ADJUSTMENT, MAX_ADJUSTMENT)
             if not points:
-                raise IllegalError("An adjustment of 0 changes nothing. Give the points to add or take away.")
+                raise IllegalError(_("An adjustment of 0 changes nothing. Give the points to add or take away."))
             reason = given.get("reason")
             blank = reason is None or (isinstance(reason, str) and not reason.strip())
-            reason = "" if blank else clean_text(reason, "The reason", MAX_REASON_LENGTH)
+            reason = "" if blank else clean_text(reason, _("The reason"), MAX_REASON_LENGTH)
             return Adjust(position.find(given.get("player")), points, reason)
         case "join":
             name = read_name(value)
@@ -139,25 +140,29 @@ def write_common(entry: Common, names: Mapping[PlayerId, str]) -> dict[str, Any]
 def describe_common(entry: Common, names: Mapping[PlayerId, str], rules: Rules[Any, Any] | None = None) -> str:
     match entry:
         case Adjust(player, points, reason):
-            change = f"{plural(abs(points), 'point')} {'added for' if points > 0 else 'taken from'} {names[player]}"
-            return f"{change}: {reason}" if reason else change
+            name = names[player]
+            added = ngettext("{count} point added for {name}", "{count} points added for {name}", points, name=name)
+            taken = ngettext("{count} point taken from {name}", "{count} points taken from {name}", -points, name=name)
+            change = added if points > 0 else taken
+            return _("{change}: {reason}", change=change, reason=reason) if reason else change
         case Join(player):
-            return f"{names[player]} joined"
+            return _("{name} joined", name=names[player])
         case Leave(player):
-            return f"{names[player]} left"
+            return _("{name} left", name=names[player])
         case End():
-            return "The game was ended early"
+            return _("The game was ended early")
         case Seats(order):
-            return f"The order of play became {', '.join(names[player] for player in order)}"
+            return _("The order of play became {names}", names=", ".join(names[player] for player in order))
         case HouseRules(options):
             if rules and (own_words := rules.describe_options(options, names)):
                 return own_words
             changed = [option for option in (rules.options if rules else ()) if option.name in options]
-            return "From here on: " + "; ".join(f"{one.label}, {one.said(options[one.name])}" for one in changed)
+            said = [_("{rule}: {value}", rule=one.label, value=one.said(options[one.name])) for one in changed]
+            return _("New house rules. {rules}", rules=joined(said, "; "))
         case Pause():
-            return "The clock was paused"
+            return _("The clock was paused")
         case Resume():
-            return "The clock was started again"
+            return _("The clock was started again")
 
 
 def play_common(rules: Rules[State, Any], position: Position[State], entry: Common, at: float = 0.0) -> Position[State]:
@@ -175,23 +180,31 @@ def play_common(rules: Rules[State, Any], position: Position[State], entry: Comm
         case Seats(order):
             return _reseat(rules, position, order)
     if rules.fixed_seats and not isinstance(entry, Adjust):
-        raise IllegalError(f"Nobody can join or leave a game of {rules.title}. End it and start another.")
+        raise IllegalError(_("Nobody can join or leave a game of {game}. End it and start another.", game=rules.title))
     if isinstance(entry, Join):
         return _seat(rules, position, entry)
     if entry.player not in position.seated:
-        raise IllegalError(f"{position.names[entry.player]} is not in the game at this point.")
+        raise IllegalError(_("{name} is not in the game at this point.", name=position.names[entry.player]))
     if isinstance(entry, Adjust):
         return replace(position, totals={**position.totals, entry.player: position.totals[entry.player] + entry.points})
     if len(position.seated) <= rules.min_players:
-        raise IllegalError(f"{rules.title} needs at least {rules.min_players} players. End the game instead.")
+        raise IllegalError(
+            _(
+                "{game} needs at least {fewest} players. End the game instead.",
+                game=rules.title,
+                fewest=rules.min_players,
+            )
+        )
     return replace(position, seated=tuple(player for player in position.seated if player != entry.player))
 
 
 def _seat(rules: Rules[State, Any], position: Position[State], entry: Join) -> Position[State]:
     if entry.player in position.seated:
-        raise IllegalError(f"{position.names[entry.player]} is already playing. Give the newcomer another name.")
+        raise IllegalError(
+            _("{name} is already playing. Give the newcomer another name.", name=position.names[entry.player])
+        )
     if len(position.seated) >= rules.max_players:
-        raise IllegalError(f"{rules.title} is for at most {rules.max_players} players.")
+        raise IllegalError(_("{game} is for at most {most} players.", game=rules.title, most=rules.max_players))
     totals = dict(position.totals)
     totals.setdefault(entry.player, rules.joining_total(position))
     seated = tuple(player for player in totals if player in position.seated or player == entry.player)
@@ -202,16 +215,20 @@ def _read_seats(position: Position[Any], value: object) -> Seats:
     if not isinstance(value, list | tuple):
         raise UnreadableError('Give the "seats" as a list of names, in playing order.')
     if len(value) != len(position.seated) or set(order := tuple(map(position.find, value))) != set(position.seated):
-        raise IllegalError(f"Give {listed(position.names[player] for player in position.seated)} one seat each.")
+        raise IllegalError(
+            _("Give {names} one seat each.", names=listed(position.names[player] for player in position.seated))
+        )
     if order == position.seated:
-        raise IllegalError("That is the order of play already.")
+        raise IllegalError(_("That is the order of play already."))
     return Seats(order)
 
 
 def _reseat(rules: Rules[State, Any], position: Position[State], order: Sequence[PlayerId]) -> Position[State]:
     """Those named share out their seats anew. Anybody else keeps theirs, even if they have left it."""
     if rules.fixed_seats:
-        raise IllegalError(f"Nobody can change seats in a game of {rules.title}. End it and start another.")
+        raise IllegalError(
+            _("Nobody can change seats in a game of {game}. End it and start another.", game=rules.title)
+        )
     movers = (player for player in order if player in position.totals)
     seats = [next(movers) if player in order else player for player in position.totals]
     seated = tuple(player for player in seats if player in position.seated)
@@ -229,23 +246,25 @@ def _read_house_rules(declared: Sequence[Option], position: Position[Any], value
             raise UnreadableError(f"There is no option {quoted(name)}. Those that may change are {may_change}.")
         if (read := option.checked(given)) != position.options[name]:
             if not option.changeable:
-                raise IllegalError(f"“{option.label}” cannot change during a game. End it and start another.")
+                raise IllegalError(
+                    _("“{rule}” cannot change during a game. End it and start another.", rule=option.label)
+                )
             # As JSON holds it, so that the entry is the same once it has been stored.
             changed[name] = list(read) if isinstance(read, tuple) else read
     if not changed:
-        raise IllegalError("Those are the house rules already.")
+        raise IllegalError(_("Those are the house rules already."))
     return HouseRules(changed)
 
 
 def _pause(position: Position[State], at: float) -> Position[State]:
     if position.options.get(TIME_LIMIT.name) is None:
-        raise IllegalError("This game has no time limit, so there is no clock to pause.")
+        raise IllegalError(_("This game has no time limit, so there is no clock to pause."))
     if position.clock.paused_at is not None:
-        raise IllegalError("The clock is paused already.")
+        raise IllegalError(_("The clock is paused already."))
     return replace(position, clock=Clock(position.clock.zero, at))
 
 
 def _resume(position: Position[State], at: float) -> Position[State]:
     if (paused_at := position.clock.paused_at) is None:
-        raise IllegalError("The clock is not paused.")
+        raise IllegalError(_("The clock is not paused."))
     return replace(position, clock=Clock(position.clock.zero + at - paused_at))

@@ -7,6 +7,7 @@ from typing import Any
 
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import Outcome, PlayerId, Position, Rules, State
+from threesomes.rules.messages import _, ngettext
 from threesomes.rules.values import fields
 from threesomes.rules.words import listed
 
@@ -34,11 +35,19 @@ class FinishingRules(Rules[State, Finish]):
         order: list[PlayerId] = []
         for name in given:
             if (player := position.find(name)) in order:
-                raise IllegalError(f"{position.names[player]} is in the order twice. Give each player one place.")
+                raise IllegalError(
+                    _("{name} is in the order twice. Give each player one place.", name=position.names[player])
+                )
             order.append(player)
         if lacking := [position.names[player] for player in position.seated if player not in order]:
-            are = "is" if len(lacking) == 1 else "are"
-            raise IllegalError(f"{listed(lacking)} {are} missing from the order. Give each player one place.")
+            raise IllegalError(
+                ngettext(
+                    "{names} is missing from the order. Give each player one place.",
+                    "{names} are missing from the order. Give each player one place.",
+                    len(lacking),
+                    names=listed(lacking),
+                )
+            )
         return Finish(tuple(order))
 
     def write(self, move: Finish, names: Mapping[PlayerId, str]) -> dict[str, Any]:
@@ -47,9 +56,9 @@ class FinishingRules(Rules[State, Finish]):
     def play(self, position: Position[State], move: Finish) -> Outcome[State]:
         order = tuple(player for player in move.order if player in position.seated)
         if len(order) < 2:
-            raise IllegalError("Too few of those who played this hand were in the game by then.")
+            raise IllegalError(_("Too few of those who played this hand were in the game by then."))
         notes = tuple(
-            f"{position.names[player]} was not in the game by then, so their place no longer counts."
+            _("{name} was not in the game by then, so their place no longer counts.", name=position.names[player])
             for player in move.order
             if player not in order
         )
@@ -57,4 +66,4 @@ class FinishingRules(Rules[State, Finish]):
         return replace(self.score(position, order), notes=notes, missing=missing)
 
     def describe(self, move: Finish, names: Mapping[PlayerId, str]) -> str:
-        return f"Out in this order: {', '.join(names[player] for player in move.order)}"
+        return _("Out in this order: {names}", names=", ".join(names[player] for player in move.order))

@@ -11,6 +11,7 @@ from pydantic import PlainSerializer, PlainValidator
 
 from threesomes.rules.cards import BY_CODE, Card
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.rules.options import TIME_LIMIT, Option, Options, read_options
 from threesomes.rules.values import DASHES, clean_text
 from threesomes.rules.words import listed, quoted
@@ -29,7 +30,7 @@ Move = TypeVar("Move")
 
 
 def read_name(value: object) -> str:
-    return clean_text(value, "A player's name", MAX_NAME_LENGTH)
+    return clean_text(value, _("A player's name"), MAX_NAME_LENGTH)
 
 
 @lru_cache(maxsize=1_000)
@@ -84,9 +85,11 @@ class Position(Generic[State]):
         player = called(read_name(name), self.names, self.totals)
         if player is None:
             playing = listed([self.names[player] for player in self.seated])
-            raise IllegalError(f"Nobody called {quoted(name)} is playing. The players are {playing}.")
+            raise IllegalError(
+                _("Nobody called {name} is playing. The players are {names}.", name=quoted(name), names=playing)
+            )
         if player not in self.seated:
-            raise IllegalError(f"{self.names[player]} has left the game.")
+            raise IllegalError(_("{name} has left the game.", name=self.names[player]))
         return player
 
     def seconds_left(self, now: float) -> float | None:
@@ -128,7 +131,7 @@ class Rules(ABC, Generic[State, Move]):
     starter_hint: ClassVar[str | None] = None
     """How the rules choose who starts, if not by lot. The New game form then asks."""
     unit: ClassVar[str] = "turn"
-    """What the players call one move."""
+    """What the players call one move: a turn, a hand or a step."""
     min_players: ClassVar[int] = 2
     max_players: ClassVar[int] = MAX_PLAYERS
     low_wins: ClassVar[bool] = False
@@ -235,7 +238,7 @@ class Rules(ABC, Generic[State, Move]):
     def aim(self, position: Position[State]) -> str | None:
         """What ends the game, in a few words for the table."""
         target = position.options.get("target")
-        return None if target is None else f"First to {target:,}"
+        return None if target is None else _("First to {target:,}", target=target)
 
     def dealer(self, position: Position[State]) -> PlayerId | None:
         """Who deals the next hand, in a game that is dealt hand by hand."""

@@ -28,7 +28,9 @@ class Message(str):
         cls, template: str, values: Mapping[str, Any], plural: str | None = None, context: str | None = None
     ) -> Self:
         english = template if plural is None or values["count"] == 1 else plural
-        message = super().__new__(cls, _IN_ENGLISH.vformat(english, (), values) if values else english)
+        if values:  # Python's own formatting is much the quicker, and lacks only the capital letter.
+            english = _IN_ENGLISH.vformat(english, (), values) if "!c" in english else english.format_map(values)
+        message = super().__new__(cls, english)
         message.template, message.values, message.plural, message.context = template, values, plural, context
         return message
 
@@ -46,7 +48,7 @@ class Language(Formatter):
 
     def say(self, text: str) -> str:
         """A message in this language. Any other text, such as a name, comes back as it is."""
-        if not isinstance(text, Message):
+        if not isinstance(text, Message) or self.catalogue is ENGLISH:
             return text
         return self.vformat(self.template_of(text), (), text.values) if text.values else self.template_of(text)
 

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass, field
 from typing import Any, Final
 
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
+from threesomes.rules.messages import _, pgettext
 from threesomes.rules.values import clean_text, split_numbers, whole_number
 from threesomes.rules.words import listed, quoted
 
@@ -21,13 +22,12 @@ class Option(ABC):
     default: Any
     label: str
     help: str
-    _: KW_ONLY
-    prominent: bool = False
-    changeable: bool = False
+    prominent: bool = field(default=False, kw_only=True)
+    changeable: bool = field(default=False, kw_only=True)
 
     @property
     def _named(self) -> str:
-        return f"“{self.label}”"
+        return _("“{text}”", text=self.label)
 
     @abstractmethod
     def read(self, value: object) -> Any:
@@ -47,7 +47,7 @@ class Option(ABC):
 
     def said(self, value: Any) -> str:
         """The value as a page says it."""
-        return self.text(value) or "none"
+        return self.text(value) or pgettext("a house rule", "none")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +79,9 @@ class Switch(Option):
     def text(self, value: Any) -> str:
         return "yes" if value else "no"
 
+    def said(self, value: Any) -> str:
+        return _("yes") if value else _("no")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Option):
@@ -91,7 +94,9 @@ class Choice(Option):
             if self.text(choice) == self.text(value):
                 return choice
         allowed = listed([quoted(choice) for choice in self.choices], "or")
-        raise IllegalError(f"{self._named} must be {allowed}, not {quoted(value)}.")
+        raise IllegalError(
+            _("{what} must be {allowed}, not {given}.", what=self._named, allowed=allowed, given=quoted(value))
+        )
 
     def said(self, value: Any) -> str:
         return self.choices[value]
@@ -106,6 +111,10 @@ class Text(Option):
     def read(self, value: object) -> str:
         return clean_text(value, self._named, self.longest)
 
+    def said(self, value: Any) -> str:
+        """The default is said in each phone's language."""
+        return str(value) if value != self.default else self.default
+
 
 @dataclass(frozen=True, kw_only=True)
 class Numbers(Option):
@@ -119,10 +128,12 @@ class Numbers(Option):
         label = self._named
         items = split_numbers(value, _LONGEST_LIST + 1) if isinstance(value, str) else value
         if not isinstance(items, list | tuple) or len(items) > _LONGEST_LIST:
-            raise UnreadableError(f"{label} must be a list of at most {_LONGEST_LIST} numbers.")
+            raise UnreadableError(_("{what} must be a list of at most {most} numbers.", what=label, most=_LONGEST_LIST))
         if self.count is not None and len(items) != self.count:
-            raise IllegalError(f"{label} needs {self.count} numbers, not {len(items)}.")
-        return tuple(whole_number(item, f"Each number in {label}", self.low, self.high) for item in items)
+            raise IllegalError(
+                _("{what} needs {wanted} numbers, not {given}.", what=label, wanted=self.count, given=len(items))
+            )
+        return tuple(whole_number(item, _("Each number in {what}", what=label), self.low, self.high) for item in items)
 
     def text(self, value: Any) -> str:
         return ", ".join(map(str, value))
@@ -133,8 +144,8 @@ _LONGEST_LIST: Final = 50
 TIME_LIMIT: Final = Number(
     "time_limit",
     None,
-    "Time limit in minutes",
-    "When time is up the turn being played is finished, and the leader wins.",
+    _("Time limit in minutes"),
+    _("When time is up the turn being played is finished, and the leader wins."),
     low=1,
     high=24 * 60,
     optional=True,
@@ -142,7 +153,12 @@ TIME_LIMIT: Final = Number(
     changeable=True,
 )
 PACKS: Final = Choice(
-    "packs", 1, "Packs", "With two, the same card can turn up twice.", choices={1: "One", 2: "Two"}, changeable=True
+    "packs",
+    1,
+    _("Packs"),
+    _("With two, the same card can turn up twice."),
+    choices={1: pgettext("packs", "One"), 2: pgettext("packs", "Two")},
+    changeable=True,
 )
 
 

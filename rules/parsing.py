@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from threesomes.rules.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES, SUITS, Card
 from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
+from threesomes.rules.messages import _, joined, ngettext
 from threesomes.rules.values import plain
-from threesomes.rules.words import listed, plural, quoted
+from threesomes.rules.words import listed, quoted
 
 # Far above two packs spelt out in words. They are checked before any parsing.
 _MOST_CARDS = 200
-_LONGEST_TEXT = 4_000
+LONGEST_TEXT = 4_000
 _SHORTEST_CARD = 2
 
 _RANK_SPELLINGS = (
@@ -44,7 +45,6 @@ _SMALL_WORD = re.compile(
 _WORD = re.compile(r"(?:[^\W_]|[♠-♧❤\U0001f000-\U0001faff])+")
 # Keyboards add these to make a suit or a digit an emoji.
 _EMOJI_MARKS = dict.fromkeys((0xFE0E, 0xFE0F, 0x20E3))
-_HOW_TO_WRITE = "Write the rank, then the suit, like 10H or QS."
 
 
 def parse_cards(
@@ -61,16 +61,16 @@ def parse_cards(
     except RuleError as error:
         if not what:
             raise
-        raise error.after(f"Check {what}. ") from error
+        raise error.after(joined([_("Check {what}.", what=what), ""])) from error
 
 
 def parse_card(value: object) -> Card:
     """One card, which may be the joker."""
     if isinstance(value, Card):
         return value
-    cards = _scan(value) if isinstance(value, str) else ()
+    cards = scan(value) if isinstance(value, str) else ()
     if len(cards) != 1:
-        raise UnreadableError(f"{quoted(value)} is not a card. {_HOW_TO_WRITE}")
+        raise _no_card(value)
     return cards[0]
 
 
@@ -79,12 +79,11 @@ def check_apart(places: Mapping[str, Sequence[Card]], *, jokers: int = 0, packs:
     for card, times in Counter(card for cards in places.values() for card in cards).items():
         where = listed(place for place, cards in places.items() if card in cards)
         if card.is_joker and times > jokers:
-            raise IllegalError(f"The pack has {plural(jokers, 'joker')}, but there are {times} in {where}.")
-        if not card.is_joker and times > packs:
-            how_often = "" if packs == 1 else f" {times} times"
             raise IllegalError(
-                f"The {card.name} is in {where}{how_often}. Take it out of one.", script_names={card.name: card}
+                _("There are more jokers in {places} than the pack has ({jokers}).", places=where, jokers=jokers)
             )
+        if not card.is_joker and times > packs:
+            raise IllegalError(_too_often_in(card, where, times, packs), script_names={card.name: card})
 
 
 def codes(cards: Iterable[Card]) -> list[str]:
@@ -104,12 +103,12 @@ def by_rank(cards: Sequence[Card], low_to_high: Sequence[str]) -> dict[str, tupl
 
 def named(cards: Iterable[Card]) -> str:
     """Cards in a sentence: "the ten of hearts and the two of clubs"."""
-    return listed([f"the {card.name}" for card in cards])
+    return listed([_("the {card}", card=card.name) for card in cards])
 
 
 def _parse(value: object, count: int | None, jokers: int, packs: int) -> tuple[Card, ...]:
     if isinstance(value, str):
-        cards = _scan(value)
+        cards = scan(value)
     elif isinstance(value, list | tuple):
         if len(value) > _MOST_CARDS:
             raise IllegalError(f"That is {len(value):,} cards, which is more than any game has.")
@@ -118,15 +117,22 @@ def _parse(value: object, count: int | None, jokers: int, packs: int) -> tuple[C
         raise UnreadableError('Give the cards as a list like ["10H", "QS"], or as text like "10H QS".')
     _check_repeats(cards, jokers, packs)
     if count is not None and len(cards) != count:
-        mend = f"Add {count - len(cards)} more" if len(cards) < count else f"Take {len(cards) - count} away"
-        raise IllegalError(f"That is {plural(len(cards), 'card')}, and it should be {count}. {mend}.")
+        given = ngettext(
+            "That is {count} card, and it should be {wanted}.",
+            "That is {count} cards, and it should be {wanted}.",
+            len(cards),
+            wanted=count,
+        )
+        lacking = count - len(cards)
+        mend = _("Add {number} more.", number=lacking) if lacking > 0 else _("Take {number} away.", number=-lacking)
+        raise IllegalError(joined([given, mend]))
     return cards
 
 
-def _scan(typed: str) -> tuple[Card, ...]:
-    """All the cards are rank first, or else all are suit first: a mixture could be read in two ways."""
-    if len(typed) > _LONGEST_TEXT:
-        raise UnreadableError(f"That is too long to be cards: the limit is {_LONGEST_TEXT:,} characters.")
+def scan(typed: str) -> tuple[Card, ...]:
+    """The cards in a text, unchecked. All are rank first, or else all suit first: a mixture has two readings."""
+    if len(typed) > LONGEST_TEXT:
+        raise UnreadableError(_("That is too long to be cards: the limit is {most:,} characters.", most=LONGEST_TEXT))
     text = " ".join(_WORD.findall(plain(typed.translate(_EMOJI_MARKS))))
     furthest = (0, _RANK_FIRST)
     for spelling in (_RANK_FIRST, _SUIT_FIRST):
@@ -135,7 +141,7 @@ def _scan(typed: str) -> tuple[Card, ...]:
             return cards
         if end > furthest[0]:
             furthest = (end, spelling)
-    raise UnreadableError(f"{quoted(_fault(text, *furthest))} is not a card. {_HOW_TO_WRITE}")
+    raise _no_card(_fault(text, *furthest))
 
 
 def _read_as(spelling: re.Pattern[str], text: str) -> tuple[tuple[Card, ...], int]:
@@ -169,10 +175,20 @@ def _fault(text: str, at: int, spelling: re.Pattern[str]) -> str:
 def _check_repeats(cards: tuple[Card, ...], jokers: int, packs: int) -> None:
     for card, times in Counter(cards).items():
         if card.is_joker and times > jokers:
-            held = f"only {plural(jokers, 'joker')}" if jokers else "no jokers"
-            raise IllegalError(f"This game has {held}. Change the joker for another card, or take it away.")
+            held = ngettext("This game has only {count} joker.", "This game has only {count} jokers.", jokers)
+            mend = _("Change the joker for another card, or take it away.")
+            raise IllegalError(joined([held if jokers else _("This game has no jokers."), mend]))
         if not card.is_joker and times > packs:
-            how_often = "twice" if times == 2 else f"{times} times"
-            raise IllegalError(
-                f"The {card.name} is there {how_often}. Change one, or take it away.", script_names={card.name: card}
-            )
+            twice = _("The {card} is there twice. Change one, or take it away.", card=card.name)
+            often = _("The {card} is there {times} times. Change one, or take it away.", card=card.name, times=times)
+            raise IllegalError(twice if times == 2 else often, script_names={card.name: card})
+
+
+def _too_often_in(card: Card, places: str, times: int, packs: int) -> str:
+    if packs == 1:
+        return _("The {card} is in {places}. Take it out of one.", card=card.name, places=places)
+    return _("The {card} is in {places} {times} times. Take it out of one.", card=card.name, places=places, times=times)
+
+
+def _no_card(text: object) -> UnreadableError:
+    return UnreadableError(_("{text} is not a card. Write the rank, then the suit, like 10H or QS.", text=quoted(text)))

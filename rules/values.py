@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Final
 
 from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.messages import _
 from threesomes.rules.words import listed, quoted
 
 # These turn the text around them backwards. The joiners that Indic scripts, Persian and emoji need are kept.
@@ -43,10 +44,12 @@ def whole_number(value: object, what: str, low: int, high: int) -> int:
     elif isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int):
-        instead = "" if value is None or value == "" else f", not {quoted(value)}"
-        raise UnreadableError(f"{what} must be a whole number{instead}.")
+        if value is None or value == "":
+            raise UnreadableError(_("{what!c} must be a whole number.", what=what))
+        raise UnreadableError(_("{what!c} must be a whole number, not {given}.", what=what, given=quoted(value)))
     if not low <= value <= high:
-        raise IllegalError(f"{what} must be from {low:,} to {high:,}, not {quoted(value)[1:-1]}.")
+        values = {"what": what, "low": low, "high": high, "given": quoted(value)[1:-1]}
+        raise IllegalError(_("{what!c} must be from {low:,} to {high:,}, not {given}.", **values))
     return value
 
 
@@ -54,7 +57,8 @@ def clean_text(value: object, what: str, longest: int) -> str:
     """One line of text in any script, composed, without control characters or spare spaces."""
     if not isinstance(value, str):
         raise UnreadableError(f"{what} must be text.")
-    too_long = IllegalError(f"{what} can have at most {longest} characters: shorten {quoted(value)}.")
+    values = {"what": what, "most": longest, "given": quoted(value)}
+    too_long = IllegalError(_("{what} can have at most {most} characters: shorten {given}.", **values))
     if len(value) > _MOST_SHRINKING * longest:
         raise too_long
     kept = (
@@ -64,7 +68,7 @@ def clean_text(value: object, what: str, longest: int) -> str:
     )
     text = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     if all(unicodedata.category(char) in ("Cf", "Zs") for char in text):
-        raise UnreadableError(f"{what} cannot be empty.")
+        raise UnreadableError(_("{what} cannot be empty.", what=what))
     if len(text) > longest:
         raise too_long
     return text

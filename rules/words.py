@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, Literal
 
-from threesomes.rules.messages import _, joined
+from threesomes.rules.messages import _, joined, ngettext
 
 _LONGEST_QUOTE: Final = 24
 _RANK_PLURALS: Final = {
@@ -26,6 +26,22 @@ _RANK_PLURALS: Final = {
 def plural(count: int, noun: str) -> str:
     """A count with its noun: "1 card", "3 cards"."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def counted(count: int, unit: str) -> str:
+    """So many of a game's moves, which it calls turns, hands or steps: "3 turns"."""
+    if unit == "hand":
+        return ngettext("{count} hand", "{count} hands", count)
+    if unit == "step":
+        return ngettext("{count} step", "{count} steps", count)
+    return ngettext("{count} turn", "{count} turns", count)
+
+
+def numbered(number: int, unit: str) -> str:
+    """One of a game's moves: "turn 3"."""
+    if unit == "hand":
+        return _("hand {number}", number=number)
+    return _("step {number}", number=number) if unit == "step" else _("turn {number}", number=number)
 
 
 def rank_plural(rank: str) -> str:

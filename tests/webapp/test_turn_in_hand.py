@@ -139,7 +139,7 @@ def test_a_turn_that_was_missed_is_added_from_the_turn_that_shows_it(client):
     assert "whose turn is it now?" in words(page)
     page = phone.confirm(phone.tap(page, "/threesomes/missed", player="Ana"))
     assert "39 cards in the pack" in words(page)
-    assert "Nothing is entered for Bo" in words(page)
+    assert "Turn 2 has nothing for Bo" in words(page)
     assert [player for player, _ in phone.scores] == ["Ana", "Bo", "Ana"]
 
 

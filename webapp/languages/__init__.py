@@ -1,38 +1,19 @@
-"""The language of a request, and messages said in it."""
+"""Each phone's language: choosing it, and saying messages, dates and cards in it."""
 
-from typing import Any
-
-import flask
 from flask import Flask
-from markupsafe import Markup, escape
 
 from threesomes.rules import messages
-from threesomes.rules.messages import ENGLISH, Language, Message
+from threesomes.webapp.languages import dates
+from threesomes.webapp.languages.choosing import LANGUAGES, language_code
+from threesomes.webapp.languages.saying import flash, isolated, printed, say
+from threesomes.webapp.languages.typed_cards import translate_typed_cards
 
-_ENGLISH = Language(ENGLISH)
+__all__ = ["LANGUAGES", "flash", "install", "language_code", "say"]
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.finalize = _printed
+    app.before_request(translate_typed_cards)
+    app.jinja_env.finalize = printed
     app.jinja_env.globals.update(_=messages._, ngettext=messages.ngettext, pgettext=messages.pgettext)
-    app.jinja_env.filters.update(say=say, joined=messages.joined)
-
-
-def say(text: str) -> str:
-    """A message in the language of this request, as plain text: for JSON that a page shows or speaks."""
-    return str(_ENGLISH.say(text))
-
-
-def flash(message: str, kind: str = "message") -> None:
-    """Show a message on the next page, in the language of this request."""
-    flask.flash(say(message), kind)
-
-
-def _printed(value: Any) -> Any:
-    """What a template prints for a value. A message is translated, and escaped but for the markup among its values."""
-    if not isinstance(value, Message):
-        return value
-    values = {name: _printed(inner) for name, inner in value.values.items()}
-    escaped = {name: inner if isinstance(inner, int | float) else escape(inner) for name, inner in values.items()}
-    template = escape(_ENGLISH.template_of(value))
-    return Markup(_ENGLISH.vformat(str(template), (), escaped)) if values else template
+    app.jinja_env.globals.update(LANGUAGES=LANGUAGES, language_code=language_code)
+    app.jinja_env.filters.update(say=say, joined=messages.joined, bdi=isolated, day=dates.day, month=dates.month)

@@ -2,15 +2,29 @@
 
 from flask import Flask
 
-from threesomes.rules.words import listed
-from threesomes.webapp.table import clashes, help, history, new_game, players, rules_change, table, undoing
+from threesomes.rules.words import counted, listed, numbered
+from threesomes.webapp.table import (
+    clashes,
+    help,
+    history,
+    language,
+    new_game,
+    picker,
+    players,
+    rules_change,
+    table,
+    undoing,
+)
 from threesomes.webapp.table.clock import moment
-from threesomes.webapp.table.names import telling_parts
+from threesomes.webapp.table.names import name_in, telling_parts
 
 
 def install(app: Flask) -> None:
+    app.add_template_filter(counted)
     app.add_template_filter(listed)
+    app.add_template_filter(name_in)
+    app.add_template_filter(numbered)
     app.add_template_filter(moment)
     app.add_template_filter(telling_parts)
-    for area in (new_game, table, undoing, clashes, history, players, rules_change, help):
+    for area in (new_game, table, undoing, clashes, history, players, rules_change, help, language, picker):
         app.register_blueprint(area.blueprint)

@@ -6,6 +6,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
+from threesomes.rules.messages import _
 from threesomes.webapp import drafts
 from threesomes.webapp.http import limits
 from threesomes.webapp.http.bodies import parse_json
@@ -30,10 +31,10 @@ def settle(game_id: str) -> ResponseReturnValue:
         if not isinstance(entry, dict):
             abort(400)
         if "discard" in sent:
-            flash("Yours was discarded.")
+            flash(_("Yours was discarded."))
         elif (replaced := sent.get("replace", type=int)) is not None:
             submit(game, lambda seen: seen.edit(replaced, entry))
-            flash("Replaced. Undo brings the other back.", "good")
+            flash(_("Replaced. Undo brings the other back."), "good")
         else:
             entry |= {"player": sent["add_for"]} if "add_for" in sent else {}
             submit(game, lambda seen: seen.add(entry, now(seen)))

@@ -112,7 +112,7 @@ def _row(game: AnyGame, entry_id: int) -> Row[Any, Any]:
     try:
         return game.row(entry_id)
     except IllegalError as error:
-        abort(404, str(error))
+        abort(404, error.message)
 
 
 def _refused(game_id: str, entry_id: int, error: RuleError) -> Response:

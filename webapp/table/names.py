@@ -1,12 +1,19 @@
-"""Names that start alike must be told apart where there is little room."""
+"""Players' names on a page. Those that start alike must be told apart where there is little room."""
 
 import unicodedata
 from collections.abc import Iterable
-from typing import Final
+from typing import Any, Final
+
+from threesomes.rules.engine import Game
+from threesomes.rules.game import PlayerId
 
 _ALIKE: Final = 3
 """How many first letters always fit."""
 _TELLING: Final = 2
+
+
+def name_in(player: PlayerId, game: Game[Any, Any]) -> str:
+    return game.names[player]
 
 
 def telling_parts(name: str, everybody: Iterable[str]) -> tuple[str, str, str] | None:

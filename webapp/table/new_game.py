@@ -14,7 +14,7 @@ from threesomes.rules.errors import IllegalError, RuleError, UnreadableError, fo
 from threesomes.rules.game import Rules
 from threesomes.rules.games import GAMES
 from threesomes.rules.messages import _
-from threesomes.rules.options import Choice, Number, Option, Options, Switch
+from threesomes.rules.options import Choice, Number, Option, Options, Switch, Text
 from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.http.navigation import this_page
@@ -69,7 +69,7 @@ def start(kind: str) -> ResponseReturnValue:
         return _form(rules, sent, for_players(error)), 422
     _draft(kind, sent.get("page", "")).discard()
     if by_lot:
-        flash(f"{game.names[game.setup.starter]} was drawn to start.")
+        flash(_("{name} was drawn to start.", name=game.names[game.setup.starter]))
     return to_table(game)
 
 
@@ -136,6 +136,9 @@ def _texts(rules: Rules[Any, Any], preset: str | None) -> dict[str, str]:
 def _options(rules: Rules[Any, Any], sent: MultiDict[str, str]) -> dict[str, str | None]:
     """The house rules that the form gives. A checkbox follows a hidden "no", so the last value counts."""
     given: dict[str, str | None] = {opt.name: sent.getlist(opt.name)[-1] for opt in rules.options if opt.name in sent}
+    for option in rules.options:
+        if isinstance(option, Text) and given.get(option.name) == "":
+            del given[option.name]
     if given.get("preset") != sent.get("shown_preset", given.get("preset")):
         # Without JavaScript the fields still show the last preset: the untouched ones follow the new one.
         shown = _texts(rules, sent["shown_preset"])
@@ -145,7 +148,7 @@ def _options(rules: Rules[Any, Any], sent: MultiDict[str, str]) -> dict[str, str
             if goal.name != sent["goal"]:
                 given[goal.name] = None
             elif given.get(goal.name) == "":
-                raise UnreadableError(f"Fill in “{goal.label}”, or choose another way to end the game.")
+                raise UnreadableError(_("Fill in “{rule}”, or choose another way to end the game.", rule=goal.label))
     return given
 
 
@@ -193,5 +196,5 @@ def _preset_texts(rules: Rules[Any, Any], preset: Option | None) -> dict[str, di
 @blueprint.app_template_filter()
 def widget(option: Option) -> str:
     """The kind of field that an option is drawn as."""
-    kinds = {Switch: "switch", Choice: "choice", Number: "number"}
+    kinds = {Switch: "switch", Choice: "choice", Number: "number", Text: "words"}
     return next((name for kind, name in kinds.items() if isinstance(option, kind)), "text")

@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response as Redirect
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.game import Move, Rules, State
+from threesomes.rules.messages import _
 from threesomes.webapp import drafts
 from threesomes.webapp.drafts.draft import history
 from threesomes.webapp.drafts.forms import discard_forms
@@ -25,6 +26,7 @@ from threesomes.webapp.table.view import view_of
 from threesomes.webapp.table.writing import (
     ClashError,
     at_version,
+    cards_in,
     has_moved_on,
     latest_change,
     store_change,
@@ -133,7 +135,7 @@ def submit(game: _Game, make: Callable[[_Game], _Game]) -> _Game:
     key = forms.key_of(request.form)
     game = store_change(game, make, key=key, version=forms.version_of(request.form))
     if key is not None and not forms.is_recorded(game, request.form):
-        flash("Another phone had already recorded that. It counts once.", "good")
+        flash(_("Another phone had already recorded that. It counts once."), "good")
     return game
 
 
@@ -177,6 +179,8 @@ def _clash_variables(game: AnyGame, clash: ClashError) -> dict[str, object]:
         "clash": clash,
         "error": None,
         "rival": rival,
+        "my_cards": list(dict.fromkeys(cards_in(clash.row.entry))),
+        "rival_cards": list(dict.fromkeys(cards_in(rival and rival.entry))),
         "news": latest_change(game),
         "can_replace": rival is not None and allowed(lambda: game.edit(rival.id, clash.mine)),
         "can_add": allowed(lambda: game.add(clash.mine)),

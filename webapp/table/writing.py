@@ -10,7 +10,7 @@ from threesomes.rules.cards import Card
 from threesomes.rules.changes import Add, Change, Delete, Edit, Redo, Rename, Undo
 from threesomes.rules.entries import Common
 from threesomes.rules.errors import RuleError
-from threesomes.rules.messages import _, ngettext
+from threesomes.rules.messages import _, joined, ngettext
 from threesomes.webapp.storage import game_store
 from threesomes.webapp.storage.games import AnyGame, StaleError
 from threesomes.webapp.table.clock import now
@@ -47,7 +47,6 @@ class ClashError(StaleError):
         super().__init__(message)
         self.row = meant.rows[-1]
         """The entry as it would have been played."""
-        self.said = meant.describe(self.row.entry)
         self.mine = meant.write(self.row.entry)
         """The entry as the API shows it, with its player named."""
         self.rival = rival if isinstance(rival, Add) else None
@@ -76,7 +75,7 @@ def store_change(game: _Game, make: Callable[[_Game], _Game], *, key: Key | None
     except StaleError:
         newest = cast(_Game, store.get(game.id))
     if version is None or not 0 <= version < newest.version:
-        raise StaleError("This page does not match the game. Check what you entered, then send it again.")
+        raise StaleError(_("This page does not match the game. Check what you entered, then send it again."))
     seen = at_version(newest, version)
     moved_on = has_moved_on(newest, seen, key)
     meant = _first_that_takes(make, *((seen, newest) if moved_on else (newest, seen)))
@@ -88,10 +87,11 @@ def store_change(game: _Game, make: Callable[[_Game], _Game], *, key: Key | None
     rival = _rival(newest, seen, mine)
     if rival is not None and _essence(rival) == _essence(mine):
         return newest
-    opening = "Your first try was saved." if first_try else "Another phone got in first."
+    opening = _("Your first try was saved.") if first_try else _("Another phone got in first.")
     if isinstance(mine, Add) and mine.before is None:
         raise ClashError(opening, meant, rival, first_try=first_try)
-    raise StaleError(f"{opening} {latest_change(newest)} This is not saved: check it, then send it again.")
+    closing = _("This is not saved: check it, then send it again.")
+    raise StaleError(joined([opening, latest_change(newest), closing]))
 
 
 def at_version(game: _Game, version: int) -> _Game:
@@ -126,25 +126,28 @@ def what_moved(before: AnyGame, after: AnyGame) -> list[str]:
 
 def latest_change(game: AnyGame) -> str:
     """A sentence on what last happened."""
-    return f"{describe_change(game, game.changes[-1])}." if game.changes else "Nothing has been played."
+    if not game.changes:
+        return _("Nothing has been played.")
+    return joined([describe_change(game, game.changes[-1]), "."], "")
 
 
 def describe_change(game: AnyGame, change: Change) -> str:
+    """A change in one line, with no full stop."""
     match change:
+        case Add(entry=entry, before=None):
+            return game.describe(entry)
         case Add(entry=entry):
-            return game.describe(entry).rstrip(".") + ("" if change.before is None else ", earlier in the game")
+            return _("{change}, earlier in the game", change=game.describe(entry))
         case Edit():
-            return f"An earlier {game.rules.unit} was edited"
+            return _("The history was corrected")
         case Delete(onward=onward):
-            return (
-                f"The last {game.rules.unit}s were deleted" if onward else f"An earlier {game.rules.unit} was deleted"
-            )
+            return _("The end of the history was deleted") if onward else _("A line of the history was deleted")
         case Rename(name=name):
-            return f"A player was renamed {name}"
+            return _("A player was renamed {name}", name=name)
         case Undo():
-            return "The last change was undone"
+            return _("The last change was undone")
         case Redo():
-            return "A change was redone"
+            return _("A change was redone")
 
 
 def _first_that_takes(make: Callable[[_Game], _Game], likely: _Game, other: _Game) -> _Game:
@@ -189,6 +192,14 @@ def _essence(value: object) -> object:
     if is_dataclass(value):
         return type(value), *(_essence(getattr(value, field.name)) for field in fields(value))
     return value
+
+
+def cards_in(value: object) -> list[Card]:
+    """Every playing card that a move holds."""
+    if isinstance(value, Card):
+        return [value]
+    parts = [getattr(value, field.name) for field in fields(value)] if is_dataclass(value) else value
+    return [card for part in parts for card in cards_in(part)] if isinstance(parts, list | tuple) else []
 
 
 def _all_cards(value: object) -> bool:

@@ -119,7 +119,7 @@ def test_a_revived_players_missing_hand_is_flagged_on_the_table(client):
     hands = {"Ana": 1, "Bo": 9}
     enter(client, game, *[{"caller": "Ana", "hands": hands | {"Cy": 40}}] * 3, {"caller": "Ana", "hands": hands})
     client.delete(f"/api/v1/games/{game['id']}/entries/1")
-    assert "Nothing is entered for Cy at number 3. Nobody wins until that is settled. Enter it" in words(
+    assert "Hand 3 has nothing for Cy. Nobody wins until that is settled. Enter it" in words(
         client.get(f"/games/{game['id']}")
     )
 

@@ -1,6 +1,10 @@
 // The card picker. Its text field is the truth: a tap edits the text, and the keys and the row show what it says.
-import { all, on, one } from "../core/dom.js";
-import { readCards, writeCards } from "./picker-text.js";
+import { all, on, one, word } from "../core/dom.js";
+
+/** @typedef {{cards: string[], unread: string[]}} Reading The codes of the cards, and the words that are not cards. */
+
+/** @type {Map<string, Reading>} What the app has made of each text that was typed. */
+const readings = new Map();
 
 /** @type {WeakMap<Element, HTMLInputElement[]>} For each row of cards to choose from, its ticks, the earliest first. */
 const tickOrders = new WeakMap();
@@ -29,17 +33,40 @@ function element(tag, className, ...children) {
 function chosenCard(key, place) {
   const rank = element("b", "", key.textContent ?? "");
   const face = element("span", `card ${key.classList[0]}`, rank, one(key, "svg").cloneNode(true));
+  face.dataset.code = key.getAttribute("value") ?? "";
   face.setAttribute("role", "img");
   face.setAttribute("aria-label", one(key, "[aria-label]").getAttribute("aria-label") ?? "");
-  const button = element("button", "card-button", element("span", "sr-only", "Take away the "), face);
+  const button = element("button", "card-button", element("span", "sr-only", `${word("take_away")} `), face);
   button.setAttribute("type", "button");
   button.dataset.place = String(place);
   return button;
 }
 
+/**
+ * The picker reads only its own keys' codes. For any other text this is undefined until the app has read it.
+ * @param {HTMLElement} picker
+ * @returns {Reading | undefined}
+ */
+function readingOf(picker) {
+  const text = fieldOf(picker).value;
+  const codes = all(picker, ".keys button", HTMLButtonElement).map((key) => key.value);
+  const words = text.split(" ").filter(Boolean);
+  return words.every((code) => codes.includes(code)) ? { cards: words, unread: [] } : readings.get(text);
+}
+
+/** @param {HTMLElement} picker */
+async function askApp(picker) {
+  const text = fieldOf(picker).value;
+  const reply = await fetch(`${picker.dataset.picker}?${new URLSearchParams({ text })}`).catch(() => null);
+  if (!reply?.ok) return;
+  readings.set(text, await reply.json());
+  if (fieldOf(picker).value === text) announceInput(fieldOf(picker));
+}
+
 /** @param {HTMLElement} picker */
 export function showPicker(picker) {
-  const { cards } = readCards(fieldOf(picker).value);
+  const cards = readingOf(picker)?.cards;
+  if (!cards) return void askApp(picker);
   const keys = new Map(all(picker, ".keys button", HTMLButtonElement).map((key) => [key.value, key]));
   for (const [code, key] of keys) key.setAttribute("aria-pressed", String(cards.includes(code)));
   const count = Number(picker.dataset.count);
@@ -49,7 +76,10 @@ export function showPicker(picker) {
   });
   const gaps = Array.from({ length: (count || 1) - cards.length }, () => element("span", "", element("span", "gap")));
   one(picker, "[data-chosen]").replaceChildren(...chosen, ...gaps);
-  one(picker, "[data-tally]").textContent = count ? `${cards.length} of ${count} chosen` : `${cards.length} chosen`;
+  one(picker, "[data-tally]").textContent = word(count ? "chosen_of" : "chosen", {
+    number: cards.length,
+    wanted: count,
+  });
 }
 
 /**
@@ -69,11 +99,11 @@ function afterKey(picker, cards, code) {
 function tap(button) {
   const picker = /** @type {HTMLElement} */ (button.closest("[data-picker]"));
   const field = fieldOf(picker);
-  const { cards, unread } = readCards(field.value);
+  const { cards, unread } = readingOf(picker) ?? { cards: [], unread: [field.value] };
   const { place } = button.dataset;
   const code = button.getAttribute("value") ?? "";
   const now = place ? cards.filter((_, at) => at !== Number(place)) : afterKey(picker, cards, code);
-  field.value = writeCards({ cards: now, unread });
+  field.value = [...now, ...unread].join(" ");
   announceInput(field);
 }
 
