@@ -1,7 +1,7 @@
 // input[data-photo]: shrinks the chosen photos on the phone and sends their form at once.
 // With data-viewfinder it takes the photo in the page, wherever the browser allows.
 
-import { all, on } from "../core/dom.js";
+import { all, on, word } from "../core/dom.js";
 import { showWaiting } from "../core/panels.js";
 import { cameraIsOffered } from "./camera.js";
 import { openViewfinder } from "./viewfinder.js";
@@ -69,7 +69,7 @@ function sendPhotos(input, files) {
 /** @param {HTMLInputElement} input */
 async function sendChosen(input) {
   if (!input.files?.length) return;
-  showWaiting("Preparing the photo…");
+  showWaiting(word("preparing_photo"));
   const files = [];
   for (const file of input.files) files.push((await shrunk(file, Number(input.dataset.photo))) ?? file);
   sendPhotos(input, files);

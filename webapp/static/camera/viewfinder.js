@@ -1,6 +1,6 @@
 // The camera in the page. It marks what the app sees, and takes the picture when all is there and steady.
 
-import { find, one } from "../core/dom.js";
+import { find, one, word } from "../core/dom.js";
 import { grab, openCamera } from "./camera.js";
 import { changeBetween, glance } from "./stillness.js";
 
@@ -19,15 +19,6 @@ const UNCHANGED = 0.005;
 /** How many frames in a row must agree: more where nobody has said how many cards there are. */
 const AGREEING = { counted: 2, uncounted: 4 };
 
-const SAYINGS = {
-  starting: "Starting the camera…",
-  live: "Point it at the cards.",
-  lost: "The camera has stopped. Waiting for it to come back…",
-  refused: "This page may not use the camera. Allow it in the browser’s settings, or use the camera app.",
-  missing: "No camera was found. Use the camera app, or choose a photo.",
-  unread: "The cards cannot be marked just now. You can still take the picture.",
-};
-
 /**
  * @typedef {object} Wish
  * @property {string} [marks] The address that reads a frame. Without it there is only the shutter.
@@ -37,9 +28,6 @@ const SAYINGS = {
  * @property {() => void} onCameraApp The player would rather use the file input.
  * @property {() => void} onNoCamera
  */
-
-/** @type {import("./camera.js").Facing} */
-let facing = "environment";
 
 const pause = (/** @type {number} */ milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -58,13 +46,11 @@ class Viewfinder {
   /** @param {Wish} wish */
   constructor(wish) {
     this.wish = wish;
-    this.say(SAYINGS.starting);
-    this.camera = openCamera(this.video, { facing, onState: (state) => this.showState(state) });
+    this.say(word("camera_starting"));
+    this.camera = openCamera(this.video, { onState: (state) => this.showState(state) });
     this.shutter.onclick = async () => this.take(await grab(this.video, wish.longSide));
     one(this.dialog, "[data-close]").onclick = () => this.close();
-    one(this.dialog, "[data-flip]").onclick = () => {
-      facing = this.camera.flip();
-    };
+    one(this.dialog, "[data-flip]").onclick = () => this.camera.flip();
     one(this.dialog, "[data-camera-app]").onclick = () => {
       this.close();
       wish.onCameraApp();
@@ -99,7 +85,7 @@ class Viewfinder {
     this.live = state === "live";
     this.shutter.disabled = !this.live;
     this.forgetSight();
-    this.say(SAYINGS[state]);
+    this.say(word(`camera_${state}`));
     if (state === "refused" || state === "missing") this.wish.onNoCamera();
   }
 
@@ -148,7 +134,7 @@ class Viewfinder {
       return true;
     } catch {
       this.forgetSight();
-      if (this.live) this.say(SAYINGS.unread);
+      if (this.live) this.say(word("camera_unmarked"));
       return false;
     }
   }
