@@ -1,4 +1,4 @@
-"""What Threesies and President share: a hand is recorded as the order in which the players went out."""
+"""Games in which a hand is recorded as the order in which the players went out."""
 
 from abc import abstractmethod
 from collections.abc import Mapping

@@ -17,6 +17,7 @@ from threesomes.rules.cards import JOKER, RANKS, SUITS, Card
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.kerala.game import Held, cards_of, worth
 from threesomes.rules.kerala.scoring import HAND_SIZE, RANK_VALUES, Step, add_points, jokers_in, packs_in
+from threesomes.rules.messages import _
 from threesomes.rules.options import Options
 
 _TURNS: Final = 30
@@ -41,7 +42,6 @@ class CallAdvice:
     allowed: bool
     chance: float
     failure: Step
-    assumption: str
 
     @property
     def is_risky(self) -> bool:
@@ -70,20 +70,14 @@ def advise_call(held: Held, opponents: Sequence[int], options: Options, total: i
     """Weigh up calling with a hand, on this `total`, against opponents who hold this many cards each."""
     cards, value = cards_of(held), worth(held, options)
     if len(cards) > HAND_SIZE:
-        raise IllegalError(f"A hand has at most five cards, and that is {len(cards)}. Take some away.")
+        raise IllegalError(_("A hand has at most five cards, and that is {number}. Take some away.", number=len(cards)))
     if not opponents or not all(1 <= size <= HAND_SIZE for size in opponents):
-        raise IllegalError("Say how many cards each opponent holds, from 1 to 5.")
-    last_turn = ", and get one more turn" if options["last_turn"] else ""
+        raise IllegalError(_("Say how many cards each opponent holds, from 1 to 5."))
     return CallAdvice(
         hand=value,
         allowed=value <= options["call_limit"],
         chance=_chance_of_failing(cards, value, opponents, options),
         failure=add_points(total, value + options["penalty"], options),
-        assumption=(
-            "This assumes that the others have been throwing whichever rank was worth most and drawing from the pack, "
-            f"would nearly always have called if they could{last_turn}. "
-            "Players who pick up low discards are more dangerous than that."
-        ),
     )
 
 
@@ -110,7 +104,7 @@ def _chance_of_failing(cards: Sequence[Card], value: int, opponents: Sequence[in
         table *= (theirs[:-1] + theirs[1:]) @ (hands.sizes == size)
         safe *= (harmless[:-1] + harmless[1:]) @ (hands.sizes == size)
     if not table.any():
-        raise IllegalError("The pack cannot give these hands. Check your hand, and how many cards the others hold.")
+        raise IllegalError(_("The pack cannot give these hands. Check your hand, and how many cards the others hold."))
     return float(np.clip(1 - safe.sum() / table.sum(), 0, 1))
 
 

@@ -19,13 +19,14 @@ from threesomes.rules.kerala.scoring import (
     settle,
     value_of,
 )
+from threesomes.rules.messages import _, joined
 from threesomes.rules.options import Options
 from threesomes.rules.parsing import check_apart, codes, parse_cards
 from threesomes.rules.values import fields, whole_number
 from threesomes.rules.words import listed
 
 MAX_HAND: Final = 999
-YOUR_HAND: Final = "Your hand"
+YOUR_HAND: Final = _("your hand")
 
 Held = int | tuple[StoredCard, ...]
 """What a player shows: the value of their hand, or its cards."""
@@ -54,10 +55,9 @@ def read_held(value: object, whose: str, options: Options) -> Held:
     typed_cards = isinstance(value, str) and not re.fullmatch(r"[-+−\d\s.,]*", value)
     if not typed_cards and not isinstance(value, list | tuple):
         return whole_number(value, whose, 0, MAX_HAND)
-    what = "your hand" if whose == YOUR_HAND else whose
-    cards = parse_cards(value, jokers=jokers_in(options), packs=packs_in(options), what=what)
+    cards = parse_cards(value, jokers=jokers_in(options), packs=packs_in(options), what=whose)
     if not cards:
-        raise IllegalError(f"{whose} has no cards. Give its cards, or what they add up to.")
+        raise IllegalError(_("{what!c} has no cards. Give its cards, or what they add up to.", what=whose))
     return cards
 
 
@@ -71,8 +71,9 @@ def cards_of(held: Held) -> tuple[Card, ...]:
 
 class Kerala(Rules[State, Showdown]):
     kind = "kerala"
-    title = "Kerala 9's"
-    blurb = "Call with a low hand, and be the last one in. Yaniv too."
+    title = _("Kerala 9's")
+    other_names = _("Yaniv, Jhyap or Dhumbal")
+    blurb = _("Call with a low hand, and be the last one in.")
     unit = "hand"
     has_starter = False
     low_wins = True
@@ -86,7 +87,7 @@ class Kerala(Rules[State, Showdown]):
     def read(self, position: Position[State], entry: Mapping[str, object]) -> Showdown:
         given, names = fields(entry, "A hand", ["caller", "hands"]), position.names
         if given.get("caller") in (None, ""):
-            raise UnreadableError("Say who called: a hand needs its caller.")
+            raise UnreadableError(_("Say who called: a hand needs its caller."))
         caller, shown = self._find_still_in(position, given["caller"]), given.get("hands")
         if not isinstance(shown, Mapping):
             raise UnreadableError('Give every hand by name, like "hands": {"Ana": 7, "Bo": ["KH", "3S"]}.')
@@ -94,10 +95,12 @@ class Kerala(Rules[State, Showdown]):
         for name, value in shown.items():
             if (player := self._find_still_in(position, name)) in hands:
                 raise IllegalError(f"{names[player]} has two hands. Give just one.")
-            hands[player] = read_held(value, f"{names[player]}’s hand", position.options)
+            hands[player] = read_held(value, hand_of(names[player]), position.options)
         if lacking := [names[player] for player in self.still_in(position) if player not in hands]:
-            raise IllegalError(f"There is no hand for {listed(lacking)}. Give one for everybody who is still in.")
-        held = {f"{names[player]}’s hand": cards_of(hand) for player, hand in hands.items()}
+            raise IllegalError(
+                _("There is no hand for {names}. Give one for everybody who is still in.", names=listed(lacking))
+            )
+        held = {hand_of(names[player]): cards_of(hand) for player, hand in hands.items()}
         check_apart(held, jokers=jokers_in(position.options), packs=packs_in(position.options))
         return Showdown(caller, tuple(Shown(player, hands[player]) for player in self.still_in(position)))
 
@@ -109,7 +112,7 @@ class Kerala(Rules[State, Showdown]):
         still_in, options = self.still_in(position), position.options
         hands = {shown.player: worth(shown.held, options) for shown in move.hands if shown.player in still_in}
         if not hands:
-            raise IllegalError("Nobody who played this hand was still in by then.")
+            raise IllegalError(_("Nobody who played this hand was still in by then."))
         settled = settle(hands, move.caller if move.caller in hands else None, position.totals, options)
         return Outcome(
             replace(settled, dealer=self.dealer(position)),
@@ -119,11 +122,15 @@ class Kerala(Rules[State, Showdown]):
         )
 
     def describe(self, move: Showdown, names: Mapping[PlayerId, str]) -> str:
-        hands = (
-            f"{names[shown.player]} held {listed(card.name for card in cards_of(shown.held)) or shown.held}"
+        hands = [
+            _(
+                "{name} held {hand}",
+                name=names[shown.player],
+                hand=listed(card.name for card in cards_of(shown.held)) or shown.held,
+            )
             for shown in move.hands
-        )
-        return f"{names[move.caller]} called: {'; '.join(hands)}"
+        ]
+        return _("{name} called: {hands}", name=names[move.caller], hands=joined(hands, "; "))
 
     def winners(self, position: Position[State]) -> tuple[PlayerId, ...] | None:
         return self.leaders(position) if len(self.still_in(position)) <= 1 else None
@@ -138,7 +145,7 @@ class Kerala(Rules[State, Showdown]):
         return tuple(player for player in contenders if position.totals[player] == lowest)
 
     def aim(self, position: Position[State]) -> str:
-        return f"Out above {position.options['out_above']:,}"
+        return _("Out above {total:,}", total=position.options["out_above"])
 
     def dealer(self, position: Position[State]) -> PlayerId | None:
         """The first player deals the first hand, and the deal passes to the left among those still in."""
@@ -160,8 +167,8 @@ class Kerala(Rules[State, Showdown]):
     def _find_still_in(self, position: Position[State], name: object) -> PlayerId:
         player = position.find(name)
         if self.is_out(position, player):
-            total = position.totals[player]
-            raise IllegalError(f"{position.names[player]} is out, with {total}, and plays no part in this hand.")
+            values = {"name": position.names[player], "total": position.totals[player]}
+            raise IllegalError(_("{name} is out, with {total}, and plays no part in this hand.", **values))
         return player
 
 
@@ -169,14 +176,25 @@ def _warnings(position: Position[State], move: Showdown, still_in: Sequence[Play
     options = position.options
     for shown in move.hands:
         name, value, called = position.names[shown.player], worth(shown.held, options), shown.player == move.caller
-        if shown.player not in still_in:
-            yield f"{name} was not in the game by then, so their {'call' if called else 'hand'} no longer counts."
-        elif called and value > options["call_limit"]:
-            yield f"{name} called with {value}, above the limit of {options['call_limit']}. It counts all the same."
+        counts = _("It counts; if it is wrong, undo or edit it.")
+        if shown.player not in still_in and called:
+            yield _("{name} was not in the game by then, so their call no longer counts.", name=name)
+        elif shown.player not in still_in:
+            yield _("{name} was not in the game by then, so their hand no longer counts.", name=name)
+        elif called and value > (limit := options["call_limit"]):
+            yield joined([over_the_limit(name, value, limit), _("It counts all the same.")])
         elif value < lowest_hand(options):
-            yield f"{name}’s hand is 0, but no card here is worth 0. It counts; if it is wrong, undo or edit it."
+            yield joined([_("{name}’s hand is 0, but no card here is worth 0.", name=name), counts])
         elif value > highest_hand(options) or len(cards_of(shown.held)) > HAND_SIZE:
-            yield f"{name}’s hand of {value} takes more than five cards. It counts; if it is wrong, undo or edit it."
+            yield joined([_("{name}’s hand of {value} takes more than five cards.", name=name, value=value), counts])
+
+
+def over_the_limit(name: str, value: int | str, limit: int) -> str:
+    return _("{name} called with {value}, above the limit of {limit}.", name=name, value=value, limit=limit)
+
+
+def hand_of(name: str) -> str:
+    return _("{name}’s hand", name=name)
 
 
 KERALA: Final = Kerala()

@@ -6,7 +6,9 @@ from typing import Final
 
 from threesomes.rules.finishing import FinishingRules
 from threesomes.rules.game import Outcome, PlayerId, Position
-from threesomes.rules.options import PACKS, TIME_LIMIT, Choice, Number, Options, Text
+from threesomes.rules.messages import _
+from threesomes.rules.options import Options
+from threesomes.rules.president.options import OPTIONS, TITLES
 
 _TITLE_POINTS: Final = {"president": 2, "vice_president": 1}
 
@@ -44,8 +46,12 @@ def offices(players: int) -> tuple[str, ...]:
     return (*top, *["citizen"] * (players - 2 * len(top)), *bottom)
 
 
+def title_for(office: str, options: Options) -> str:
+    return TITLES[office].said(options[office])
+
+
 def titles(order: Sequence[PlayerId], options: Options) -> dict[PlayerId, str]:
-    return {player: options[office] for player, office in zip(order, offices(len(order)), strict=True)}
+    return {player: title_for(office, options) for player, office in zip(order, offices(len(order)), strict=True)}
 
 
 def points_by_place(players: int, options: Options) -> tuple[int, ...]:
@@ -68,48 +74,12 @@ def next_deal(position: Position[Ranking]) -> Deal:
 
 class President(FinishingRules[Ranking]):
     kind = "president"
-    title = "President"
-    blurb = "Go out first to rule the table, and take the best cards."
+    title = _("President")
+    other_names = _("Scum or Asshole")
+    blurb = _("Go out first to rule the table, and take the best cards.")
     min_players = 3
     goals = ("target", "hands", "time_limit")
-    options = (
-        Number(
-            "target",
-            11,
-            "Points to win",
-            "The first to this many wins.",
-            low=1,
-            optional=True,
-            prominent=True,
-            changeable=True,
-        ),
-        Number(
-            "hands",
-            None,
-            "Hands to play",
-            "Then the leader wins.",
-            low=1,
-            high=1_000,
-            optional=True,
-            suggested=10,
-            changeable=True,
-        ),
-        TIME_LIMIT,
-        PACKS,
-        Choice(
-            "scoring",
-            "titles",
-            "Points for a hand",
-            "The game has no published points.",
-            choices={"titles": "2 for first; with four or more, 1 for second", "beaten": "1 for each player beaten"},
-            changeable=True,
-        ),
-        Text("president", "President", "Title for first out", "Takes the two best cards of the last."),
-        Text("vice_president", "Vice President", "Title for second", "With four players or more."),
-        Text("citizen", "Citizen", "Title for the middle", "Swaps nothing."),
-        Text("dunce", "Dunce", "Title for second to last", "With four players or more."),
-        Text("scum", "Scum", "Title for last out", "Deals the next hand."),
-    )
+    options = OPTIONS
 
     def start(self, options: Options, players: tuple[PlayerId, ...], starter: PlayerId) -> Ranking:
         return Ranking((), 0)
@@ -120,7 +90,9 @@ class President(FinishingRules[Ranking]):
 
     def aim(self, position: Position[Ranking]) -> str | None:
         hands = position.options["hands"]
-        return super().aim(position) if hands is None else f"Hand {min(position.state.hands + 1, hands)} of {hands}"
+        if hands is None:
+            return super().aim(position)
+        return _("Hand {number} of {hands}", number=min(position.state.hands + 1, hands), hands=hands)
 
     def winners(self, position: Position[Ranking]) -> tuple[PlayerId, ...] | None:
         leaders, target, hands = self.leaders(position), position.options["target"], position.options["hands"]

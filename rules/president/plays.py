@@ -6,6 +6,7 @@ from typing import Final
 
 from threesomes.rules.cards import RANKS, Card
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.rules.parsing import by_rank, check_apart
 from threesomes.rules.words import listed, rank_plural
 
@@ -22,10 +23,12 @@ class Play:
 
 def beating(lead: Sequence[Card], hand: Sequence[Card], packs: int = 1) -> tuple[Play, ...]:
     """The plays that beat a lead, lowest first. With no lead to beat, they are the sets that could be led."""
-    check_apart({"the lead": lead, "the hand": hand}, packs=packs)
+    check_apart({_("the lead"): lead, _("the hand"): hand}, packs=packs)
     sets, led = by_rank(hand, LOW_TO_HIGH), by_rank(lead, LOW_TO_HIGH)
     if len(led) > 1:
-        raise IllegalError(f"A lead is all of one rank, and this has {listed(map(rank_plural, led))}. Keep one rank.")
+        raise IllegalError(
+            _("A lead is all of one rank, and this has {ranks}. Keep one rank.", ranks=listed(map(rank_plural, led)))
+        )
     if not lead:
         return tuple(Play(cards, ()) for cards in sets.values())
     higher = LOW_TO_HIGH[LOW_TO_HIGH.index(lead[0].rank) + 1 :]

@@ -9,10 +9,9 @@ from threesomes.rules.cards import RANK_NAMES
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.finishing import FinishingRules
 from threesomes.rules.game import Outcome, PlayerId, Position
-from threesomes.rules.options import PACKS, TIME_LIMIT, Choice, Number, Options, Switch
-from threesomes.rules.threesies.plays import LOW_TO_HIGH, POWERS
-
-_RANK_CHOICES: Final = {rank: RANK_NAMES[rank].capitalize() if rank else "No rank" for rank in (*LOW_TO_HIGH, None)}
+from threesomes.rules.messages import _
+from threesomes.rules.options import Options
+from threesomes.rules.threesies.options import OPTIONS, POWERS
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,38 +25,21 @@ class Tally:
 
 class Threesies(FinishingRules[Tally]):
     kind = "threesies"
-    title = "Threesies"
-    blurb = "Three down, three up, three in hand. Don’t be last out."
+    title = _("Threesies")
+    other_names = _("Palace, Shithead or Three Up Three Down")
+    blurb = _("Three down, three up, three in hand. Don’t be last out.")
     max_players = 5
     goals = ("target", "time_limit")
-    options = (
-        Number(
-            "target",
-            3,
-            "First-outs to win",
-            "Going out first counts one.",
-            low=1,
-            optional=True,
-            prominent=True,
-            changeable=True,
-        ),
-        TIME_LIMIT,
-        PACKS,
-        Choice("reset", "2", "Resets the pile", "Goes on anything, and anything goes on it.", choices=_RANK_CHOICES),
-        Choice("mirror", "3", "Mirrors", "Goes on anything, and stands for the card under it.", choices=_RANK_CHOICES),
-        Choice("lower", "7", "Forces lower", "The next card must be this rank or lower.", choices=_RANK_CHOICES),
-        Choice("burn", "10", "Burns the pile", "Removes the pile, and its player goes again.", choices=_RANK_CHOICES),
-        Switch("burn_on_lower", True, "Burning beats forcing lower", "With the usual ranks: a ten may go on a seven."),
-        Switch("four_goes_again", True, "Go again after four of a kind", "For whoever plays the fourth."),
-        Switch("mirror_breaks_row", True, "A mirror breaks four of a kind", "When it lies between the four."),
-    )
+    options = OPTIONS
 
     def read_options(self, given: object) -> Options:
         options = super().read_options(given)
-        ranks = [options[power] for power in POWERS if options[power]]
+        ranks = [options[power.name] for power in POWERS if options[power.name]]
         for rank in ranks:
             if ranks.count(rank) > 1:
-                raise IllegalError(f"The {RANK_NAMES[rank]} has two special jobs. Give each job a rank of its own.")
+                raise IllegalError(
+                    _("The {rank} has two special jobs. Give each job a rank of its own.", rank=RANK_NAMES[rank])
+                )
         return options
 
     def start(self, options: Options, players: tuple[PlayerId, ...], starter: PlayerId) -> Tally:

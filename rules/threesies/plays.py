@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Final
 
-from threesomes.rules.cards import RANK_NAMES, RANKS, Card
-from threesomes.rules.options import PACKS, Options
-from threesomes.rules.parsing import by_rank, check_apart
-from threesomes.rules.words import listed, rank_plural
-
-LOW_TO_HIGH: Final = (*RANKS[1:], "A")
-POWERS: Final = ("reset", "mirror", "lower", "burn")
-"""The options that each give one rank a special job."""
+from threesomes.rules.cards import Card
+from threesomes.rules.messages import _
+from threesomes.rules.options import Options
+from threesomes.rules.parsing import by_rank
+from threesomes.rules.threesies.options import LOW_TO_HIGH, POWERS
 
 _ROW: Final = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """Cards of one rank, of which any number from `fewest` up has this `effect`."""
+    """Cards of one rank, of which any number from `fewest` up has this `effect`, if any."""
 
     cards: tuple[Card, ...]
     fewest: int
@@ -30,65 +27,40 @@ class Play:
 
 def ordinary_ranks(options: Options) -> tuple[str, ...]:
     """The ranks with no special job, from low to high. The lowest one held starts."""
-    return tuple(rank for rank in LOW_TO_HIGH if rank not in [options[power] for power in POWERS])
+    return tuple(rank for rank in LOW_TO_HIGH if rank not in [options[power.name] for power in POWERS])
 
 
-def legal_plays(pile: Sequence[Card], hand: Sequence[Card], options: Options) -> tuple[Play, ...]:
-    """The plays from a hand, lowest rank first. `pile` is the pile's top cards, in the order they were played."""
-    check_apart({"the pile": pile, "the hand": hand}, packs=options.get(PACKS.name, PACKS.default))
-    ranks = _still_there(pile, options)
-    return tuple(
-        play
-        for rank, cards in by_rank(hand, LOW_TO_HIGH).items()
-        if _goes_on(rank, _to_beat(ranks, options), options)
-        for play in _plays_of(cards, ranks, options)
-    )
+def legal_plays(pile: Sequence[str], hand: Sequence[Card], options: Options) -> tuple[Play, ...]:
+    """The plays from a hand, lowest rank first. `pile` is the ranks of its top cards, in the order they were played."""
+    playable, still_there = playable_ranks(pile, options), _still_there(pile, options)
+    sets = (cards for rank, cards in by_rank(hand, LOW_TO_HIGH).items() if rank in playable)
+    return tuple(play for cards in sets for play in _plays_of(cards, still_there, options))
 
 
-def hides_what_counts(pile: Sequence[Card], options: Options) -> bool:
-    """Whether these top cards are all mirrors, so that what may be played depends on the card under them."""
-    return bool(_still_there(pile, options)) and all(card.rank == options["mirror"] for card in pile)
-
-
-def demand(pile: Sequence[Card], options: Options) -> str:
-    """What the pile asks of the next card, in a line."""
-    ranks = _still_there(pile, options)
-    top = _to_beat(ranks, options)
-    if top is None:
-        return "Anything goes." if ranks or not pile else "That pile has been removed, so anything goes."
-    seen_through = f"The {RANK_NAMES[ranks[-1]]} stands for the {RANK_NAMES[top]}. " if ranks[-1] != top else ""
-    wild = [options[power] for power in ("reset", "mirror", "burn") if options[power]]
-    also = listed([RANK_NAMES[rank] for rank in wild if _goes_on(rank, top, options)], "or")
-    return f"{seen_through}Play {_wanted(top, options)}{f', or any {also}' if also else ''}."
+def playable_ranks(pile: Sequence[str], options: Options) -> tuple[str, ...]:
+    """The ranks that can go on a pile, from low to high."""
+    top = _to_beat(_still_there(pile, options), options)
+    return tuple(rank for rank in LOW_TO_HIGH if _goes_on(rank, top, options))
 
 
 def _plays_of(cards: tuple[Card, ...], pile: Sequence[str], options: Options) -> Iterator[Play]:
     rank = cards[0].rank
+    effect = next((power.help for power in POWERS if options[power.name] == rank), "")
     if rank == options["burn"]:
-        yield Play(cards, 1, "Removes the pile, and you go again.", removes_pile=True, goes_again=True)
+        yield Play(cards, 1, effect, removes_pile=True, goes_again=True)
         return
     lacking = _ROW - _in_a_row(rank, pile, options)
     if lacking > 1:
-        yield Play(cards[: lacking - 1], 1, _effect(rank, pile, options))
+        yield Play(cards[: lacking - 1], 1, effect)
     if len(cards) >= lacking:
-        again = options["four_goes_again"]
-        effect = f"Makes four {rank_plural(rank)} in a row, which removes the pile{', and you go again' * again}."
-        yield Play(cards, lacking, effect, removes_pile=True, goes_again=again)
+        yield Play(cards, lacking, four_in_a_row(options), removes_pile=True, goes_again=options["four_goes_again"])
 
 
-def _effect(rank: str, pile: Sequence[str], options: Options) -> str:
-    top = _to_beat([*pile, rank], options)
-    if top is None:
-        return "Resets the pile: anything goes next." if rank == options["reset"] else "Anything goes next."
-    stands_for = f"Stands for the {RANK_NAMES[top]}. " if top != rank else ""
-    return f"{stands_for}The next player needs {_wanted(top, options)}."
-
-
-def _wanted(top: str, options: Options) -> str:
-    card = f"{'an' if top in ('8', 'A') else 'a'} {RANK_NAMES[top]}"
-    if top == options["lower"]:
-        return f"{card} or lower"
-    return card if top == LOW_TO_HIGH[-1] else f"{card} or higher"
+def four_in_a_row(options: Options) -> str:
+    """What four of a rank do."""
+    if options["four_goes_again"]:
+        return _("Four in a row remove the pile, and you go again.")
+    return _("Four in a row remove the pile.")
 
 
 def _goes_on(rank: str, top: str | None, options: Options) -> bool:
@@ -113,11 +85,11 @@ def _in_a_row(rank: str, pile: Sequence[str], options: Options) -> int:
     return len(list(takewhile(rank.__eq__, reversed(pile))))
 
 
-def _still_there(pile: Sequence[Card], options: Options) -> list[str]:
+def _still_there(pile: Sequence[str], options: Options) -> list[str]:
     """The ranks played since the pile was last removed."""
     ranks: list[str] = []
-    for card in pile:
-        ranks.append(card.rank)
-        if card.rank == options["burn"] or _in_a_row(card.rank, ranks, options) == _ROW:
+    for rank in pile:
+        ranks.append(rank)
+        if rank == options["burn"] or _in_a_row(rank, ranks, options) == _ROW:
             ranks.clear()
     return ranks

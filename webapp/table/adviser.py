@@ -1,5 +1,6 @@
 """A page that answers a question about one player's hand, tapped or photographed. Its address holds all the input."""
 
+import hashlib
 from collections.abc import Callable, Collection, Mapping
 from urllib.parse import urlencode
 
@@ -11,6 +12,7 @@ from threesomes.rules.options import PACKS
 from threesomes.rules.parsing import codes
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import photos
+from threesomes.webapp.drafts import FormDraft, discard
 from threesomes.webapp.photos import jobs
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.table.play import page
@@ -33,10 +35,14 @@ def adviser_page(
     given = {name: value for name in ("tab", "hand", "spread", *fields) if (value := request.values.get(name))}
     spread = photos.load(given.get("spread", ""))
     hand = " ".join(codes(spread.cards)) if spread else given.get("hand", "")
+    draft = FormDraft(f"{game.id}/adviser", hashlib.sha256(_address(given).encode()).hexdigest())
+    form = draft.saved() if request.method == "GET" and draft.saved() else request.values
     answer, error = None, None
     try:
         if request.method == "POST":
-            return redirect(_address(_with_photo(game, given, jokers) if _photo_was_sent() else given), 303)
+            asked = _with_photo(game, given, jokers) if _photo_was_sent() else given
+            discard(draft.scope)
+            return redirect(_address(asked), 303)
         if hand and not (spread and spread.fault):
             answer = advise(hand)
     except (PhotoError, RuleError) as refusal:
@@ -45,13 +51,15 @@ def adviser_page(
         game,
         template,
         error=error,
-        form=request.values,
+        form=form,
+        draft=draft,
+        typed=form.get("hand", hand),
         answer=answer,
         spread=spread,
         hand=hand,
         jokers=jokers,
         # Sending the first tab with no hand yet moves on to the hand.
-        tab="hand" if given and not hand else given.get("tab", "table"),
+        tab=draft.saved().get("tab") or ("hand" if given and not hand else given.get("tab", "table")),
         here=_address(given),
         by_hand=_address({**given, "tab": "hand", "hand": hand, "spread": ""}),
         **context,

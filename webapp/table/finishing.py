@@ -1,7 +1,8 @@
-"""The form that Threesies and President share: a place for each player, given by tapping them in turn."""
+"""A form for games whose hands end in an order: a place for each player, given by tapping them in turn."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from werkzeug.datastructures import MultiDict
 
@@ -9,17 +10,23 @@ from threesomes.rules.engine import Game, Row
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.finishing import Finish
 from threesomes.rules.game import PlayerId, Position, State
+from threesomes.rules.messages import _
 from threesomes.rules.options import Options
 from threesomes.rules.values import whole_number
-from threesomes.rules.words import ordinal
-from threesomes.webapp.http.shapes import NAME, EntryShape, array, said
+from threesomes.rules.words import listed, ordinal
+from threesomes.webapp.http.models import Entry, Name
 from threesomes.webapp.table.view import GameView
 
 
+class Order(Entry):
+    """A hand, as the players from first out to last."""
+
+    order: list[Name]
+
+
 class FinishingView(GameView[State, Finish]):
-    stylesheets = ("widgets/hands.css",)
-    scripts = ("widgets/finishing.js",)
-    entry_shapes = (EntryShape("Threesies and President: a hand", {"order": said(array(NAME), "First out to last.")}),)
+    stylesheets: ClassVar[tuple[str, ...]] = ("widgets/hands.css",)
+    scripts: ClassVar[tuple[str, ...]] = ("widgets/finishing.js",)
 
     @abstractmethod
     def labels(self, order: Sequence[PlayerId], options: Options) -> Mapping[PlayerId, str]:
@@ -31,12 +38,13 @@ class FinishingView(GameView[State, Finish]):
         at: dict[int, PlayerId] = {}
         for player in position.seated:
             if typed := form.get(f"place-{player}", "").strip():
-                place = whole_number(typed, f"{names[player]}’s place", 1, last)
+                place = whole_number(typed, _("{name}’s place", name=names[player]), 1, len(position.totals))
                 if place in at:
-                    raise IllegalError(f"{names[at[place]]} and {names[player]} cannot both be {ordinal(place)}.")
+                    both = listed([names[at[place]], names[player]])
+                    raise IllegalError(_("{names} cannot both be {place}.", names=both, place=ordinal(place)))
                 at[place] = player
         order = [at[place] for place in sorted(at)]
-        if len(order) == last - 1 and last not in at:
+        if len(order) == last - 1 and len(position.totals) not in at:
             order += [player for player in position.seated if player not in order]
         return {"order": [names[player] for player in order]}
 

@@ -17,7 +17,7 @@ from threesomes.rules.messages import _
 from threesomes.rules.options import Choice, Number, Option, Options, Switch, Text
 from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.http.identity import browser_id
-from threesomes.webapp.http.navigation import this_page
+from threesomes.webapp.http.navigation import local_url, this_page
 from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
@@ -160,7 +160,7 @@ def _form(rules: Rules[Any, Any], fields: MultiDict[str, str], error: str | None
     texts = untouched | {name: fields.getlist(name)[-1] for name in untouched if name in fields}
     drawn = [option for option in rules.options if option not in goals and option.name not in view.own_options]
     folded = [option for option in drawn if not option.prominent]
-    page = fields.get("page", this_page())
+    page = local_url(fields.get("page")) or this_page()
     names = fields.getlist("player")
     rows = min(max(len(names) + ("more" in fields or "page" not in fields), rules.min_players), rules.max_players)
     return render_template(

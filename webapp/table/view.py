@@ -7,6 +7,7 @@ optionally `row.html` (a move in the history), `history.html` (in place of the l
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from flask import Blueprint, Flask, current_app
@@ -26,6 +27,11 @@ class Figure(NamedTuple):
 
     label: str
     value: str
+
+
+def mean_of(numbers: Sequence[int]) -> str:
+    """A figure's value."""
+    return _("{mean:.1f}", mean=fmean(numbers)) if numbers else "–"
 
 
 class Link(NamedTuple):

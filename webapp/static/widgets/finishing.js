@@ -24,14 +24,24 @@ function tap(button) {
   const place = Number(tapped.value);
   if (place) for (const field of fields.filter((later) => Number(later.value) >= place)) field.value = "";
   else tapped.value = String(1 + fields.filter((field) => field.value).length);
-  show(order);
+  const unplaced = fields.filter((field) => !field.value);
+  const isComplete = !place && unplaced.length <= 1;
+  if (isComplete) for (const last of unplaced) last.value = String(fields.length);
   tapped.dispatchEvent(new Event("input", { bubbles: true }));
-  if ("send" in order.dataset && fields.every((field) => field.value)) tapped.form?.requestSubmit();
+  if ("send" in order.dataset && isComplete) tapped.form?.requestSubmit();
+}
+
+/** @param {HTMLElement} order If somebody who had a place has left, those after them move up. */
+function closeUp(order) {
+  const placed = all(order, "input", HTMLInputElement).filter((field) => field.value);
+  placed.sort((a, b) => Number(a.value) - Number(b.value));
+  for (const [index, field] of placed.entries()) field.value = String(index + 1);
+  show(order);
 }
 
 /** @param {AbortSignal} signal */
 export function start(signal) {
   on(signal, "click", "[data-order] button", tap);
   on(signal, "input", "[data-order]", show);
-  all(document, "[data-order]").forEach(show);
+  all(document, "[data-order]").forEach(closeUp);
 }

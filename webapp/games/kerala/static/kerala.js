@@ -1,5 +1,5 @@
 // Kerala's hands: a keypad that steps from player to player, and tapped cards that add themselves up.
-import { all, find, on, one } from "../../../static/core/dom.js";
+import { all, find, on, one, word } from "../../../static/core/dom.js";
 import { announceInput, showPicker } from "../../../static/widgets/picker.js";
 
 const MOST_DIGITS = 3;
@@ -19,7 +19,7 @@ function nextEmpty() {
 
 function labelMainButton() {
   const button = find(document, "[data-next]");
-  if (button) button.textContent = openCards() ? "Done" : nextEmpty() ? "Next" : "Score";
+  if (button) button.textContent = word(openCards() ? "done" : nextEmpty() ? "next" : "score");
 }
 
 /** @param {Element} field */
@@ -62,8 +62,10 @@ function showHeld(row) {
   for (const card of cards) card.classList.add("small");
   one(row, "[data-held]").replaceChildren(...cards);
   /** @type {Record<string, number>} */
-  const named = { A: 1, J: 10, Q: 10, K: 10, Jk: Number(one(document, "[data-hands]").dataset.joker) };
-  const values = cards.map((card) => named[card.textContent ?? ""] ?? Number(card.textContent));
+  const named = { A: 1, J: 10, Q: 10, K: 10, JOKER: Number(one(document, "[data-hands]").dataset.joker) };
+  const values = cards
+    .map((card) => card.dataset.code?.replace(/[SHDC]$/, "") ?? "")
+    .map((rank) => named[rank] ?? Number(rank));
   return values.length ? String(values.reduce((sum, value) => sum + value)) : "";
 }
 
@@ -79,10 +81,26 @@ function keepInStep(row, { target }) {
   } else if (target === number) {
     cards.value = "";
     showHeld(row);
-  } else if (!number.value && !current()?.value) {
-    number.focus();
   }
+  warnOfHighCall();
   labelMainButton();
+}
+
+/** Hands that were keyed for the wrong players mostly show as a call above the limit. */
+function warnOfHighCall() {
+  const caller = find(document, "[data-hands] [name=caller]:checked", HTMLInputElement);
+  const value = Number(caller && one(caller.closest("li") ?? document, "[data-hand]", HTMLInputElement).value);
+  const warning = one(document, "[data-limit]");
+  const isHigh = caller && value > Number(warning.dataset.limit);
+  warning.textContent = isHigh ? word("high_call", { name: caller.value, value }) : "";
+}
+
+/** @param {HTMLElement} key A rank to add to one's own hand, or the key that takes the last away. */
+function pressRank(key) {
+  const field = one(document, "[name=hand]", HTMLInputElement);
+  const ranks = field.value.split(" ").filter(Boolean);
+  field.value = (key.dataset.rank ? [...ranks, key.dataset.rank] : ranks.slice(0, -1)).join(" ");
+  announceInput(field);
 }
 
 /** @param {HTMLElement} cards */
@@ -102,10 +120,12 @@ export function start(signal) {
   on(signal, "toggle", "[data-hands] details", followFold, { capture: true });
   on(signal, "focusin", "[data-hand]", makeCurrent);
   on(signal, "click", "[data-digit]", press);
+  on(signal, "click", "[data-rank]", pressRank);
   on(signal, "click", "[data-next]", (_, event) => moveOn(event));
   on(signal, "keydown", "[data-hand], [data-hands] [data-typed]", (_, event) => event.key === "Enter" && moveOn(event));
 
   all(document, "[data-hands] li").forEach(showHeld);
+  if (find(document, "[data-limit]")) warnOfHighCall();
   if (!find(document, "[data-keypad]")) return;
   for (const field of hands()) field.inputMode = "none";
   makeCurrent(nextEmpty() ?? hands()[0]);
