@@ -4,6 +4,8 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -75,9 +77,41 @@ def test_an_import_the_wrong_way_is_seen(edge):
     assert goes_the_wrong_way(*edge)
 
 
-def test_the_shared_parts_import_no_game():
-    shared = [edge for edge in EDGES if within(edge[0], "webapp.table") or within(edge[0], "webapp.sessions")]
-    assert [edge for edge in shared if any(within(edge[1], f"rules.{kind}") for kind in GAMES)] == []
+def game_of(name):
+    """The game whose folder a module is in, if any."""
+    return next((kind for kind in GAMES if kind in name.split(".")), None)
+
+
+def test_only_the_table_of_games_and_what_is_about_one_game_import_a_game():
+    importers = {importer for importer, imported in EDGES if game_of(imported) not in (None, game_of(importer))}
+    assert importers <= {"rules.__init__", "rules.games", "webapp.cli.cards", "webapp.cli.watch"}
+
+
+@pytest.mark.parametrize("kind", GAMES)
+def test_a_game_is_three_folders_with_the_same_file_names(kind):
+    expected = [
+        *(f"rules/{kind}/{name}.py" for name in ("game", "options")),
+        *(f"webapp/games/{kind}/{name}.py" for name in ("view", "routes", "entries")),
+        *(f"templates/{kind}/{name}.html" for name in ("table", "edit", "rules", "crib", "tile")),
+    ]
+    assert [name for name in expected if not (ROOT / name).is_file()] == []
+
+
+def test_there_is_no_import_loop():
+    modules = {name_of(path).removesuffix(".__init__") for path in SOURCE}
+    imports = defaultdict(set)
+    for importer, imported in EDGES:
+        module = imported if imported in modules else imported.rpartition(".")[0]
+        imports[importer.removesuffix(".__init__")] |= {module} & modules
+    assert set(TopologicalSorter(imports).static_order()) <= modules
+
+
+def test_templates_stay_within_120_columns():
+    lines = (
+        (path, line) for path in (ROOT / "templates").rglob("*.html") for line in path.read_text("utf-8").splitlines()
+    )
+    # An icon's path cannot be broken.
+    assert {path.name for path, line in lines if len(line) > 120 and not re.search(r'"M[\d.]', line)} == set()
 
 
 def test_all_sql_is_in_storage():

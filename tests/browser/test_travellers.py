@@ -28,7 +28,7 @@ def start(phone, kind, *names, **options):
 
 
 def key_in(phone, caller, *hands):
-    """Tap the caller, then use nothing but the keypad: the caller's hand first, and on round the table."""
+    """Tap the caller, then use nothing but the keypad: the hands in seat order."""
     phone.get_by_label(f"{caller} called").check()
     for hand in hands:
         for digit in str(hand):
@@ -45,14 +45,14 @@ def go_out(phone, *names):
 
 def test_kerala_to_its_end_by_keypad_then_an_edit_changes_a_halving_and_who_is_out(phone):
     start(phone, "kerala", "Ana", "Bo", "Cy", "Dee")
-    key_in(phone, "Bo", 4, 45, 48, 30)
+    key_in(phone, "Bo", 30, 4, 45, 48)
     expect_totals(phone, 30, 0, 45, 48)
     assert phone.evaluate("document.documentElement.scrollHeight") <= 844
-    key_in(phone, "Bo", 6, 40, 45, 20)
+    key_in(phone, "Bo", 20, 6, 40, 45)
     expect(phone.locator(".sums")).to_contain_text("30 + 20 = 50 halved to 25")
     key_in(phone, "Ana", 9, 3, 20, 5)
     expect(phone.locator(".sums")).to_contain_text("Still in: Ana, Bo and Dee")
-    key_in(phone, "Bo", 2, 10, 49)
+    key_in(phone, "Bo", 49, 2, 10)
     expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
     expect_totals(phone, 103, 0, 105, 108)
 
@@ -75,7 +75,10 @@ def test_kerala_to_its_end_by_keypad_then_an_edit_changes_a_halving_and_who_is_o
 def test_a_kerala_hand_from_a_photo_tapped_cards_and_a_number_survives_a_reload(phone):
     start(phone, "kerala", "Ana", "Bo", "Cy")
     phone.get_by_label("Cy called").check()
-    phone.locator("[data-digit='4']").click()
+    phone.get_by_label("Cy’s hand").fill("44")
+    expect(phone.locator(".high-call")).to_have_text("Cy called with 44, above the limit of 9.")
+    phone.get_by_label("Cy’s hand").fill("4")
+    expect(phone.locator(".high-call")).to_be_empty()
     phone.locator("summary[aria-label='Bo’s cards']").click()
     pick(phone, "KH 3S")
     expect(phone.get_by_label("Bo’s hand")).to_have_value("13")
@@ -91,39 +94,34 @@ def test_a_kerala_hand_from_a_photo_tapped_cards_and_a_number_survives_a_reload(
     tap(phone, "Should I call?")
     phone.get_by_label("I am Bo").check()
     tap(phone, "Next")
-    pick(phone, "AH 2S")
+    for rank in "A2":
+        phone.locator(f"[data-rank='{rank}']").click()
     tap(phone, "Should I call?")
     expect(phone.locator(".hero")).to_contain_text("A call on 3 will hardly ever fail")
 
 
 def test_threesies_to_its_end_with_a_slip_of_the_thumb_and_a_question(phone):
     start(phone, "threesies", "Ana", "Bo", "Cy", target=2)
-    go_out(phone, "Cy", "Cy", "Bo", "Ana", "Cy")
+    go_out(phone, "Cy", "Cy", "Bo", "Ana")
     expect(phone.locator(".sums h2")).to_have_text("Bo was first out, and Cy last")
-    tap(phone, "What can I play?")
-    pick(phone, "7S 3H")
-    tap(phone, "Next")
-    pick(phone, "KD 5C")
-    tap(phone, "Show my plays")
-    expect(phone.get_by_label("Your plays").get_by_role("img")).to_have_accessible_name("five of clubs")
-    tap(phone, "Back")
+    phone.locator(".ranks label", has_text="7").click()
+    expect(phone.locator(".ranks .dimmed")).to_have_text(["8", "9", "J", "Q", "K", "A"])
     go_out(phone, "Bo", "Cy")
-    tap(phone, "Record")
     expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
 
 
 def test_president_to_its_end_in_one_tap_a_player_with_an_edit(phone):
     start(phone, "president", "Ana", "Bo", "Cy", "Dee", target=4)
-    go_out(phone, "Bo", "Dee", "Ana", "Cy")
+    go_out(phone, "Bo", "Dee", "Ana")
     expect(phone.locator(".sums h2")).to_have_text("Cy deals, and Dee leads")
     expect_totals(phone, 0, 2, 0, 1)
     tap(phone, "History")
     phone.locator(".history a").click()
-    go_out(phone, "Dee", "Ana", "Dee", "Cy")
+    go_out(phone, "Dee", "Ana", "Dee")
     tap(phone, "Save")
     expect_totals(phone, 1, 2, 0, 0)
     tap(phone, "Back to the table")
-    go_out(phone, "Bo", "Cy", "Dee", "Ana")
+    go_out(phone, "Bo", "Cy", "Dee")
     expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
 
 
@@ -168,3 +166,18 @@ def test_with_two_packs_a_second_tap_on_a_key_adds_its_card_again(phone):
     for cards in ("8H", "8H 8H", ""):
         pick(phone, "8H")
         expect(phone.get_by_role("textbox", name="The lead")).to_have_value(cards)
+
+
+def test_after_the_first_out_has_left_the_next_tap_gives_the_next_place(phone):
+    table = Table(phone, "president", ["Ana", "Bo", "Cy", "Dee"])
+    go_out(phone, "Cy", "Ana")
+    table.enter({"leave": "Cy"})
+    expect(phone.locator("[data-place]")).to_have_text(["1", "", ""])
+
+
+def test_the_picker_shows_typed_cards_as_the_rules_read_them(phone):
+    phone.goto("/hand")
+    for typed, shown in {"٣h ten of clubs 9x": ["3H", "10C"], "h10 5": ["10H"]}.items():
+        phone.locator("[data-typed]").fill(typed)
+        expect(phone.locator("[data-chosen] .card")).to_have_count(len(shown))
+        assert [card.get_attribute("data-code") for card in phone.locator("[data-chosen] .card").all()] == shown

@@ -6,11 +6,18 @@ import random
 import pytest
 
 from tests.rules.random_play import random_change, random_game, random_move
+from tests.sixth_game.adding import add_snap
 from threesomes.rules import changes as log
 from threesomes.rules.engine import Game
 from threesomes.rules.entries import HouseRules, Pause, Resume, Seats
 from threesomes.rules.games import GAMES
 from threesomes.rules.transcript import MAX_ROWS_REPLAYED, Budget, read_game, rows_replayed, write_game
+
+
+@pytest.fixture(params=[*GAMES, "snap"])
+def kind(request, monkeypatch):
+    add_snap(monkeypatch)
+    return request.param
 
 
 def outcome(game):
@@ -32,7 +39,6 @@ def check_invariants(game):
     assert all(game.describe(row.entry) for row in game.rows)
 
 
-@pytest.mark.parametrize("kind", GAMES)
 def test_totals_always_equal_a_fresh_replay(kind):
     seen = set()
     for seed in range(8):
@@ -60,7 +66,6 @@ def test_totals_always_equal_a_fresh_replay(kind):
     assert (Seats in seen) != GAMES[kind].fixed_seats
 
 
-@pytest.mark.parametrize("kind", GAMES)
 def test_plain_play_ends_and_every_entry_reads_back_as_it_was_written(kind):
     for seed in range(4):
         rng = random.Random(seed)

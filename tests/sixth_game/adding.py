@@ -1,19 +1,24 @@
-"""Adds Snap from outside the package, as if its rules, its view and its templates lay where the others' do."""
+"""Adds Snap from outside the package, as if its three folders lay beside the other games'."""
 
+from importlib import import_module
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, FileSystemLoader
 
-from tests.sixth_game.rules import SNAP
-from threesomes.rules.games import GAMES
+from threesomes import rules
 from threesomes.webapp import create_app, games
 
 HERE = Path(__file__).parent
 
 
-def app_with_snap(settings, monkeypatch):
-    monkeypatch.setitem(GAMES, "snap", SNAP)  # The one line.
+def add_snap(monkeypatch):
+    monkeypatch.setattr(rules, "__path__", [*rules.__path__, str(HERE / "rules")])
     monkeypatch.setattr(games, "__path__", [*games.__path__, str(HERE / "games")])
+    monkeypatch.setitem(rules.GAMES, "snap", import_module("threesomes.rules.snap.game").SNAP)  # The one line.
+
+
+def app_with_snap(settings, monkeypatch):
+    add_snap(monkeypatch)
     app = create_app(settings)
     app.jinja_loader = ChoiceLoader([app.jinja_loader, FileSystemLoader(HERE / "templates")])
     return app

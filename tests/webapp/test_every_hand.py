@@ -1,5 +1,6 @@
 """Every Kerala hand in one photo."""
 
+import html
 import re
 
 import pytest
@@ -69,7 +70,7 @@ def test_a_hand_and_a_card_can_be_moved(client, monkeypatch):
     table.give("ace of spades", "Ana")
     table.give("king of hearts", "Bo")
     address = link(table.page, "Change the three of diamonds")
-    table.send(address, group=re.search(r'name="group" value="(\d)"><bdi>Cy', client.get(address).text)[1])
+    table.send(address, group=re.search(r'name="group" value="(\d)">\s*<bdi>Cy', client.get(address).text)[1])
     assert table.score() == {"Ana": "AS", "Bo": "KH 9D", "Cy": "3D QC 5S"}
 
 
@@ -82,12 +83,37 @@ def test_a_hand_that_was_found_in_two_pieces_is_put_together(client, monkeypatch
     assert table.score()["Ana"] == "AS 3D 2C"
 
 
-def test_a_hand_that_is_not_in_the_photo_is_asked_for_on_the_keypad(client, monkeypatch):
-    table = Table(client, monkeypatch, {(100, 400): "AS", (900, 400): "KH"})
+TWO_HANDS = {(100, 400): "AS", (900, 400): "KH"}
+
+
+def keep(client, page, action, **typed):
+    """What the page's script does as a form is filled in."""
+    client.post(
+        html.unescape(re.search(r'data-keep="([^"]*)"', page.text)[1]), data=hidden_fields(page, action) | typed
+    )
+
+
+def test_a_hand_that_the_photo_lacks_is_asked_for_and_no_owner_is_guessed(client, monkeypatch):
+    game = start(client, "kerala", PLAYERS)
+    keep(client, client.get(f"/games/{game['id']}"), "/entries", **{"hand-1": "7"})
+    table = Table(client, monkeypatch, TWO_HANDS, game=game)
     table.give("ace of spades", "Ana")
-    assert not table.score()
-    assert "There is no hand for Cy" in words(table.page)
-    assert 'name="cards-1" value="KH"' in table.page.text
+    assert ">Score<" not in table.page.text
+    table.give("king of hearts", "Cy")
+    assert 'name="hand-1" value="7"' in table.page.text
+    table.send(table.path, caller="Ana", **hidden_fields(table.page, table.path), **{"hand-1": "7"})
+    assert fetch(client, game)["entries"][0]["hands"] == {"Ana": ["AS"], "Bo": 7, "Cy": ["KH"]}
+
+
+def test_the_sums_and_the_caller_outlive_a_corrected_card_and_go_on_to_the_keypad(client, monkeypatch):
+    table = Table(client, monkeypatch)
+    table.give("ace of spades", "Ana")
+    keep(client, table.page, table.path, caller="Bo")
+    table.send(link(table.page, "Change the three of diamonds"), card="4D")
+    assert re.findall(r'name="caller" value="(\w+)"[^>]* checked', table.page.text) == ["Bo"]
+    table.send(f"{table.path}/keypad", caller="Bo", **hidden_fields(table.page, table.path))
+    assert re.findall(r'name="hand-\d" value="(\d*)"', table.page.text) == ["5", "15", "19"]
+    assert re.findall(r'name="caller" value="(\w+)"[^>]* checked', table.page.text) == ["Bo"]
 
 
 def test_a_photo_with_no_cards_is_no_dead_end(client, monkeypatch):

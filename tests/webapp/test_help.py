@@ -45,12 +45,25 @@ def test_every_game_has_a_pictured_page_that_says_which_points_are_our_defaults(
         ("threed", {"columns": True}, ["A column counts too yes default: no"]),
         ("kerala", {"preset": "yaniv", "penalty": 25}, ["7 or less", "100 or 200", "25 default: 30", "1 changed"]),
         ("threesies", {"mirror": "8", "lower": None}, ["from 3 up", "[eight of hearts]", "No rank default: Seven"]),
-        ("president", {"scum": "<Cook>", "hands": 5}, ["the last is <Cook>", "after 5 hands"]),
+        ("president", {"scum": "<Cook>", "hands": 5}, ["last is <Cook>", "after 5 hands"]),
     ],
 )
 def test_a_page_shows_this_game_s_house_rules(rules_page, kind, options, said):
     page = rules_page(kind, **options)
     assert [part for part in said if part not in page] == []
+
+
+def test_every_game_has_a_crib_one_tap_from_its_table(client):
+    for kind in GAMES:
+        table = client.get(f"/games/{start(client, kind, PLAYERS)['id']}").text
+        crib = client.get(re.search(r'href="([^"]*)" aria-label="How to play"', table)[1])
+        assert crib.text.count("<figure") >= 3
+
+
+def test_yaniv_has_its_runs_and_its_draw_from_the_discards_and_each_game_its_other_names(rules_page):
+    assert all(said in rules_page("kerala", preset="yaniv") for said in ("throw a run", "of the last throw"))
+    assert "throw a run" not in rules_page("kerala")
+    assert "Palace" in rules_page("threesies")
 
 
 def test_an_unknown_game_has_no_rules(client):
@@ -95,9 +108,10 @@ def test_the_pack_lasts_as_long_as_is_said(rules_page):
 
 @pytest.mark.parametrize("options", [{}, {"preset": "yaniv"}, {"penalty": 5}])
 def test_the_pictured_kerala_hands_score_as_they_are_said_to(examples, options):
-    (counted, hand), (called, shown) = examples("kerala", **options)
+    (counted, hand), *others = examples("kerala", **options)
+    called, shown = next(example for example in others if "Ana calls" in example[0])
     game = Game.new(GAMES["kerala"], PLAYERS[:2], options)
-    assert numbers(counted) == [value_of(parse_cards(hand), game.options)]
+    assert numbers(counted)[-1:] == [value_of(parse_cards(hand), game.options)]
     hands = {"Ana": parse_cards(shown[:2]), "Bo": parse_cards(shown[2:])}
     totals = game.add({"caller": "Ana", "hands": hands}).position.totals
     assert numbers(called) == [*(value_of(cards, game.options) for cards in hands.values()), *totals.values()]
@@ -117,7 +131,7 @@ def test_the_president_s_titles_score_as_they_are_said_to(rules_page):
 
 @pytest.mark.parametrize("options", [{}, {"reset": "5", "mirror": "8", "lower": "9", "burn": "J"}])
 def test_the_pictured_special_cards_are_this_game_s(examples, options):
-    *special, four = [parse_cards(shown) for _, shown in examples("threesies", **options)]
+    _, *special, four = [parse_cards(shown) for _, shown in examples("threesies", **options)]
     rules = GAMES["threesies"].read_options(options)
     ranks = [rules[power] for power in ("reset", "mirror", "lower", "burn")]
     assert [card.rank for (card,) in special] == ranks

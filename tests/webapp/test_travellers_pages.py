@@ -7,7 +7,9 @@ import pytest
 
 from tests.scenes import photo_of
 from tests.webapp.pages import hidden_fields, words
+from tests.webapp.readings import any_photo, seen, will_read
 from tests.webapp.tables import enter, fetch, start
+from threesomes.vision.reading import Reading
 
 PLAYERS = ["Ana", "Bo", "Cy"]
 
@@ -32,7 +34,7 @@ def test_a_kerala_hand_takes_numbers_and_cards_and_shows_its_arithmetic(client):
     for said in ("Cy’s call failed: Ana held 5", "39 + 11 = 50 halved to 25", "90 + 8 + 20 penalty = 118 out"):
         assert said in page
     assert "Still in: Ana and Bo" in page
-    assert "Halved by a hand of 25, or a failed call on 5" in page
+    assert "A hand of 25 would halve it. A failed call on 5 would halve it." in page
     assert fetch(client, game)["entries"][-1]["hands"] == {"Ana": 5, "Bo": ["KH", "AS"], "Cy": 8}
 
 
@@ -72,16 +74,34 @@ def test_the_one_player_left_was_last_out_and_president_says_what_follows(client
 
 def test_should_i_call_gives_the_chance_the_cost_and_the_assumption(client):
     game = enter(client, start(client, "kerala", PLAYERS), hand(1, 45, 2), hand(1, 35, 2))
-    page = words(ask(client, game, "call", me=1, hand="AH 2S 4D", **{"holds-0": 2, "holds-2": 3}))
-    for said in ("chance that a call on 7 fails", "27 points, taking you from 80 to 107: you would be out", "assumes"):
+    page = words(ask(client, game, "call", me=1, hand="A 2 4", **{"holds-0": 2, "holds-2": 3}))
+    for said in ("chance that a call on 7 fails", "from 80 to 107. You would be out", "assumes"):
         assert said in page
     assert "Not yet: you hold 12" in words(ask(client, game, "call", me=1, hand="12"))
 
 
-def test_what_can_i_play_follows_the_table_s_own_ranks(client):
-    page = words(ask(client, start(client, "threesies", mirror="8"), "plays", pile="7S 8H", hand="KD 3C"))
-    assert "1 play [seven of spades] [eight of hearts] The eight stands for the seven." in page
-    assert "[three of clubs] The next player needs a three or higher." in page
+def test_each_top_of_the_pile_lights_the_ranks_that_go_on_it_under_the_table_s_own_rules(client):
+    page = client.get(f"/games/{start(client, 'threesies', mirror='8')['id']}").text
+    takes = dict(re.findall(r'name="top" value="(\w+)" data-takes="([^"]*)"', page))
+    assert (takes["7"], takes["K"], takes["8"]) == ("2 3 4 5 6 7 8 10", "2 8 10 K A", "")
+
+
+@pytest.mark.parametrize(("top", "plays"), [("9", ["nine of hearts", "king of diamonds"]), ("A", []), ("3", [])])
+def test_a_photographed_hand_gives_its_plays_unless_a_mirror_hides_the_card_that_counts(
+    client, monkeypatch, top, plays
+):
+    cards = tuple(seen(code, (100 * place, 100)) for place, code in enumerate(["5C", "9H", "KD"]))
+    will_read(monkeypatch, Reading(1200, 900, cards))
+    page = ask(client, start(client, "threesies"), "plays", top=top, photo=any_photo())
+    listed = "".join(re.findall(r'<ul class="list plays".*?</ul>', page.text, re.S))
+    assert re.findall(r'role="img" aria-label="([^"]*)"', listed) == plays
+    assert ("take the pile" in words(page)) == (top == "A")
+
+
+def test_the_places_close_up_when_the_first_out_has_left(client):
+    game = enter(client, start(client, "president", [*PLAYERS, "Dee"]), {"leave": "Cy"})
+    send(client, game, {"place-0": "2", "place-3": "3", "place-1": "4"})
+    assert fetch(client, game)["entries"][-1]["order"] == ["Ana", "Dee", "Bo"]
 
 
 def test_what_beats_this_reads_a_photographed_hand(client):
@@ -97,8 +117,6 @@ def test_what_beats_this_reads_a_photographed_hand(client):
         ("kerala", "call", {"hand": "7"}, "Tap your own name"),
         ("kerala", "call", {"hand": "7", "me": "0", "holds-1": "9"}, "Bo’s cards must be from 1 to 5"),
         ("kerala", "call", {"hand": "9X", "me": "0"}, "Check your hand."),
-        ("threesies", "plays", {"hand": "9S", "pile": "9S"}, "is in the pile and the hand"),
-        ("threesies", "plays", {"hand": "9X"}, "Check your hand"),
         ("president", "plays", {"hand": "KS", "lead": "4S 5S"}, "all of one rank"),
     ],
 )
@@ -108,37 +126,21 @@ def test_an_adviser_names_bad_input_and_keeps_it(client, kind, page, fields, mes
     assert f'name="hand" value="{fields["hand"]}"' in reply.text
 
 
-def test_with_only_a_mirror_on_the_pile_the_adviser_asks_what_is_under_it(client):
-    game = start(client, "threesies")
-    page = ask(client, game, "plays", pile="3H", hand="5C KD")
-    assert ("What is under it?" in words(page), "Anything goes" in words(page)) == (True, False)
-    asked = {"pile": "3H", "hand": "5C KD"}
-    under, bare = (client.get(page.request.path, query_string=asked | more) for more in ({"under": "9S"}, {"whole": 1}))
-    assert "1 play [nine of spades] [three of hearts] The three stands for the nine." in words(under)
-    assert "2 plays [three of hearts] Anything goes." in words(bare)
-
-
-def test_a_pair_that_makes_four_in_a_row_is_called_both(client):
-    assert "Both. Makes four nines" in words(
-        ask(client, start(client, "threesies"), "plays", pile="9S 9H", hand="9D 9C")
-    )
-
-
 def test_once_the_president_has_left_the_new_titles_carry_no_old_points(client):
     game = enter(client, start(client, "president", [*PLAYERS, "Dee"]), {"order": [*PLAYERS, "Dee"]}, {"leave": "Ana"})
     assert "Bo President Cy Citizen Dee Scum" in words(client.get(f"/games/{game['id']}"))
 
 
-def test_the_tally_of_first_outs_ignores_an_adjustment(client):
+def test_the_tally_of_last_outs_ignores_an_adjustment(client):
     game = enter(
         client, start(client, "threesies"), {"order": ["Ana", "Bo"]}, {"adjust": {"player": "Bo", "points": 2}}
     )
-    assert "Last out Ana 1 0 Bo 0 1" in words(client.get(f"/games/{game['id']}"))
+    assert "Last out so far: Bo 1" in words(client.get(f"/games/{game['id']}"))
 
 
 def test_only_a_halving_that_a_likely_hand_reaches_is_pointed_out(client):
     page = words(client.get(f"/games/{enter(client, start(client, 'kerala', PLAYERS), hand(1, 5, 30))['id']}"))
-    assert re.findall(r"Halved by a hand of (\d+)", page) == ["20"]
+    assert re.findall(r"A hand of (\d+) would halve", page) == ["20"]
 
 
 def test_a_call_that_can_hardly_fail_is_given_no_figure(client):

@@ -5,7 +5,7 @@ from threesomes.rules.games import GAMES
 
 
 def front(phone):
-    for path in ("/", "/nowhere", "/rules", "/hand"):
+    for path in ("/", "/nowhere", "/rules", "/language", "/hand"):
         phone.goto(path)
         yield path
 
@@ -13,7 +13,7 @@ def front(phone):
 def every_game(phone):
     """A new game joins the tour by being in the table of games."""
     for kind, rules in GAMES.items():
-        for path in (f"/new/{kind}", f"/rules/{kind}"):
+        for path in (f"/new/{kind}", f"/rules/{kind}", f"/rules/{kind}/crib"):
             phone.goto(path)
             yield path
         table = Table(phone, kind, NAMES[: rules.max_players])

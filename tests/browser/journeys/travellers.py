@@ -1,6 +1,6 @@
 """Kerala 9's, Threesies and President."""
 
-from tests.browser.actions import pick, send_photo, settle, tap
+from tests.browser.actions import send_photo, settle, tap
 from tests.browser.tour import NAMES, Table
 from tests.scenes import photo_of
 
@@ -22,29 +22,33 @@ def kerala(phone):
     hands = [(4, 30, 45, ["KH", "3S"]), (9, 20, 2, 40)]
     table.enter(*({"caller": "Ana", "hands": dict(zip(NAMES, held, strict=True))} for held in hands))
     yield "sums"
-    yield from _questions(table, "/kerala/call", "hand=AH2S&me=1")
+    yield from _questions(table, "/kerala/call", "hand=A+2&me=1")
     yield from table.look_back(1)
     yield from table.end()
 
 
-def finishing_games(phone):
-    for kind, question in {"threesies": "pile=7S3H&hand=KD5C2S10H", "president": "lead=7S7H&hand=KDKC2S2H3D"}.items():
-        table = Table(phone, kind)
-        yield f"{kind} table"
-        table.enter({"order": NAMES[::-1]})
-        yield f"{kind} in play"
-        if kind == "threesies":
-            table.open("/threesies/plays?pile=3H&hand=KD")
-            yield "under the mirror"
-        for steps in (_questions(table, f"/{kind}/plays", question), table.look_back(1), table.end()):
-            yield from (f"{kind} {name}" for name in steps)
+def threesies(phone):
+    table = Table(phone, "threesies")
+    table.enter({"order": NAMES[::-1]})
+    phone.locator(".ranks label", has_text="7").click()
+    yield "in play"
+    send_photo(phone, photo_of("AS 5H 9C QD"))
+    yield "plays"
+    yield from table.look_back(1)
+
+
+def president(phone):
+    table = Table(phone, "president")
+    table.enter({"order": NAMES[::-1]})
+    yield "in play"
+    yield from _questions(table, "/president/plays", "lead=7S7H&hand=KDKC2S2H3D")
+    yield from table.end()
 
 
 def _questions(table, page, question):
     table.open(page)
     yield "question"
     tap(table.phone, "Next")
-    pick(table.phone, "AD")
     yield "own hand"
     table.open(f"{page}?{question}")
     yield "answer"

@@ -109,7 +109,7 @@ def test_jokers_are_none_or_in_yaniv_two_worth_0():
     assert totals(("joker 2S", "joker 3S", 9), preset="yaniv") == [0, 3, 9]
     with pytest.raises(RuleError, match="no jokers"):
         play(("joker 2S", 5, 9))
-    with pytest.raises(RuleError, match="2 jokers, but there are 3 in Ana’s hand and Bo’s hand"):
+    with pytest.raises(RuleError, match="more jokers in Ana’s hand and Bo’s hand than the pack has"):
         play(("joker joker", "joker", 9), preset="yaniv")
 
 

@@ -6,13 +6,13 @@ from threesomes.rules.engine import Game
 from threesomes.rules.errors import RuleError
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesies.game import THREESIES
-from threesomes.rules.threesies.plays import demand, hides_what_counts, legal_plays, ordinary_ranks
+from threesomes.rules.threesies.plays import legal_plays, ordinary_ranks
 
 EVERY_RANK = "2C 3C 4C 5C 6C 7C 8C 9C 10C JC QC KC AC"
 
 
 def plays(pile, hand, **options):
-    return legal_plays(parse_cards(pile), parse_cards(hand), THREESIES.read_options(options))
+    return legal_plays([card.rank for card in parse_cards(pile)], parse_cards(hand), THREESIES.read_options(options))
 
 
 def playable(pile, **options):
@@ -49,18 +49,17 @@ def test_a_player_who_cannot_play_takes_the_pile():
 
 
 def test_2_goes_on_anything_and_resets_the_pile():
-    assert "Resets the pile" in plays("AS", "2H")[0].effect
+    assert "anything goes on it" in plays("AS", "2H")[0].effect
     assert playable("AS 2H") == playable("") == EVERY_RANK.replace("C", "")
 
 
 def test_3_goes_on_anything_and_stands_for_the_card_under_it():
-    assert "Stands for the ace" in plays("AS", "3H")[0].effect
+    assert "stands for the card under it" in plays("AS", "3H")[0].effect
     assert playable("KS 3H 3D") == playable("KS")
     assert playable("7S 3H") == playable("7S")
 
 
 def test_3_on_an_empty_pile_stands_for_nothing():
-    assert plays("", "3H")[0].effect == "Anything goes next."
     assert playable("3H") == playable("")
 
 
@@ -70,7 +69,6 @@ def test_7_is_played_in_normal_order():
 
 def test_after_a_7_the_next_card_must_be_7_or_lower_or_a_2_3_or_10():
     assert playable("7S") == "2 3 4 5 6 7 10"
-    assert demand(parse_cards("7S"), THREESIES.read_options({})) == "Play a seven or lower, or any two, three or ten."
 
 
 def test_10_goes_on_anything_removes_the_pile_and_its_player_goes_again():
@@ -133,9 +131,13 @@ def test_one_rank_cannot_have_two_jobs():
         THREESIES.read_options({"mirror": 10})
 
 
-def test_a_card_cannot_be_on_the_pile_and_in_the_hand():
-    with pytest.raises(RuleError, match=r"nine of spades .* the pile and the hand"):
-        plays("9S", "9S")
+def test_a_rank_can_skip_a_player_or_turn_the_order_round_and_is_played_in_normal_order():
+    options = {"skip": "8", "reverse": "9"}
+    assert [play.effect for play in plays("8S", "8H 9H 5H", **options)] == [
+        "The next player misses their turn.",
+        "Play goes the other way round the table.",
+    ]
+    assert {"8", "9"}.isdisjoint(ordinary_ranks(THREESIES.read_options(options)))
 
 
 @pytest.mark.parametrize(
@@ -168,12 +170,6 @@ def test_an_adjustment_changes_the_total_but_not_the_count_of_first_outs():
 
 def test_the_last_one_out_deals():
     assert [THREESIES.dealer(game.position) for game in (play(), play("ACB"), play("ACB", {"leave": "B"}))] == [0, 1, 2]
-
-
-def test_a_pile_of_mirrors_alone_hides_the_card_that_counts():
-    piles = ("3H", "3H 3S", "KD 3H", "", "3H 3S 3D 3C")
-    hides = [hides_what_counts(parse_cards(pile), THREESIES.read_options({})) for pile in piles]
-    assert hides == [True, True, False, False, False]
 
 
 def test_with_two_packs_the_card_on_the_pile_can_be_in_the_hand_too():

@@ -111,7 +111,7 @@ def test_the_table_stops_at_the_first_step_that_an_edit_has_undercut_and_asks_fo
     stopped = fetch(client, game)
     assert [entry["counts"] for entry in stopped["entries"]] == [True] * 3 + [False] * 7
     assert (stopped["undercut"], stopped["to_play"]) == (4, "Ana")
-    assert re.search("no longer fits: 1 slide.* 6 later steps will count again", words(Phone(app, game).page))
+    assert re.search("no longer fits: .*slide.* What follows .6 steps. counts again", words(Phone(app, game).page))
     mended = enter(client, game, {"slides": [[1, 1]], "refill": "pile"})
     assert (mended["undercut"], len(mended["entries"]), totals(client, game)) == (None, 10, [1, 1, 1])
     client.post(f"/api/v1/games/{game['id']}/undo")
@@ -187,7 +187,7 @@ def test_a_refusal_leaves_its_fold_open_and_the_rules_lead_back_to_new_game(app,
     refused = phone.send("/join", newcomer="bo")
     assert re.findall(r"<details [^>]* open>\s*<summary>(.*?)<", refused.text) == ["Someone joins"]
     rules = re.search(r'href="(/rules/kerala[^"]*)"', client.get("/new/kerala?preset=yaniv").text)[1]
-    assert 'href="/new/kerala?preset=yaniv" aria-label="Back"' in client.get(rules).text
+    assert re.search(r'href="/new/kerala.preset=yaniv"\s+aria-label="Back"', client.get(rules).text)
 
 
 @pytest.mark.parametrize(

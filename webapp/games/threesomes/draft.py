@@ -12,7 +12,7 @@ from threesomes.rules.engine import Game
 from threesomes.rules.game import PlayerId, StoredCard
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
-from threesomes.rules.threesomes.gaps import fewest_missed
+from threesomes.rules.threesomes.gaps import may_have_missed
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, after_correction
 from threesomes.rules.threesomes.turns import Preview, preview
 from threesomes.webapp import drafts, photos
@@ -97,9 +97,7 @@ class Pending:
     @property
     def seems_to_skip(self) -> bool:
         """Whether more cards have changed than the turns on record explain, and nobody has said why."""
-        return not (self.progress.nothing_missed or self.overtaken) and bool(
-            fewest_missed(self.game.position, self.spread.cards)
-        )
+        return not (self.progress.nothing_missed or self.overtaken) and may_have_missed(self.game, self.spread.cards)
 
     @property
     def overtaken(self) -> bool:

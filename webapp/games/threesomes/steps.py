@@ -154,7 +154,7 @@ def missed(game_id: str) -> ResponseReturnValue:
             game = record_entry(game, GAP, key=None, version=game.version)
     except RuleError as error:
         return _refused(game_id, error)
-    replace(pending, game=game).given_to(None)
+    replace(pending, game=game, progress=replace(pending.progress, nothing_missed=True)).given_to(None)
     return _to_turn(game)
 
 

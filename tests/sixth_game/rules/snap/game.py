@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from threesomes.rules.errors import IllegalError
 from threesomes.rules.game import Outcome, Rules
-from threesomes.rules.options import Number
+from threesomes.rules.options import TIME_LIMIT, Number
 from threesomes.rules.values import fields
 
 
@@ -16,8 +17,10 @@ class SnapRules(Rules):
     kind = "snap"
     title = "Snap"
     blurb = "Call first"
-    unit = "call"
-    options = (Number("target", 2, "Target", "The first to call this often wins.", low=1, high=20),)
+    options = (
+        Number("target", 2, "Target", "The first to call this often wins.", low=1, high=20, changeable=True),
+        TIME_LIMIT,
+    )
     move_type = Call
 
     def start(self, options, players, starter):
@@ -30,6 +33,8 @@ class SnapRules(Rules):
         return {"snapper": names[move.player]}
 
     def play(self, position, move):
+        if move.player not in position.seated:
+            raise IllegalError("They were not in the game by then.")
         return Outcome(None, {move.player: 1})
 
     def describe(self, move, names):
