@@ -2,7 +2,6 @@
 
 import gettext
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Final
 
@@ -14,6 +13,7 @@ LANGUAGES: Final[Mapping[str, str]] = {
     # One line a language, under its own name. Its catalogue is catalogues/CODE.po.
     "en": "English",
 }
+LOADED: Final = {"en": Language(ENGLISH)}
 COOKIE: Final = "language"
 CATALOGUES: Final = Path(__file__).with_name("catalogues")
 
@@ -27,12 +27,12 @@ def language_code() -> str:
     return str(code)
 
 
-@cache
 def language_of(code: str) -> Language:
-    if code == "en":
-        return Language(ENGLISH)
-    with (CATALOGUES / f"{code}.mo").open("rb") as compiled:
-        return Language(gettext.GNUTranslations(compiled))
+    """A catalogue is read when its language is first asked for."""
+    if code not in LOADED:
+        with (CATALOGUES / f"{code}.mo").open("rb") as compiled:
+            LOADED[code] = Language(gettext.GNUTranslations(compiled))
+    return LOADED[code]
 
 
 def _asked_for() -> str:
