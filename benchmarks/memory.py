@@ -20,8 +20,9 @@ from PIL import ExifTags, Image
 from tests.servers import Server, photo_upload
 from threesomes.rules.cards import PACK
 from threesomes.training.sample import render_hand
-from threesomes.vision.decoding.apart import most_pixels
-from threesomes.vision.photo import MAX_BYTES, MAX_JPEG_PIXELS, MAX_OTHER_PIXELS
+from threesomes.vision.decoding.apart import MOST_BYTES
+from threesomes.vision.decoding.converter import MAX_JPEG_PIXELS, MAX_OTHER_PIXELS, most_pixels
+from threesomes.vision.errors import MAX_BYTES
 
 STATED_MB = 450
 
@@ -43,7 +44,7 @@ class PeakMemory:
         while not self._done.wait(_SAMPLE_SECONDS):
             with suppress(psutil.Error):
                 # Until it has started its own program, a child shows the worker's memory.
-                decoders = [child for child in self._worker.children() if "-I" in child.cmdline()]
+                decoders = [child for child in self._worker.children() if "-P" in child.cmdline()]
                 held = sum(process.memory_info().rss for process in (self._worker, *decoders))
                 self.megabytes = max(self.megabytes, held // 10**6)
 
@@ -67,7 +68,7 @@ def _picture(kind: str, mode: str, pixels: int, weight: int = 0, **options: Any)
 
 
 def _largest(name: str, mode: str, weight: int, **options: Any) -> bytes:
-    return _picture(name.replace("HEIC", "HEIF"), mode, most_pixels(name, weight), weight, **options)
+    return _picture(name, mode, most_pixels(name, MOST_BYTES - 2 * weight), weight, **options)
 
 
 _PICTURES: dict[str, Callable[[], bytes]] = {
@@ -79,7 +80,7 @@ _PICTURES: dict[str, Callable[[], bytes]] = {
     "webp": lambda: _largest("WEBP", "RGB", 2_000_000, method=0),
     "avif": lambda: _largest("AVIF", "RGB", 3_000_000, speed=10),
     "tiff": lambda: _largest("TIFF", "RGB", 30_000_000, compression="tiff_lzw"),
-    "heic": lambda: _largest("HEIC", "RGB", 15_000_000, quality=50, enc_params={"preset": "ultrafast"}),
+    "heic": lambda: _largest("HEIF", "RGB", 15_000_000, quality=50, enc_params={"preset": "ultrafast"}),
 }
 
 

@@ -6,15 +6,21 @@ import json
 import os
 import re
 import signal
+import socket
 import ssl
 import subprocess
 import sys
-from contextlib import closing, suppress
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
+from flask import Flask
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
+
+from threesomes.webapp.serve.worker import Worker
 
 Upload = tuple[str, bytes]
 """A request's content type and body."""
@@ -32,15 +38,31 @@ def stalled_upload() -> bytes:
     return head.encode() + body[:20_000]
 
 
+@contextmanager
+def serving(app: Flask, *, patience: float = 60, most_clients: int = 100) -> Iterator[int]:
+    """One worker on a thread of this process. Gives its port."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        worker = Worker(app, listener, None, most_clients)
+        worker.config.timeout_keep_alive = patience  # type: ignore[assignment]
+        thread = threading.Thread(target=worker.work)
+        port = listener.getsockname()[1]
+        thread.start()
+        try:
+            yield port
+        finally:
+            worker.should_exit = True
+            thread.join()
+
+
 class Server:
     """`threesomes serve` in a process group of its own. It listens at once, and answers when a worker is up."""
 
     def __init__(
-        self, data_dir: Path | str, database_url: str | None = None, *, waitress: bool = False, **settings: object
+        self, data_dir: Path | str, database_url: str | None = None, *, alone: bool = False, **settings: object
     ) -> None:
-        """`waitress` runs it as on Windows and macOS."""
-        as_elsewhere = "server._WAITRESS_PLATFORMS = (sys.platform,); " if waitress else ""
-        imports = "import sys; from threesomes.webapp.cli import main; from threesomes.webapp.serve import server"
+        """`alone` runs it without gunicorn, as on Windows and macOS."""
+        as_elsewhere = "server._HAS_GUNICORN = False; " if alone else ""
+        imports = "from threesomes.webapp.cli import main; from threesomes.webapp.serve import server"
         program = f"{imports}; {as_elsewhere}main()"
         environment = {name: value for name, value in os.environ.items() if not name.startswith("THREESOMES_")}
         environment |= {f"THREESOMES_{name.upper()}": str(value) for name, value in settings.items()}
@@ -97,6 +119,12 @@ class Server:
             )
             reply = connection.getresponse()
             return reply.status, json.load(reply)
+
+    def hold(self, path: str, **headers: str) -> http.client.HTTPConnection:
+        """Send a GET, and leave its reply for `getresponse`."""
+        connection = self.connect()
+        connection.request("GET", path, headers=headers)
+        return connection
 
     def kill(self) -> None:
         """kill -9, to the server and all its workers."""

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.scenes import photo_of
-from threesomes.webapp.photos import jobs
+from threesomes.webapp.photos import jobs, server_runner
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"
 
@@ -72,7 +72,7 @@ def test_a_damaged_photo_is_read_or_refused(client):
 
 
 def test_a_photo_that_waits_too_long_is_told_to_try_again_while_scoring_goes_on(app, client, monkeypatch):
-    monkeypatch.setattr(jobs, "LONGEST_WAIT", 0.01)
+    monkeypatch.setattr(server_runner, "LONGEST_WAIT", 0.01)
     with app.app_context(), jobs.slot():
         busy = recognise(client, blank())
         scored = client.post("/api/v1/threesomes/analyse", json={"cards": HAND})

@@ -19,7 +19,8 @@ from threesomes.webapp.api.game_replies import summary_json as summary_json
 from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import known_browser_id
 from threesomes.webapp.http.models import Fields, Id, Name, Write, house_rules
-from threesomes.webapp.storage import game_store
+from threesomes.webapp.http.waiting import unchanged
+from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
 from threesomes.webapp.table import clock
 
@@ -59,6 +60,7 @@ class NewGame(Write):
 
 class Seen(Fields):
     seen: str = Field(default="", description="The version that the caller has. While it stands, the reply is 204.")
+    wait: float = Field(default=0, ge=0, description="Seconds to wait for another version. Over 30 counts as 30.")
 
 
 class Onward(Fields):
@@ -94,9 +96,12 @@ def create(body: NewGame) -> ResponseReturnValue:
     replies={200: Game, 204: None},
     links=dict.fromkeys(("editEntry", "insertEntry", "deleteEntry"), _FIRST_ENTRY),
 )
-def read(game_id: str, query: Seen) -> Response | None:
-    game = game_store().get(game_id)
-    return None if query.seen == str(game.version) else game_reply(game)
+def read(game_id: str, query: Seen) -> Response:
+    if query.seen:
+        session = session_store().of_game(game_id)
+        if query.seen == str(session.games[game_id]):
+            return unchanged(session, game_id, query.wait)
+    return game_reply(game_store().get(game_id))
 
 
 @blueprint.operation(

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.webapp.http.navigation import local_url
+from threesomes.webapp.http.navigation import local_url, this_page
 from threesomes.webapp.http.network import origin, own_https
 
 blueprint = Blueprint("https", __name__, url_prefix="/https")
@@ -16,6 +16,14 @@ blueprint = Blueprint("https", __name__, url_prefix="/https")
 def https_link(path: str) -> str | None:
     """The page that leads on to `path` over HTTPS. None if this is HTTPS already, or there is none to lead to."""
     return None if request.is_secure or own_https() is None else url_for("https.explain", next=path)
+
+
+@blueprint.before_app_request
+def _send_on_to_https() -> ResponseReturnValue | None:
+    """Somebody has typed the HTTPS port's address without the "https://"."""
+    if (https := own_https()) and not request.is_secure and request.environ["SERVER_PORT"] == str(https.port):
+        return redirect(f"https://{request.host}{this_page()}", 307)
+    return None
 
 
 @blueprint.get("")

@@ -40,7 +40,7 @@ def install(app: Flask) -> None:
         app.before_request(_RateLimit(settings.rate_limit).check)
     app.before_request(_refuse_cross_site)
     app.after_request(_add_headers)
-    for name in (app.logger.name, "gunicorn.access", "gunicorn.error", "waitress", "werkzeug"):
+    for name in (app.logger.name, "asyncio", "gunicorn.error", "uvicorn.error", "werkzeug"):
         logging.getLogger(name).addFilter(_hide_ids)
 
 

@@ -1,7 +1,7 @@
-"""The server's own certificates: a root that people may install, and under it one for this machine's addresses.
+"""The server's own certificates: a root that people may install, and under it those for this machine's addresses.
 
 The root can vouch only for private addresses, `.local` and `localhost`, so that installing it gives this machine no
-hold over other sites. Both keys stay in a private folder, outside the database and its backups.
+hold over other sites. The keys stay in a private folder, outside the database and its backups.
 """
 
 import logging
@@ -10,7 +10,6 @@ import re
 import socket
 import ssl
 import tempfile
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -41,7 +40,6 @@ _SERVER_LIFE: Final = timedelta(days=365)
 _RENEW_BEFORE: Final = timedelta(days=30)
 # For a phone whose clock is behind.
 _BACKDATED: Final = timedelta(days=1)
-_LOOK_AGAIN_SECONDS: Final = 5
 
 
 @dataclass(frozen=True)
@@ -79,40 +77,68 @@ class _Pair:
 
 
 class Certificates:
-    """Workers share the files, so a browser that has accepted the certificate is not asked again by the next one."""
+    """A browser remembers the very certificate that it was warned about, so each host keeps the first that named it.
 
-    def __init__(self, folder: Path, hosts: Callable[[], Iterable[str]]) -> None:
+    Workers share the files, and so serve the same one.
+    """
+
+    def __init__(self, folder: Path, hosts: Callable[[], Iterable[str]], public_host: str = "") -> None:
         """`hosts` gives the addresses and names that the machine has just now. Raises `OSError`."""
-        self._folder, self._hosts = folder, hosts
-        self._serving: x509.Certificate | None = None
-        self._renew()
+        self._folder, self._hosts, self._public_host = folder, hosts, public_host
+        self._contexts: dict[x509.Certificate, ssl.SSLContext] = {}
+        self._latest = self._for_host("localhost")
 
     def root(self) -> bytes:
         """The certificate to install, as DER."""
-        return self._root.public_bytes(serialization.Encoding.DER)
+        return self._root().certificate.public_bytes(serialization.Encoding.DER)
 
-    def context(self) -> ssl.SSLContext:
-        """For a new connection, with a new certificate if the last is running out or the machine has moved."""
-        if time.monotonic() >= self._looked_at + _LOOK_AGAIN_SECONDS:
-            try:
-                self._renew()
-            except OSError as error:
-                logging.getLogger(__name__).warning("Cannot renew the HTTPS certificate: %s", error)
-        return self._context
+    def context(self, address: str) -> ssl.SSLContext:
+        """For a connection that came in at `address`. In a container, phones know only the public host."""
+        is_public_address = any(isinstance(name, x509.IPAddress) for name in _names([self._public_host]))
+        return self._context(self._public_host if is_public_address else address.removeprefix("::ffff:"))
 
-    def _renew(self) -> None:
-        self._looked_at = time.monotonic()
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        root_file, server_file = self._folder / "root.pem", self._folder / "server.pem"
-        if (root := _Pair.load(root_file)) is None:
-            (root := _make_root()).save(root_file)
-        names = _names(["localhost", "127.0.0.1", "::1", f"{_machine_name()}.local", *self._hosts()])
-        if (server := _Pair.load(server_file)) is None or not _serves(server.certificate, names, root.certificate):
-            (server := _make_server(root, names)).save(server_file)
-        if server.certificate != self._serving:
+    def _context(self, host: str) -> ssl.SSLContext:
+        try:
+            self._latest = self._for_host(host if _names([host]) else "localhost")
+        except OSError as error:
+            logging.getLogger(__name__).warning("Cannot renew the HTTPS certificate: %s", error)
+        return self._latest
+
+    def _choose_by_name(self, connection: ssl.SSLObject, name: str | None, _context: object) -> None:
+        """A phone that asks for this machine by name keeps its certificate, whatever address the name leads to."""
+        if name and name in self._own_hosts():
+            connection.context = self._context(name)
+
+    def _own_hosts(self) -> list[str]:
+        return ["localhost", "127.0.0.1", "::1", f"{_machine_name()}.local".lower(), *self._hosts()]
+
+    def _for_host(self, host: str) -> ssl.SSLContext:
+        root = self._root()
+        for path in sorted(self._folder.glob("server*.pem"), key=_modified):
+            if (server := _Pair.load(path)) and _serves(server.certificate, _names([host]), root.certificate):
+                return self._context_of(server, path)
+        path = self._folder / f"server-{host.replace(':', '-')}.pem"
+        (server := _make_server(root, _names([host, *self._own_hosts()]))).save(path)
+        return self._context_of(server, path)
+
+    def _root(self) -> _Pair:
+        path = self._folder / "root.pem"
+        if (root := _Pair.load(path)) is None:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (root := _make_root()).save(path)
+        return root
+
+    def _context_of(self, server: _Pair, path: Path) -> ssl.SSLContext:
+        if server.certificate not in self._contexts:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(server_file)
-            self._context, self._serving, self._root = context, server.certificate, root.certificate
+            context.load_cert_chain(path)
+            context.sni_callback = self._choose_by_name  # type: ignore[assignment]
+            self._contexts[server.certificate] = context
+        return self._contexts[server.certificate]
+
+
+def _modified(path: Path) -> int:
+    return path.stat().st_mtime_ns
 
 
 def _now() -> datetime:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 HTTPS_FOLDER: Final = "https"
 
-_BACKLOG: Final = 2048
+BACKLOG: Final = 2048
 # A browser remembers an accepted warning and the camera's permission by port, so the same one is best each time.
 _USUAL_HTTPS_PORTS: Final = range(8443, 8453)
 
@@ -26,7 +26,7 @@ def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         both = host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=both)
+        return socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both)
     except (OSError, TypeError) as error:
         code = getattr(error, "errno", None) or 0
         if code == errno.EADDRINUSE:
@@ -69,12 +69,14 @@ def listen_for_https(settings: Settings, bound: str) -> "tuple[socket.socket, Ce
 def _certificates(settings: Settings, bound: str) -> "Certificates":
     from threesomes.webapp.serve.certificates import Certificates
 
+    public_host = urlsplit(settings.public_url or "").hostname or ""
+
     def hosts() -> list[str]:
         own = lan_addresses() if ip_address(bound).is_unspecified else [bound]
-        return [*own, settings.host, urlsplit(settings.public_url or "").hostname or ""]
+        return [*own, settings.host, public_host]
 
     folder = settings.data_dir / HTTPS_FOLDER
     try:
-        return Certificates(folder, hosts)
+        return Certificates(folder, hosts, public_host)
     except OSError as error:
         raise SettingsError(f"Cannot keep a certificate in {folder}: {error.strerror}. Mend that.") from None

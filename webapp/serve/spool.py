@@ -1,10 +1,9 @@
-"""Where the gateway holds a body on its way through: in memory if it is small, otherwise in a nameless file."""
+"""Where a body is held on its way to or from the app: in memory if it is small, otherwise in a nameless file."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
-from typing import Final, Self
+from typing import IO, Final, Self
 
 CHUNK_BYTES: Final = 64 * 1024
 
@@ -16,12 +15,12 @@ _ALL_ON_DISK: Final = 1_000_000_000
 
 
 class NoRoomError(OSError):
-    """The temporary folder is full, or other bodies have all of it that the gateway may take."""
+    """The temporary folder is full, or other bodies have all of it that a worker may take."""
 
 
 @dataclass
 class Room:
-    """The bytes that one gateway's spools hold between them."""
+    """The bytes that one worker's spools hold between them."""
 
     in_memory: int = 0
     on_disk: int = 0
@@ -51,10 +50,9 @@ class Spool:
         self.size, self._on_disk = size, to_disk
         self._count(size)
 
-    def chunks(self) -> Iterator[bytes]:
+    def rewound(self) -> IO[bytes]:
         self._file.seek(0)
-        while chunk := self._file.read(CHUNK_BYTES):
-            yield chunk
+        return self._file
 
     def _count(self, size: int) -> None:
         if self._on_disk:

@@ -23,6 +23,8 @@ from threesomes.webapp.serve import certificates, listening
 from threesomes.webapp.serve.certificates import Certificates
 from threesomes.webapp.settings import SettingsError
 
+HOME = "192.168.1.20"
+
 
 def shake_hands(serving, root, host):
     """The certificate that a client which trusts only `root` accepts for `host`."""
@@ -38,9 +40,8 @@ def shake_hands(serving, root, host):
 
 
 @pytest.fixture
-def hosts(monkeypatch):
-    monkeypatch.setattr(certificates, "_LOOK_AGAIN_SECONDS", 0)
-    return ["192.168.1.20"]
+def hosts():
+    return [HOME]
 
 
 @pytest.fixture
@@ -85,7 +86,7 @@ def test_it_knows_the_same_phone_as_plain_http_and_sends_no_hsts(server):
 
 
 def test_the_certificate_meets_an_iphones_rules(own):
-    served = shake_hands(own.context(), own.root(), "192.168.1.20")
+    served = shake_hands(own.context(HOME), own.root(), HOME)
     assert served.not_valid_after_utc - served.not_valid_before_utc <= timedelta(days=825)
     assert (served.public_key().key_size, served.signature_hash_algorithm.name) == (2048, "sha256")
     assert ExtendedKeyUsageOID.SERVER_AUTH in served.extensions.get_extension_for_class(x509.ExtendedKeyUsage).value
@@ -95,16 +96,42 @@ def test_the_certificate_meets_an_iphones_rules(own):
 def test_the_keys_are_private(own, tmp_path):
     folder = tmp_path / "https"
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())}
-    assert modes == {"https": 0o700, "root.pem": 0o600, "server.pem": 0o600}
+    assert modes == {"https": 0o700, "root.pem": 0o600, "server-localhost.pem": 0o600}
 
 
-def test_it_is_kept_until_the_address_changes_and_the_root_outlasts_that(own, hosts, tmp_path):
-    root, first = own.root(), shake_hands(own.context(), own.root(), "192.168.1.20")
-    restarted = Certificates(tmp_path / "https", lambda: hosts)
-    assert shake_hands(restarted.context(), root, "192.168.1.20") == first
-    hosts[:] = ["10.0.0.7", "192.0.2.7", "cards.example.org"]
-    moved = shake_hands(own.context(), root, "10.0.0.7")
-    assert shake_hands(restarted.context(), root, "10.0.0.7") == moved != first
+def test_a_new_address_changes_nothing_for_phones_that_are_playing(own, hosts, tmp_path):
+    root, name = own.root(), f"{certificates._machine_name()}.local".lower()
+    first = shake_hands(own.context(HOME), root, HOME)
+    hosts += ["10.0.0.7", "192.0.2.7", "cards.example.org"]
+    at_new_address = shake_hands(own.context("10.0.0.7"), root, "10.0.0.7")
+    assert at_new_address != first
+    for worker in (own, Certificates(tmp_path / "https", lambda: hosts)):
+        assert shake_hands(worker.context(HOME), root, HOME) == first
+        assert shake_hands(worker.context("10.0.0.7"), root, "localhost") == first
+        assert shake_hands(worker.context("::ffff:10.0.0.7"), root, "10.0.0.7") == at_new_address
+        if certificates._names([name]):
+            assert shake_hands(worker.context("10.0.0.7"), root, name) == first
+
+
+def test_a_container_keeps_its_certificate_whatever_address_it_is_given(tmp_path):
+    def served(address):
+        own = Certificates(tmp_path, lambda: [address, HOME], HOME)
+        return shake_hands(own.context(address), own.root(), HOME)
+
+    assert served("172.17.0.2") == served("172.17.0.3")
+
+
+def test_the_certificate_of_release_1_1_is_kept(own, hosts, tmp_path):
+    first, folder = shake_hands(own.context(HOME), own.root(), HOME), tmp_path / "https"
+    (folder / "server-localhost.pem").rename(folder / "server.pem")
+    assert shake_hands(Certificates(folder, lambda: hosts).context(HOME), own.root(), HOME) == first
+
+
+def test_plain_http_to_the_https_port_is_sent_on(server):
+    with closing(http.client.HTTPConnection("127.0.0.1", server.https_port, timeout=60)) as connection:
+        connection.request("GET", "/rules?a=1")
+        reply = connection.getresponse()
+        assert (reply.status, reply.getheader("Location")) == (307, f"https://127.0.0.1:{server.https_port}/rules?a=1")
 
 
 @pytest.mark.parametrize(("days", "same_root"), [(400, True), (4000, False)])
@@ -113,16 +140,16 @@ def test_it_is_renewed_when_it_has_expired(tmp_path, hosts, monkeypatch, days, s
     with monkeypatch.context() as past:
         past.setattr(certificates, "_now", lambda: then)
         own = Certificates(tmp_path, lambda: hosts)
-        old, root = own.context(), own.root()
+        old, root = own.context(HOME), own.root()
     with pytest.raises(ssl.SSLCertVerificationError, match="expired"):
-        shake_hands(old, root, "192.168.1.20")
-    assert shake_hands(own.context(), own.root(), "192.168.1.20")
+        shake_hands(old, root, HOME)
+    assert shake_hands(own.context(HOME), own.root(), HOME)
     assert (own.root() == root) == same_root
 
 
 def test_a_spoilt_file_is_made_again(own, tmp_path):
-    (tmp_path / "https" / "server.pem").write_text("spoilt")
-    assert shake_hands(own.context(), own.root(), "localhost")
+    (tmp_path / "https" / "server-localhost.pem").write_text("spoilt")
+    assert shake_hands(own.context(HOME), own.root(), "localhost")
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,7 @@ from threesomes.webapp.storage.connection import FILE_NAME
 def refusal(capsys, settings, monkeypatch):
     """What `serve` says as it fails to start."""
     monkeypatch.delenv("DATABASE_URL", raising=False)
-    for name in ("_run_gunicorn", "_run_waitress"):
-        monkeypatch.setattr(server, name, lambda *_: None)
+    monkeypatch.setattr(server, "greeting", lambda *_: pytest.fail("It started"))
 
     def serve(*flags):
         with pytest.raises(SystemExit) as stopped:

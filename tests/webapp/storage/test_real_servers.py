@@ -1,9 +1,12 @@
 """Several workers and servers on one database, and what is left after they are killed."""
 
 import http.client
+import json
+import select
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -64,7 +67,7 @@ def test_two_workers_keep_200_entries_from_8_threads_once_each_and_all_acknowled
     assert len(set(numbers(game))) == len(game["entries"]) == game["version"] == game["totals"]["Ana"]
 
 
-def test_two_servers_on_one_postgresql_serve_one_game_and_lose_nothing_when_one_is_killed(postgres_url, tmp_path):
+def test_two_servers_on_one_postgresql_wake_each_others_phones_and_lose_nothing_to_a_kill(postgres_url, tmp_path):
     # They start together on an empty database, so they also race to migrate it.
     with (
         Server(tmp_path / "a", postgres_url, workers=1) as doomed,
@@ -73,6 +76,12 @@ def test_two_servers_on_one_postgresql_serve_one_game_and_lose_nothing_when_one_
         _, game = doomed.call("/games", ENDLESS)
         path = f"/games/{game['id']}"
         assert other.call(path) == (200, game)
+        for waits_at, plays_at in ((doomed, other), (other, doomed)):
+            seen = plays_at.call(path)[1]["version"]
+            with closing(waits_at.hold(f"/api/v1{path}?seen={seen}&wait=30")) as waiting:
+                assert not select.select([waiting.sock], [], [], 0.3)[0]
+                _, game = plays_at.call(f"{path}/undo", {}) if seen else plays_at.call(f"{path}/entries", {"points": 1})
+                assert json.load(waiting.getresponse()) == game
         answered_by, enough = {}, threading.Event()
 
         def write(number):

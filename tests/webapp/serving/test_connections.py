@@ -1,23 +1,21 @@
-"""Slow clients, and ordinary HTTP, through the gateway."""
+"""Slow clients, and ordinary HTTP."""
 
 import http.client
 import json
 import select
 import socket
 import tempfile
-import threading
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 
 import pytest
 from flask import request
-from werkzeug.serving import make_server
-from werkzeug.wsgi import get_input_stream
 
-from tests.servers import stalled_upload
+from tests.servers import serving, stalled_upload
+from threesomes.webapp.app import create_app
 from threesomes.webapp.serve import spool
-from threesomes.webapp.serve.gateway import Gateway, Listener
-from threesomes.webapp.serve.relay import SLOWEST_BYTES_A_SECOND, Backend
+from threesomes.webapp.serve.connections import SLOWEST_BYTES_A_SECOND
 from threesomes.webapp.settings import Settings
 
 NEW_GAME = {"kind": "threesomes", "players": ["Ana", "Bo"]}
@@ -39,28 +37,6 @@ def exchange(port, data):
     with socket.create_connection(("127.0.0.1", port), timeout=60) as connection:
         connection.sendall(data)
         return connection.makefile("rb").read()
-
-
-@contextmanager
-def gateway_to(app, *, patience=60, most_clients=100):
-    """The port of a gateway in this process, and the port of the server behind it."""
-    behind = make_server("127.0.0.1", 0, None, threaded=True)
-    backend = Backend(behind.port)
-
-    def whole_body(environ, start_response):
-        """Werkzeug's server, unlike the real two, leaves it to the app to stop at the end of the body."""
-        return backend.guard(app)(environ | {"wsgi.input": get_input_stream(environ)}, start_response)
-
-    behind.app = whole_body
-    threading.Thread(target=behind.serve_forever, args=[0.02], daemon=True).start()
-    with socket.create_server(("127.0.0.1", 0)) as front:
-        gateway = Gateway([Listener(front)], backend, patience, most_clients)
-        gateway.start()
-        try:
-            yield front.getsockname()[1], behind.port
-        finally:
-            gateway.stop(10)
-            behind.shutdown()
 
 
 def post(port, path, body, **headers):
@@ -108,12 +84,12 @@ def test_a_slow_upload_that_keeps_going_is_taken(app):
             time.sleep(0.1)
             yield b" " * SLOWEST_BYTES_A_SECOND
 
-    with gateway_to(app, patience=1) as (port, _):
+    with serving(app, patience=1) as port:
         assert post(port, ANALYSE, slowly())[0] == 200
 
 
 def test_stalled_clients_beyond_the_limit_cannot_keep_a_new_one_out(app):
-    with gateway_to(app, most_clients=5) as (port, _), ExitStack() as stack:
+    with serving(app, most_clients=5) as port, ExitStack() as stack:
         stalled = [stack.enter_context(socket.create_connection(("127.0.0.1", port))) for _ in range(20)]
         assert post(port, ANALYSE, HAND)[0] == 200
         assert sum(map(closed_by_server, stalled)) >= 15
@@ -126,18 +102,46 @@ def test_with_no_room_for_uploads_they_are_told_so_and_scores_still_pass(app, mo
     else:
         monkeypatch.setattr(spool, "_ALL_ON_DISK", 0)
         monkeypatch.setattr(spool, "_ALL_IN_MEMORY", 0)
-    with gateway_to(app) as (port, _):
+    with serving(app) as port:
         status, text = post(port, "/api/v1/recognise", bytes(3_000_000))
         assert (status, "temporary folder is full" in text) == (503, True)
         assert post(port, ANALYSE, HAND)[0] == 200
 
 
-def test_the_server_behind_answers_only_the_gateway_and_sees_the_client(app):
-    app.add_url_rule("/who", "who", lambda: f"{request.scheme} {request.remote_addr}", methods=["POST"])
-    forged = {"Threesomes-Gateway": "guess https 192.0.2.9 443 0"}
-    with gateway_to(app) as (port, behind):
-        assert post(port, "/who", b"", **forged) == (200, "http 127.0.0.1")
-        assert post(behind, "/who", b"", **forged)[0] == 403
+def test_a_header_with_underscores_does_not_pass_for_a_proxys(settings):
+    app = create_app(replace(settings, proxies=1))
+    app.add_url_rule("/who", "who", lambda: request.remote_addr, methods=["POST"])
+    with serving(app) as port:
+        assert (
+            post(port, "/who", b"", **{"X-Forwarded-For": "10.0.0.7", "X_Forwarded_For": "10.0.0.8"})[1] == "10.0.0.7"
+        )
+
+
+def test_a_reader_that_stalls_holds_no_thread_and_is_closed(settings):
+    app = create_app(replace(settings, threads=2))
+    app.add_url_rule("/large", "large", lambda: bytes(20_000_000))
+    with serving(app, patience=1) as port, ExitStack() as stack:
+        readers = [stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=60)) for _ in range(3)]
+        for reader in readers:
+            reader.sendall(b"GET /large HTTP/1.1\r\nHost: a\r\n\r\n")
+            assert reader.recv(12) == b"HTTP/1.1 200"
+        assert post(port, ANALYSE, HAND)[0] == 200
+        time.sleep(2)
+        for reader in readers:
+            with suppress(ConnectionResetError):
+                assert len(reader.makefile("rb").read()) < 20_000_000
+
+
+def test_a_slow_route_is_not_taken_for_a_slow_client(app):
+    app.add_url_rule("/slow", "slow", lambda: time.sleep(1.2) or "done", methods=["POST"])
+    with serving(app, patience=0.4) as port:
+        assert post(port, "/slow", b"a") == (200, "done")
+
+
+def test_a_request_with_two_lengths_is_refused_and_its_connection_closed(server):
+    head = f"POST {ANALYSE} HTTP/1.1\r\nHost: a\r\nContent-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n"
+    replies = exchange(server.port, f"{head}0\r\n\r\nGET /healthz HTTP/1.1\r\nHost: a\r\n\r\n".encode())
+    assert (replies[:13], replies.count(b"HTTP/1.1 ")) == (b"HTTP/1.1 400 ", 1)
 
 
 def test_one_connection_carries_every_kind_of_request(server):
@@ -150,11 +154,11 @@ def test_one_connection_carries_every_kind_of_request(server):
 
         _, style, reply = ask("GET", "/static/core/app.css")
         first = connection.sock
-        assert reply.getheader("Server") == server.name
         assert ask("HEAD", "/static/core/app.css")[2].getheader("Content-Length") == str(len(style))
         assert ask("GET", "/static/core/app.css", **{"If-None-Match": reply.getheader("ETag")})[:2] == (304, b"")
         assert ask("POST", ANALYSE, iter([HAND[:9], HAND[9:]]))[0] == 200
         assert ask("POST", ANALYSE, HAND, Expect="100-continue")[0] == 200
+        assert ask("POST", ANALYSE, HAND, Connection="Upgrade", Upgrade="h2c")[0] == 200
         assert ask("POST", ANALYSE, bytes(3_000_000))[0] == 413
         assert ask("GET", "/healthz")[0] == 200
         assert connection.sock is first
@@ -180,5 +184,5 @@ def test_a_forwarded_scheme_is_not_believed_from_loopback(server):
 
 
 def test_an_upload_that_stalls_is_told_why_it_is_closed(app):
-    with gateway_to(app, patience=0.5) as (port, _):
+    with serving(app, patience=0.5) as port:
         assert exchange(port, stalled_upload()).startswith(b"HTTP/1.1 408 ")
