@@ -1,5 +1,9 @@
 """What a player does with a phone."""
 
+import io
+from contextlib import contextmanager
+
+from PIL import Image
 from playwright.sync_api import expect
 
 from threesomes.rules.parsing import parse_cards
@@ -13,26 +17,90 @@ NO_PAUSES = """{
 }"""
 
 
+ROOT = """new URL("..", document.querySelector("link[rel=manifest]").href)"""
+_VISIT = f"async address => (await import(`${{{ROOT}}}static/core/pages.js`)).visit(address)"
+_IS_WITHIN = f"site => Boolean(document.getElementById('page')) && {ROOT}.href === new URL(site + '/').href"
+_IDLE = "() => document.querySelector('html:not([data-busy]) #waiting[hidden]')"
+_TEXT_SIZE = """async size => {
+    document.documentElement.style.fontSize = size;
+    for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+}"""
+
+
 def settle(page):
     """Wait until nothing is being sent and the page that followed has started its scripts."""
-    page.wait_for_load_state()
-    page.locator("html:not([data-busy]) #waiting[hidden]").wait_for(state="attached")
+    page.wait_for_function(_IDLE)
 
 
-def follow_addresses(page, site):
-    """Make `page.goto("/path")` start from the app's root, wherever that is, and each move wait for its page."""
+def visit(page, address):
+    """Go to an address as a link would, which is quicker than loading a document."""
+    page.evaluate(_VISIT, address)
+    settle(page)
+    return page
 
-    def settling(move):
-        def move_and_settle(*address, **options):
-            reply = move(*(site + part if part.startswith("/") else part for part in address), **options)
+
+@contextmanager
+def large_text(page):
+    """Text at 200%, as a phone's settings can make it."""
+    page.evaluate(_TEXT_SIZE, "200%")
+    yield
+    page.evaluate("document.documentElement.style.fontSize = ''")
+
+
+def screenshot(page, path):
+    """Save one picture of the page three ways: at 390×720 light and dark, and with 200% text on 320 px."""
+    before, shots = page.viewport_size, []
+    page.set_viewport_size({"width": 390, "height": 720})
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        shots.insert(0, page.screenshot())
+    page.set_viewport_size({"width": 320, "height": 640})
+    with large_text(page):
+        shots.append(page.screenshot(full_page=True))
+    page.set_viewport_size(before)
+    pictures = [Image.open(io.BytesIO(shot)) for shot in shots]
+    sheet = Image.new("RGB", (800 + pictures[2].width, min(max(720, pictures[2].height), 1440)), "grey")
+    for place, picture in enumerate(pictures):
+        sheet.paste(picture, (400 * place, 0))
+    sheet.save(path)
+
+
+def follow_addresses(page, site, ready=settle):
+    """Make `page.goto("/path")` start from the app's root, wherever that is, and each move wait for its page.
+
+    `goto` changes the page within the open document, as a link would. It loads a new one only after
+    `add_init_script`, which needs that. `reload` always does.
+    """
+    load, must_load = page.goto, [False]
+
+    def goto(address, **options):
+        address = site + address if address.startswith("/") else address
+        if address.startswith(site) and not must_load[0] and page.evaluate(_IS_WITHIN, site):
+            return page.evaluate(_VISIT, address)
+        must_load[0] = False
+        return load(address, **options)
+
+    def then_waiting(move):
+        def move_and_wait(*address, **options):
+            reply = move(*address, **options)
             if page.locator("#page").count():
-                settle(page)
+                ready(page)
             return reply
 
-        return move_and_settle
+        return move_and_wait
 
-    for name in ("goto", "reload", "go_back", "go_forward"):
-        setattr(page, name, settling(getattr(page, name)))
+    def then_loading(add):
+        def add_init_script(*script, **options):
+            must_load[0] = True
+            return add(*script, **options)
+
+        return add_init_script
+
+    page.goto = then_waiting(goto)
+    for name in ("reload", "go_back", "go_forward"):
+        setattr(page, name, then_waiting(getattr(page, name)))
+    for owner in (page, page.context):
+        owner.add_init_script = then_loading(owner.add_init_script)
     return page
 
 

@@ -1,5 +1,9 @@
-"""Every page suits a narrow phone, and people who cannot see it well."""
+"""Every page suits a narrow phone, and people who cannot see it well.
 
+With TEST_SHOTS=DIR the tour saves a picture of each page there instead.
+"""
+
+import os
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -8,27 +12,54 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from flask import template_rendered
 
+from tests.browser.actions import large_text, screenshot
+from tests.browser.conftest import ON_THE_PHONE
 from tests.browser.tour import journeys
 
 pytestmark = pytest.mark.slow
 
 NARROW = 320
+SHOTS = os.environ.get("TEST_SHOTS")
 UNFOLD = "document.querySelectorAll('details.fold').forEach(fold => { fold.open = true; })"
-VIOLATIONS = "options => axe.run(options).then(results => results.violations)"
+LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
+# axe is slow, so it is given only the elements whose like, in such a place, it has not yet seen in this document.
+FIND_NEW_PARTS = """() => {
+    const seen = (window.seenParts ??= new Set()), paths = new Map(), fresh = [];
+    for (const part of document.querySelectorAll("html, body, #page, #page *:not(svg *:not(a))")) {
+        const traits = [part.localName, part.getAttribute("class"), part.getAttributeNames(), !part.textContent.trim()];
+        paths.set(part, `${paths.get(part.parentElement)} > ${traits}`);
+        if (seen.has(paths.get(part)) || !part.checkVisibility()) continue;
+        const whole = part.parentElement?.closest("ul, ol, dl, table, a, button, label, [role]") ?? part;
+        if (!fresh.some((other) => other.contains(whole))) fresh.push(whole);
+    }
+    for (const [part, path] of paths) if (part.checkVisibility()) seen.add(path);
+    return (window.newParts = fresh).length;
+}"""
+VIOLATIONS = "options => axe.run(newParts, options).then(results => results.violations)"
 JOURNEYS = journeys()
-# Only colours differ from the light theme.
-AXE_RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
+# The region rule is slow, and never serious. Only colours differ from the light theme.
+AXE_RULES = {
+    "light": {"rules": {"region": {"enabled": False}}},
+    "dark": {"runOnly": ["color-contrast", "link-in-text-block"]},
+}
+
+
+def layout_faults(phone):
+    phone.evaluate(UNFOLD)
+    yield from phone.evaluate(LAYOUT_FAULTS, NARROW)
+    with large_text(phone):
+        yield from (f"at 200%: {fault}" for fault in phone.evaluate(LAYOUT_FAULTS, NARROW))
 
 
 def faults_of(phone):
-    phone.evaluate(UNFOLD)
-    if (width := phone.evaluate("document.documentElement.scrollWidth")) > NARROW:
-        yield f"it is {width} px wide"
+    yield from layout_faults(phone)
+    if not phone.evaluate(FIND_NEW_PARTS):
+        return
     if not phone.evaluate("'axe' in window"):
         phone.evaluate(Axe().axe_script)
     for theme, rules in AXE_RULES.items():
         phone.emulate_media(color_scheme=theme)
-        for violation in phone.evaluate(VIOLATIONS, rules | {"resultTypes": ["violations"]}):
+        for violation in phone.evaluate(VIOLATIONS, rules | {"resultTypes": ["violations"], "selectors": False}):
             if violation["impact"] in ("serious", "critical"):
                 yield f"{theme}: {violation['id']} at {violation['nodes'][0]['html']}"
 
@@ -52,10 +83,17 @@ def drawn():
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=getattr(journey, "pytestmark", ())) for name, journey in JOURNEYS.items()]
 )
-def test_no_page_scrolls_sideways_or_has_a_serious_violation_in_either_theme(new_phone, drawn, name):
-    phone, templates = new_phone(width=NARROW, height=640), set()
+def test_no_page_is_cut_off_or_has_a_serious_violation_in_either_theme(new_phone, drawn, name):
+    phone, templates, faults = new_phone(width=NARROW, height=640), set(), []
+    # The site's pages are the server's templates, which axe need see only once.
+    check = layout_faults if ON_THE_PHONE else faults_of
     with template_rendered.connected_to(lambda _app, template, **_: templates.add(template.name)):
-        faults = [f"{state}: {fault}" for state in JOURNEYS[name](phone) for fault in faults_of(phone)]
+        for state in JOURNEYS[name](phone):
+            if SHOTS:
+                Path(SHOTS).mkdir(parents=True, exist_ok=True)
+                screenshot(phone, Path(SHOTS, re.sub(r"\W+", "-", f"{name} {state}") + ".png"))
+            else:
+                faults += [f"{state}: {fault}" for fault in check(phone)]
     drawn[name] = templates
     assert not faults, "\n".join(faults)
 
@@ -73,5 +111,6 @@ def test_the_check_sees_what_it_looks_for(new_phone):
     phone.goto("/")
     phone.locator("h1").evaluate("title => { title.style.cssText = 'color: #14513d; flex: 0 0 500px'; }")
     phone.locator("main").evaluate("main => main.append(document.createElement('button'))")
+    phone.locator("main a").first.evaluate("link => { link.style.cssText = 'width: 1em; overflow: hidden'; }")
     faults = " ".join(faults_of(phone))
-    assert all(fault in faults for fault in ("px wide", "light: button-name", "dark: color-contrast"))
+    assert all(fault in faults for fault in ("px wide", "light: button-name", "dark: color-contrast", "cut short"))

@@ -11,6 +11,7 @@ from threesomes.vision.photo import PhotoError
 from threesomes.webapp.phone import jobs
 from threesomes.webapp.phone.cookies import CookieJar
 from threesomes.webapp.photos import jobs as photos
+from threesomes.webapp.photos import server_runner
 
 BLACK = np.zeros((20, 30, 3), np.uint8)
 
@@ -71,13 +72,13 @@ def test_a_job_can_catch_a_bad_photo_in_either_home(app):
 
 def test_a_frame_is_refused_at_once_while_a_photo_is_read_and_not_after(app):
     with app.app_context():
-        with photos.slot(), pytest.raises(photos.Busy):
+        with photos.slot(), pytest.raises(server_runner.Busy):
             photos.read(photo_of("3H"), frame=True)
         assert [str(seen.card) for seen in photos.read(photo_of("3H"), frame=True)[1].cards] == ["3H"]
 
 
 def test_a_frame_stands_aside_until_a_score_is_done(app, monkeypatch):
-    monkeypatch.setattr(photos, "_LONGEST_PAUSE", 30)
+    monkeypatch.setattr(server_runner, "_LONGEST_PAUSE", 30)
     order, scoring, frame_begun = [], threading.Event(), threading.Event()
 
     @app.get("/score")

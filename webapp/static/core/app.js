@@ -5,6 +5,10 @@ import { stayAwake } from "./awake.js";
 import { all, every, on, word } from "./dom.js";
 import { begin } from "./pages.js";
 
+const BARS = [
+  { selector: ".top", property: "--top-bar", mostOfScreen: 0.28 },
+  { selector: ".actions", property: "--bottom-bar", mostOfScreen: 0.22 },
+];
 const TICK_MS = 500;
 const COOKIE_SECONDS = 7 * 24 * 3600;
 
@@ -22,14 +26,16 @@ function tick() {
 }
 
 /**
- * Tells the stylesheet how tall the two bars are, so that nothing need lie under them.
+ * Lets a bar that is too tall scroll away, and tells the stylesheet how much of the screen the others cover.
  * @param {AbortSignal} signal
  */
 function measureBars(signal) {
   function measure() {
-    for (const [property, selector] of Object.entries({ "--top-bar": ".top", "--bottom-bar": ".actions" })) {
-      const height = Math.max(0, ...all(document, selector).map((bar) => bar.offsetHeight));
-      document.documentElement.style.setProperty(property, `${height}px`);
+    for (const { selector, property, mostOfScreen } of BARS) {
+      const bars = all(document, selector);
+      for (const bar of bars) bar.toggleAttribute("data-tall", bar.offsetHeight > mostOfScreen * innerHeight);
+      const heights = bars.map((bar) => (bar.hasAttribute("data-tall") ? 0 : bar.offsetHeight));
+      document.documentElement.style.setProperty(property, `${Math.max(0, ...heights)}px`);
     }
   }
   const observer = new ResizeObserver(() => requestAnimationFrame(measure));
