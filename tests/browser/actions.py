@@ -18,7 +18,7 @@ NO_PAUSES = """{
 
 
 ROOT = """new URL("..", document.querySelector("link[rel=manifest]").href)"""
-_VISIT = f"async address => (await import(`${{{ROOT}}}static/core/pages.js`)).visit(address)"
+_VISIT = f"async address => void (await import(`${{{ROOT}}}static/core/pages.js`)).visit(address)"
 _IS_WITHIN = f"site => Boolean(document.getElementById('page')) && {ROOT}.href === new URL(site + '/').href"
 _IDLE = "() => document.querySelector('html:not([data-busy]) #waiting[hidden]')"
 _TEXT_SIZE = """async size => {
