@@ -22,4 +22,8 @@ class ShortGame(NamedTuple):
 
 
 def finishing_order(names, totals):
-    return Hand([[f"[data-order] button:has(bdi:text-is('{name}'))"] for name in names.split()[:-1]], totals)
+    return Hand(
+        [[f"[data-order] button:has(bdi:text-is('{name}'))"] for name in names.split()[:-1]],
+        totals,
+        "[data-order] + button",
+    )
