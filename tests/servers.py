@@ -39,9 +39,9 @@ def stalled_upload() -> bytes:
 
 
 @contextmanager
-def serving(app: Flask, *, patience: float = 60, most_clients: int = 100) -> Iterator[int]:
+def serving(app: Flask, *, port: int = 0, patience: float = 60, most_clients: int = 100) -> Iterator[int]:
     """One worker on a thread of this process. Gives its port."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         worker = Worker(app, listener, None, most_clients)
         worker.config.timeout_keep_alive = patience  # type: ignore[assignment]
         thread = threading.Thread(target=worker.work)
