@@ -24,8 +24,8 @@ STAMP = VENV / "installed.txt"
 # An editable install is a tree of links to the source, which setuptools keeps here.
 LINKS = ROOT / "build"
 FOLDERS = ("models", "rules", "templates", "training", "vision", "webapp")
-# A process for each core, and a file to a process. Give `-n 0` for just one.
-SIDE_BY_SIDE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile")
+# A process for each core. Give `-n 0` for just one.
+SIDE_BY_SIDE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")
 ASK_IF_SUITABLE = "--is-this-python-suitable"
 
 
@@ -141,7 +141,7 @@ def main(arguments: "list[str]") -> None:
     install(testing)
     if testing:
         os.chdir(ROOT)
-        become("-m", "pytest", *SIDE_BY_SIDE, "-m", "not slow and not long", *arguments[1:])
+        become("-m", "pytest", *SIDE_BY_SIDE, "-m", "not slow", *arguments[1:])
     else:
         become("-P", "-c", "from threesomes.webapp.cli import main; main()", *arguments)
 
