@@ -6,7 +6,7 @@ from string import Formatter
 import pytest
 from babel.messages import Catalog
 
-from threesomes.webapp.languages.catalogues.__main__ import catalogue_of, compiled, source_messages
+from threesomes.webapp.languages.catalogues.__main__ import catalogue_of, compiled, is_translated, source_messages
 from threesomes.webapp.languages.choosing import CATALOGUES, LANGUAGES
 
 CODES = sorted(LANGUAGES.keys() - {"en"})
@@ -28,7 +28,7 @@ def values_in(template):
 def faults_of(catalogue, source):
     for message in filter(lambda message: message.id, source):
         english, found = forms(message.id), catalogue.get(message.id, message.context)
-        if found is None or found.fuzzy or not all(forms(found.string)):
+        if found is None or not is_translated(found):
             yield f"missing: {english[0]}"
             continue
         # A singular may spell its number out, as in "one card", and a plural then has more values.

@@ -82,7 +82,7 @@ def test_should_i_call_gives_the_chance_the_cost_and_the_assumption(client):
 
 def test_each_top_of_the_pile_lights_the_ranks_that_go_on_it_under_the_table_s_own_rules(client):
     page = client.get(f"/games/{start(client, 'threesies', mirror='8')['id']}").text
-    takes = dict(re.findall(r'name="top" value="(\w+)" data-takes="([^"]*)"', page))
+    takes = dict(re.findall(r'name="top" value="(\w+)"\s+data-takes="([^"]*)"', page))
     assert (takes["7"], takes["K"], takes["8"]) == ("2 3 4 5 6 7 8 10", "2 8 10 K A", "")
 
 

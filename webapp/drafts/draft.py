@@ -106,6 +106,4 @@ def _photo_row(scope: str, name: str) -> str:
     return f"photo/{scope}/{name}"
 
 
-@cache
-def _adapter(state_type: type) -> TypeAdapter[Any]:
-    return TypeAdapter(state_type)
+_adapter: Final[Callable[[type], TypeAdapter[Any]]] = cache(TypeAdapter)

@@ -51,6 +51,7 @@ def adviser_page(
         game,
         template,
         error=error,
+        apart=False,
         form=form,
         draft=draft,
         typed=form.get("hand", hand),

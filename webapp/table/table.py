@@ -100,7 +100,8 @@ def add_signal(game_id: str, signal: str, refused: str) -> ResponseReturnValue:
 def table_page(game: AnyGame, error: RuleError | None = None) -> Response:
     view = view_of(game.rules.kind)
     if not game.finished:
-        return page(game, f"{game.rules.kind}/table.html", error=error, at_table=True, **view.context(game))
+        template = f"{game.rules.kind}/table.html"
+        return page(game, template, error=error, apart=False, at_table=True, **view.context(game))
     return page(
         game,
         "table/over.html",

@@ -7,7 +7,7 @@ import io
 from pathlib import Path
 from typing import Final
 
-from babel.messages import Catalog, mofile, pofile
+from babel.messages import Catalog, Message, mofile, pofile
 from babel.messages.extract import extract_from_dir
 
 from threesomes.webapp.languages.choosing import CATALOGUES, LANGUAGES
@@ -37,6 +37,11 @@ def catalogue_of(code: str) -> Catalog:
         return pofile.read_po(file, locale=code, abort_invalid=True)
 
 
+def is_translated(message: Message) -> bool:
+    forms = message.string if isinstance(message.string, tuple | list) else [message.string]
+    return all(forms) and not message.fuzzy
+
+
 def compiled(catalogue: Catalog) -> bytes:
     written = io.BytesIO()
     mofile.write_mo(written, catalogue)
@@ -51,7 +56,7 @@ def main() -> None:
         with (folder / f"{code}.po").open("wb") as file:
             pofile.write_po(file, catalogue, width=120, ignore_obsolete=True, include_lineno=False)
         (folder / f"{code}.mo").write_bytes(compiled(catalogue_of(code)))
-        lacking = [one for one in catalogue if one.id and not all(one.string if one.pluralizable else [one.string])]
+        lacking = [message for message in catalogue if message.id and not is_translated(message)]
         print(f"{code}: {len(lacking)} of {len(catalogue)} messages are still to be translated.")
 
 
