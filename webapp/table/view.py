@@ -1,8 +1,9 @@
 """How a game plugs into the shared pages.
 
-The package `views.KIND` holds `VIEW`, and `templates/KIND/` holds `table.html`, `edit.html` and `rules.html`, and
-optionally `row.html` (a move in the history), `history.html` (in place of the list of `rows`), `over.html`,
-`options.html` and `tile.html` (the home page's tile). `edit.html` also inserts a move, with `row` set to None.
+`games/KIND/view.py` holds `VIEW`. `templates/KIND/` holds `table.html`, `edit.html`, `rules.html`, `crib.html` and
+`tile.html` (the home page's tile), and optionally `row.html` (a move in the history), `history.html` (in place of the
+list of `rows`), `history_links.html`, `over.html`, `options.html` and `seat.html` (beside each name of a new game).
+`edit.html` also inserts a move, with `row` set to None.
 """
 
 from abc import ABC, abstractmethod
