@@ -10,20 +10,18 @@ RATE = 6
 CHOOSE = """async ([limits, glances]) => {
     const scripts = document.querySelector("script[type=module][src*='static/']:not([src*='phone/'])").src;
     const stillness = new (await import(new URL("../camera/watch-stillness.js", scripts))).Stillness(limits);
-    return glances.flatMap(({ hex, seconds, again, area }) => {
-        const greys = Uint8Array.from(hex.match(/../g), (pair) => Number.parseInt(pair, 16));
-        if (!stillness.wants(greys, seconds)) return [];
-        const { unrest, wasRead } = stillness.send();
-        wasRead(again, area);
-        return [[seconds, unrest]];
+    return glances.flatMap(({ hex, seconds, area }) => {
+        stillness.area = area;
+        const unrest = stillness.see(Uint8Array.from(hex.match(/../g), (pair) => Number.parseInt(pair, 16)), seconds);
+        return unrest === null ? [] : [[seconds, unrest]];
     });
 }"""
 
 
 def greys_of_a_table(rng):
-    """Spells of rest, waving, trembling, changing light and a card that appears, in a random order."""
+    """Spells of rest, waving, trembling, swaying, changing light and a card that appears, in a random order."""
     table = np.kron(rng.integers(40, 160, (LIMITS.rows // 6, LIMITS.columns // 6)), np.ones((6, 6)))
-    spells = [*4 * ["rest", "wave", "tremble", "light", "card"], "long wave"]
+    spells = [*4 * ["rest", "wave", "tremble", "sway", "light", "card"], "long wave"]
     for spell in rng.permutation(spells):
         if spell == "card":
             row, column = rng.integers(0, LIMITS.rows - 4, 2)
@@ -32,6 +30,8 @@ def greys_of_a_table(rng):
             shown = table * (0.6 if spell == "light" else 1)
             if "wave" in spell:
                 shown[20:40, 15 * (number % 5) :][:, :15] = 10
+            if spell == "sway":
+                shown = np.roll(shown, number % 3, axis=1)
             if spell == "tremble":
                 shown += 0.3 * (number % 2) * (np.roll(shown, 1, axis=1) - shown)
             yield (shown + rng.normal(0, 1.5, shown.shape)).clip(0, 255).astype(np.uint8)
@@ -40,13 +40,31 @@ def greys_of_a_table(rng):
 def test_the_page_reads_the_frames_that_python_would(phone):
     rng, stillness, glances, chosen = np.random.default_rng(0), Stillness(), [], []
     for number, greys in enumerate(greys_of_a_table(rng)):
-        seconds, again, area = number / RATE, rng.choice([None, 0.4]), (WHOLE_FRAME, (0.1, 0.2, 0.7, 1))[number % 2]
-        glances.append({"hex": greys.tobytes().hex(), "seconds": seconds, "again": again, "area": area})
-        if stillness.wants(grey_copy(np.dstack(3 * [greys])), seconds):
-            chosen.append([seconds, stillness.unrest])
-            stillness.was_read(again, area)
+        seconds, stillness.area = number / RATE, (WHOLE_FRAME, (0.1, 0.2, 0.7, 1))[number % 2]
+        glances.append({"hex": greys.tobytes().hex(), "seconds": seconds, "area": stillness.area})
+        if (unrest := stillness.see(grey_copy(np.dstack(3 * [greys])), seconds)) is not None:
+            chosen.append([seconds, unrest])
     assert 10 < len(chosen) < len(glances) / 4
     assert max(unrest for _, unrest in chosen) > LIMITS.restless
 
     phone.goto("/")
     assert phone.evaluate(CHOOSE, [asdict(LIMITS), glances]) == chosen
+
+
+OVERFLOW = """async () => {
+    const scripts = document.querySelector("script[type=module][src*='static/']:not([src*='phone/'])").src;
+    const queue = new (await import(new URL("../camera/watch-queue.js", scripts))).Queue(0.15);
+    for (let turn = 0; turn < 50; turn++) {
+        queue.add("a pause in the deal", 10 * turn + 2, 2);
+        queue.add("a turn", 10 * turn + 5, 3);
+        queue.extend(10 * turn + 10);
+    }
+    return queue.rests.map(({ picture, unrest }) => [picture, unrest]);
+}"""
+
+
+def test_a_full_queue_lets_the_briefest_pictures_go_and_owns_up_to_the_time_unseen(phone):
+    phone.goto("/")
+    kept = phone.evaluate(OVERFLOW)
+    assert len(kept) == 60
+    assert (kept.count(["a turn", 5]), kept.count(["a turn", 3])) == (40, 10)

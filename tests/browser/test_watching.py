@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import choose, expect_totals, pick, tap
 from tests.browser.conftest import HOST
-from tests.browser.journeys.watching import allow_camera
+from tests.browser.journeys.watching import allow_camera, show
 from tests.browser.tour import HAND, Table
 from tests.servers import Server
 from tests.watching.films import LISTEN, film_a_game, frame_of, news
@@ -16,6 +16,19 @@ HIDE = """(value) => {
     Object.defineProperty(document, "hidden", { value, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
 }"""
+MUTE = """(stream, value) => {
+    const track = Object.defineProperty(stream.getTracks()[0], "muted", { value, configurable: true });
+    track.dispatchEvent(new Event(value ? "mute" : "unmute"));
+}"""
+COUNT_LOOKS = """() => {
+    const { getImageData } = CanvasRenderingContext2D.prototype;
+    window.looks = 0;
+    CanvasRenderingContext2D.prototype.getImageData = function (...area) {
+        looks++;
+        return getImageData.apply(this, area);
+    };
+}"""
+LOOKS_AT_A_TURN = 12
 
 
 def heard(phone, text):
@@ -40,7 +53,7 @@ def test_a_game_is_played_to_its_win_with_no_tap_over_the_servers_own_https(new_
         assert phone.locator(f"a[href$='{table.session}']").count()
 
 
-def test_undo_entry_by_hand_and_losses_while_it_watches(phone):
+def test_undo_corrections_and_entry_by_hand_while_it_watches(phone):
     allow_camera(phone, frame_of(HAND))
     phone.context.add_init_script(LISTEN)
     Table(phone, "threesomes", PLAYERS, "Ann", target=9)
@@ -56,15 +69,17 @@ def test_undo_entry_by_hand_and_losses_while_it_watches(phone):
     tap(phone, "Count these as a turn")
     heard(phone, "Best scrap: the three of hearts")
 
-    phone.evaluate("document.querySelector('video').srcObject.getTracks()[0].dispatchEvent(new Event('ended'))")
-    heard(phone, "The camera has stopped.")
-    heard(phone, "Watching again.")
-
+    tap(phone, "Name the cards")
+    heard(phone, "On the table: the ")
     phone.evaluate("spoken.length = 0")
-    phone.evaluate(HIDE, True)
-    heard(phone, "Watching has paused, since this page is hidden.")
-    phone.evaluate(HIDE, False)
+    tap(phone, "Say it again")
+    heard(phone, "Ann scores 8 points. Ann 8, Bo 0.")
+
+    phone.locator(".watch-cards").click()
+    heard(phone, "Watching has paused.")
+    tap(phone, "Save")
     heard(phone, "Watching again.")
+    expect(phone.get_by_role("heading", name="Watching")).to_be_visible()
 
     tap(phone, "Speak")
     said = news(phone)
@@ -81,6 +96,57 @@ def test_undo_entry_by_hand_and_losses_while_it_watches(phone):
     tap(phone, "History")
     tap(phone, "Back")
     expect(phone.get_by_role("link", name="Watch the table")).to_be_visible()
+
+
+def test_a_camera_that_fails_says_so_and_recovers(phone):
+    allow_camera(phone, frame_of("-"))
+    phone.context.add_init_script(LISTEN)
+    Table(phone, "threesomes", PLAYERS, "Ann")
+    tap(phone, "Watch the table")
+    heard(phone, "No cards in view.")
+
+    def fails_and_recovers(failure, said, cure=""):
+        phone.evaluate(f"() => {{ spoken.length = 0; const stream = streams.at(-1); {failure} }}")
+        heard(phone, said)
+        phone.evaluate(f"() => {{ const stream = streams.at(-1); {cure} }}")
+        heard(phone, "Watching again.")
+        return phone.evaluate("streams.map((stream) => stream.active)")
+
+    assert fails_and_recovers("stream.frozen = true", "The camera has stopped.") == [False, True]
+    # An iPhone asks again for each new stream, so a muted one is waited for.
+    muted = fails_and_recovers(f"({MUTE})(stream, true)", "The camera has stopped.", f"({MUTE})(stream, false)")
+    assert muted == [False, True]
+
+    phone.evaluate(HIDE, True)
+    heard(phone, "Watching has paused, since this page is hidden.")
+    phone.wait_for_function("() => streams.every((stream) => !stream.active)")
+    phone.evaluate("spoken.length = 0")
+    phone.evaluate(HIDE, False)
+    heard(phone, "Watching again.")
+
+    tap(phone, "Other camera")
+    phone.wait_for_function("() => streams.at(-1).asked.deviceId?.exact === 'close'")
+    phone.reload()
+    phone.wait_for_function("() => streams[0]?.asked.deviceId?.exact === 'close'")
+
+
+@pytest.mark.needs_server
+def test_a_slow_reader_loses_no_turn(phone):
+    allow_camera(phone, frame_of(HAND))
+    phone.context.add_init_script(LISTEN)
+    Table(phone, "threesomes", PLAYERS, "Ann")
+    held = []
+    phone.route("**/watch/frame", lambda route: held.append(route))
+    phone.evaluate(COUNT_LOOKS)
+    tap(phone, "Watch the table")
+    for row in (HAND, "3H 4D 5C 5S KD QS AC", "2S 7D 10C 5S KD QS AC"):
+        show(phone, row)
+        phone.wait_for_function("enough => looks > enough", arg=phone.evaluate("looks") + LOOKS_AT_A_TURN)
+    expect_totals(phone, 0, 0)
+    [first] = held
+    first.continue_()
+    phone.unroute_all()
+    expect_totals(phone, 8 + 2, 3)
 
 
 @pytest.mark.needs_server

@@ -13,7 +13,6 @@ pytestmark = pytest.mark.slow
 FILM_MS = 180_000
 
 
-@pytest.mark.long
 def test_a_game_is_played_to_its_win_with_no_tap_and_no_network(playwright, tmp_path):
     film = tmp_path / "film.mjpeg"
     # A film waits for nobody, so it leaves time for a busy machine.

@@ -8,12 +8,14 @@ from benchmarks.film_camera import Camera
 from benchmarks.film_script import RATE, SLOTS, Lying, Moment, Script
 from threesomes.rules.parsing import parse_card
 from threesomes.rules.threesomes.scoring import find_threesomes
-from threesomes.rules.words import plural
 from threesomes.vision.photo import encode_jpeg
 
 LISTEN = """{
     window.spoken = [];
-    speechSynthesis.speak = ({ text }) => text && spoken.push(text);
+    speechSynthesis.speak = (utterance) => {
+        if (utterance.text) spoken.push(utterance.text);
+        utterance.dispatchEvent(new Event("start"));
+    };
 }"""
 _CHROMIUM_RATE = 30
 _HURRIED = 2
@@ -36,6 +38,10 @@ def frame_of(row, **fields):
     return encode_jpeg(camera().frame(moment(row, **fields)), 88)
 
 
+def points(count):
+    return f"{count} point{'s' * (count != 1)}"
+
+
 def film_a_game(path, pause, lead_in=0):
     """Write three turns to be Chromium's camera. Gives the target that the last reaches, and what is said."""
     script = Script(1, 3, gentle=True, pause=pause)
@@ -48,9 +54,9 @@ def film_a_game(path, pause, lead_in=0):
     assert max(first, second) < first + third
     return first + third, [
         "Watching the table.",
-        f"Ann scores {plural(first, 'point')}. Ann {first}, Bo 0.",
-        f"Bo scores {plural(second, 'point')}. Ann {first}, Bo {second}.",
-        f"Ann scores {plural(third, 'point')}. Ann {first + third}, Bo {second}. Ann wins!",
+        f"Ann scores {points(first)}. Ann {first}, Bo 0.",
+        f"Bo scores {points(second)}. Ann {first}, Bo {second}.",
+        f"Ann scores {points(third)}. Ann {first + third}, Bo {second}. Ann wins!",
     ]
 
 

@@ -1,13 +1,20 @@
 """A table that is watched with made-up readings: no pixels, and no networks."""
 
+from dataclasses import replace
+
 from threesomes.rules.engine import Game
 from threesomes.rules.parsing import parse_card, parse_cards
 from threesomes.rules.threesomes.game import THREESOMES
 from threesomes.vision.threesomes.deciding import decide
 from threesomes.vision.threesomes.memory import Memory
 from threesomes.vision.threesomes.record import Record
+from threesomes.vision.threesomes.waiting import Waiting
 from threesomes.vision.watching.sight import Glimpse, Sight
 
+FIRST = "AS 2S 3S 4S 5S 6S 7S"
+SECOND = "AS 2S 3S 4S AH 2H 3H"
+THIRD = "AD 2D 3D 4S AH 2H 3H"
+FOURTH = "AD 2D 3D AC 2C 3C 3H"
 LOOK = 0.2
 """Seconds between two looks."""
 
@@ -28,17 +35,23 @@ def unsure(card, slot, confidence, *alternatives, corners=2):
 class Watched:
     """A game, and a phone that watches it. Its memory goes through JSON after each sight, as a page's does."""
 
-    def __init__(self, players=("Ann", "Bo", "Cy"), **options):
+    def __init__(self, players=("Ann", "Bo", "Cy"), *, through_json=True, **options):
         self.game = Game.new(THREESOMES, list(players), {"target": None} | options)
         self.memory, self.seconds, self.decision = Memory(), 0.0, None
+        self.waiting, self.left_over, self.through_json = Waiting(), (), through_json
+
+    @property
+    def record(self):
+        self.waiting = self.waiting.caught_up(self.game)
+        return self.waiting.added_to(Record.of(self.game, self.left_over))
 
     @property
     def turns(self):
-        return [frozenset(turn.cards) for _, turn in self.game.moves()]
+        return [frozenset(turn.cards) for _, turn in self.game.moves() if not turn.missed]
 
     @property
     def players(self):
-        return [self.game.names[turn.player] for _, turn in self.game.moves()]
+        return [self.game.names[turn.player] for _, turn in self.game.moves() if not turn.missed]
 
     @property
     def doubt(self):
@@ -54,7 +67,7 @@ class Watched:
         while True:
             covered = {place.card for place in self.memory.places if slots[self._slot(place, knock) :][:1] == ["#"]}
             bare = frozenset(place.card for place in self.memory.places) - covered - {each.card for each in seen}
-            self.take(decide(Record.of(self.game), self.memory, Sight(self.seconds, tuple(seen), bare, unrest)))
+            self.take(decide(self.record, self.memory, Sight(self.seconds, tuple(seen), bare, unrest)))
             self.looks, unrest = self.looks + 1, 0
             if self.decision.again is None or self.seconds + max(LOOK, self.decision.again) > until:
                 break
@@ -63,10 +76,22 @@ class Watched:
         return self
 
     def take(self, decision):
-        self.decision, self.memory = decision, Memory.from_json(decision.memory.to_json())
-        assert self.memory == decision.memory
-        for deal in decision.deals:
-            self.game = self.game.add(deal.entry(self.game))
+        self.decision, self.memory = decision, decision.memory
+        if self.through_json:
+            assert Memory.from_json(self.memory.to_json()) == self.memory
+        self._record(self.waiting.followed_by(decision.deals, self.game))
+
+    def answer(self, missed):
+        """The players say how many turns were missed before the first deal that waits."""
+        self._record(self.waiting.answered(missed))
+        return self
+
+    def _record(self, waiting):
+        ready, waiting = waiting.split()
+        for deal in ready:
+            for entry in deal.entries():
+                self.game = self.game.add(entry)
+        self.waiting = replace(waiting, version=self.game.version)
 
     def _slot(self, place, knock):
         return max(0, round((place.at[0] - knock) / 100))

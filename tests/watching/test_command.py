@@ -36,7 +36,7 @@ def film_of(path, *rests):
 
 @pytest.mark.skipif(not FILMS.is_dir(), reason="The films may not be passed on, and are not in ../shared/film")
 @pytest.mark.parametrize("name", ["game", "low"])
-@pytest.mark.long
+@pytest.mark.slow
 def test_every_turn_of_a_film_is_given_on_time_and_nothing_else(watch, name):
     listed = json.loads((FILMS / f"{name}.json").read_text())
     status, lines, _ = watch(FILMS / f"{name}.mp4", "--json")
@@ -82,6 +82,14 @@ def test_what_is_no_film_gets_one_line(watch, tmp_path, name, content, complaint
     status, lines, [error] = watch(tmp_path / name)
     assert (status, lines) == (1, [])
     assert complaint in error
+
+
+def test_a_film_that_is_cut_short_gives_its_turns_and_then_fails(watch, tmp_path):
+    film = film_of(tmp_path / "film.avi", (FIRST, 24))
+    film.write_bytes(film.read_bytes()[: film.stat().st_size * 55 // 100])
+    status, [line], [error] = watch(film)
+    assert (status, "Turn 1" in line) == (1, True)
+    assert "The film breaks off at 0:02 of 0:04" in error
 
 
 def test_a_camera_that_is_not_there_gets_one_line(watch):

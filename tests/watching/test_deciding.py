@@ -4,18 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from tests.watching.tables import Watched, cards, unsure
+from tests.watching.tables import FIRST, FOURTH, SECOND, THIRD, Watched, cards, unsure
 from threesomes.rules.cards import PACK
 from threesomes.rules.parsing import codes, parse_card, parse_cards
 from threesomes.vision.threesomes.deciding import MOST_LOOKS, insist
 from threesomes.vision.threesomes.memory import Memory
-from threesomes.vision.threesomes.record import Record, missed_before
+from threesomes.vision.threesomes.record import Record
 from threesomes.vision.threesomes.scene import JUMP_PATIENCE, LONG_PATIENCE, PATIENCE
-
-FIRST = "AS 2S 3S 4S 5S 6S 7S"
-SECOND = "AS 2S 3S 4S AH 2H 3H"
-THIRD = "AD 2D 3D 4S AH 2H 3H"
-FOURTH = "AD 2D 3D AC 2C 3C 3H"
 
 
 @pytest.fixture
@@ -150,10 +145,9 @@ def test_after_a_jump_the_right_player_scores_and_the_game_goes_on(table):
     table.see(THIRD, 2).see(FOURTH)
     assert table.turns == [cards(FIRST), cards(THIRD), cards(FOURTH)]
     assert table.players == ["Ann", "Cy", "Ann"]
-    assert [missed_before(row) for row in table.game.rows] == [0, 1, 0]
+    [gap] = table.game.gaps
 
-    table.game = table.game.insert(table.game.rows[1].id, {"points": 3})
-    assert [missed_before(row) for row in table.game.rows] == [0, 0, 0, 0]
+    table.game = table.game.edit(gap.id, {"points": 3})
     assert table.see(FOURTH).players == ["Ann", "Bo", "Cy", "Ann"]
 
 
@@ -178,7 +172,7 @@ def test_an_undone_turn_is_not_recorded_again_and_play_goes_on(table, reloaded):
     if reloaded:
         table.memory = Memory()
     assert (len(table.see(SECOND, 60).turns), table.doubt) == (1, "counted")
-    assert table.see(THIRD).players == ["Ann", "Bo"]
+    assert table.see(THIRD).answer(1).players == ["Ann", "Cy"]
 
 
 def test_a_move_can_be_taken_back_and_played_otherwise(table):

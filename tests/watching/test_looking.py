@@ -21,12 +21,10 @@ SIZE = (1920, 1080)
 
 def wanted(moments, area=WHOLE_FRAME):
     """The numbers of the frames that would be read."""
-    stillness, numbers = Stillness(), []
-    for number, shown in enumerate(moments):
-        if stillness.wants(grey_copy(camera().small_frame(shown)), number / 6):
-            stillness.was_read(None, area)
-            numbers.append(number)
-    return numbers
+    stillness = Stillness()
+    stillness.area = area
+    copies = (grey_copy(camera().small_frame(shown)) for shown in moments)
+    return [number for number, copy in enumerate(copies) if stillness.see(copy, number / 6) is not None]
 
 
 def waving(count, y=0):
@@ -38,14 +36,19 @@ def test_a_still_table_is_read_once_through_noise_trembling_and_a_change_of_ligh
 
 
 def test_a_frame_is_read_when_movement_ends_or_cards_have_changed_without_any():
-    assert wanted([*[moment(FIRST)] * 3, *waving(6), *[moment(FIRST)] * 3, *[moment(SECOND)] * 3]) in (
-        [1, 10, 12],
-        [1, 10, 13],
-    )
+    read = wanted([*[moment(FIRST)] * 3, *waving(6), *[moment(FIRST)] * 9, *[moment(SECOND)] * 3])
+    assert read in ([1, 10, 18], [1, 10, 19])
 
 
 def test_a_table_that_never_rests_is_read_now_and_then():
     assert wanted(waving(round(6 * (LIMITS.restless + 2.5)))) == [48, 60]
+
+
+def test_a_hand_held_phone_tells_its_own_sway_from_a_hand_on_the_table():
+    swaying = [(0.012 * math.sin(step), 0.01 * math.cos(step), 0.02 * math.sin(step / 2)) for step in range(24)]
+    moments = [*[moment(FIRST)] * 8, *waving(8), *[moment(SECOND)] * 8]
+    read = wanted([replace(shown, knocked=sway) for shown, sway in zip(moments, swaying, strict=True)])
+    assert read == [1, 7, 17, 23]
 
 
 def test_fidgeting_away_from_the_cards_is_not_movement():

@@ -12,7 +12,8 @@ from sqlalchemy import func, select
 from tests.watching.films import frame_of
 from tests.webapp.pages import hidden_fields, link, words
 from threesomes.rules.cards import PACK
-from threesomes.rules.parsing import codes, parse_card
+from threesomes.rules.parsing import codes, parse_card, parse_cards
+from threesomes.rules.threesomes.scoring import find_threesomes
 from threesomes.vision.recogniser import Recogniser
 from threesomes.webapp.storage import database
 from threesomes.webapp.storage.tables import drafts
@@ -20,6 +21,10 @@ from threesomes.webapp.storage.tables import drafts
 FIRST = "3H 4D 5C 5S 6H 8H 9H"
 SECOND = "3H 4D 5C 5S KD QS AC"
 THIRD = "2S 7D 10C 5S KD QS AC"
+
+
+def points(row):
+    return len(find_threesomes(parse_cards(row)))
 
 
 class Phone:
@@ -41,8 +46,8 @@ class Phone:
         self.seconds += unrest + 0.2
         return self.post("frame", photo=(io.BytesIO(frame_of(row)), "frame.jpg"), unrest=unrest)
 
-    def see(self, row):
-        reply = self.frame(row, unrest=1)
+    def see(self, row, unrest=1):
+        reply = self.frame(row, unrest)
         while reply["again"] is not None:
             self.seconds += reply["again"]
             reply = self.frame(row)
@@ -51,6 +56,13 @@ class Phone:
     def tap(self, doubt, number=0):
         return self.post(
             "answer", **dict(parse_qsl(html.unescape(re.findall('data-fields="(.*?)"', doubt["html"])[number])))
+        )
+
+    def choose(self, label):
+        """Tap the answer on the page that has these words."""
+        buttons = re.findall(r"<button[^>]* data-fields=.*?</button>", self.page.text, re.DOTALL)
+        return self.tap(
+            {"html": next(each for each in buttons if " ".join(re.sub("<.*?>", " ", each).split()) == label)}
         )
 
     def enter(self, entry):
@@ -62,7 +74,9 @@ class Phone:
 
     @property
     def said(self):
-        return " ".join(map(html.unescape, re.findall(r'<li data-say="[^"]*">(.*?)</li>', self.page.text)))
+        return " ".join(
+            map(html.unescape, re.findall(r'<li data-say="[^"]*"(?: data-asks)?>(.*?)</li>', self.page.text))
+        )
 
     @property
     def totals(self):
@@ -81,7 +95,7 @@ def test_the_table_offers_watching(app):
 def test_turns_are_recorded_shown_and_said_and_no_frame_is_stored(app):
     phone = Phone(app)
     before = phone.see("3H 4D 5C 5S 6H")
-    assert before["doubt"]["text"].startswith("5 of 7 cards in view.")
+    assert before["question"]["text"].startswith("5 of 7 cards in view.")
     assert phone.see(FIRST)["shows"] != before["shows"]
     assert "8 points for Ann" in words(phone.page)
     assert phone.said == "Ann scores 8 points. Ann 8, Bo 0."
@@ -120,7 +134,7 @@ def test_an_undone_turn_stays_undone_until_a_tap_counts_it(app):
     phone = Phone(app)
     phone.see(FIRST)
     phone.client.post(f"/games/{phone.id}/undo", data=hidden_fields(phone.page, "/undo"))
-    doubt = phone.see(FIRST)["doubt"]
+    doubt = phone.see(FIRST)["question"]
     assert phone.said == "Undone. Ann 0, Bo 0."
     phone.tap(doubt)
     assert phone.totals == [8, 0]
@@ -138,8 +152,10 @@ def test_a_card_in_doubt_is_asked_about_with_its_crop(app, monkeypatch):
 
     monkeypatch.setattr(Recogniser, "steps", misreading)
     phone = Phone(app)
-    doubt = phone.see(FIRST)["doubt"]
-    assert doubt["text"] == "One card is hard to read. It may be the six of diamonds. Move it a little."
+    doubt = phone.see(FIRST)["question"]
+    assert doubt["text"] == (
+        "1 card is hard to read. Is one the six of diamonds? Move the card a little, or the phone closer."
+    )
     assert "data:image/jpeg;base64,/9j/" in doubt["html"]
     assert phone.totals == [0, 0]
     assert phone.tap(doubt, 1)["again"] == 0
@@ -147,16 +163,75 @@ def test_a_card_in_doubt_is_asked_about_with_its_crop(app, monkeypatch):
     assert phone.totals == [8, 0]
 
 
-def test_a_jump_is_said_and_can_be_mended(app):
+def test_a_missed_turn_is_said_and_its_gap_can_be_filled(app):
+    phone = Phone(app, target=None)
+    phone.see(FIRST)
+    phone.see(THIRD)
+    assert phone.said.startswith("Ann scores")
+    assert ">Bo’s turn was missed.<" in phone.page.text
+    fill = link(phone.page, "Enter it")
+    phone.client.post(fill, data=hidden_fields(phone.client.get(fill), fill) | {"player": "Bo", "points": "4"})
+    assert phone.totals[1] == 4
+    assert "Enter it" not in words(phone.page)
+
+
+def test_a_game_with_a_gap_has_no_winner(app):
+    phone = Phone(app, target=9)
+    phone.enter({"cards": FIRST})
+    phone.enter({"missed": True})
+    phone.enter({"points": 4})
+    assert phone.said.endswith("The game is over. Enter what was missed, to see who wins.")
+
+
+def test_after_a_restart_it_asks_whose_turn_it_is_and_keeps_the_turns_through_a_reload(app):
+    phone = Phone(app, target=None)
+    phone.enter({"cards": FIRST})
+    phone.see(SECOND)
+    assert phone.said == "Turns may have been missed. Whose turn is this?"
+    phone.see(THIRD)
+    phone.memory = ""
+    phone.see(THIRD)
+    assert phone.totals == [8, 0]
+    stale = {"html": re.search("data-fields=.*", phone.page.text)[0]}
+    phone.choose("Ann no turn missed")
+    phone.tap(stale)
+    assert phone.totals == [8 + points(THIRD), points(SECOND)]
+
+
+def test_cards_that_wait_can_be_left_out(app):
     phone = Phone(app)
     phone.enter({"cards": FIRST})
+    phone.see(SECOND)
+    phone.choose("Do not count these cards")
+    assert (phone.totals, "Whose" in phone.said) == ([8, 0], False)
+
+
+def test_a_spotter_whose_turn_went_by_while_it_waited_gets_a_gap_and_not_a_nought(app):
+    phone = Phone(app, way="spot")
+    phone.enter({"cards": FIRST})
+    phone.see(SECOND)
     phone.see(THIRD)
-    assert "A turn was missed. Ann scores" in phone.said
-    insert = link(phone.page, "Add it before turn 2")
-    form = phone.client.get(insert)
-    phone.client.post(insert, data=hidden_fields(form, insert) | {"player": "Bo", "points": "4"})
-    assert phone.totals[1] == 4
-    assert "missed" not in words(phone.page)
+    phone.choose("Ann no turn missed")
+    assert phone.said == "Bo’s turn was missed. Ann 8, Bo 0. Ann, spot the threesomes."
+
+
+def test_a_doubled_turn_is_pointed_out_and_taken_out_in_a_tap(app):
+    phone = Phone(app, target=None)
+    for _ in range(2):
+        phone.enter({"cards": FIRST})
+    assert phone.said.endswith("Turn 2 has the same cards as the turn before.")
+    delete = re.search(r'action="([^"]*/history/2/delete)"', phone.page.text)[1]
+    phone.client.post(delete, data=hidden_fields(phone.page, delete))
+    assert phone.totals == [8, 0]
+
+
+def test_it_can_name_the_seven_and_then_the_three_new_ones(app):
+    phone = Phone(app)
+    phone.enter({"cards": FIRST})
+    assert ">On the table: the three of hearts, the four of diamonds, " in phone.page.text
+    phone.enter({"cards": SECOND})
+    assert ">New: the king of diamonds, the queen of spades and the ace of clubs.<" in phone.page.text
+    assert 'data-switch="cards" data-repeated="On the table: the three of hearts, ' in phone.page.text
 
 
 def test_it_says_when_to_reshuffle(app):
@@ -171,7 +246,7 @@ def test_after_the_win_a_fresh_deal_offers_a_rematch_and_old_cards_are_not_its_f
     phone = Phone(app, target=8)
     phone.see(FIRST)
     assert phone.said.endswith("Ann wins!")
-    assert phone.see(THIRD)["doubt"]["text"] == "A fresh deal. Play again?"
+    assert phone.see(THIRD)["question"]["text"] == "A fresh deal. Play again?"
     table = phone.client.post(f"/games/{phone.id}/rematch", data=hidden_fields(phone.page, "/rematch")).location
     rematch = Phone(app, table.rpartition("/")[2])
     rematch.see(FIRST)
@@ -195,7 +270,7 @@ def test_spotting_gives_nothing_away_and_the_next_deal_ends_the_turn(app):
     assert "That turn has ended" in phone.client.post(stale, data={"done": 1}, follow_redirects=True).text
     phone.step(claim=["3H", "4D", "5S"])
     phone.step(done=1)
-    assert phone.see(SECOND)["doubt"] is None
+    assert phone.see(SECOND)["question"] is None
     assert phone.totals == [1, 1]
 
 
@@ -219,6 +294,7 @@ def test_claims_survive_another_phone_seeing_the_next_deal_first(app):
         ("frame", {"seconds": 1, "unrest": 1, "photo": b"no picture"}),
         ("answer", {"seconds": 1, "cards": "3H 3H"}),
         ("answer", {"card": "ZZ"}),
+        ("answer", {"seconds": 1, "card": "ZZ"}),
     ],
 )
 def test_bad_input_is_refused_and_changes_nothing(app, route, fields):

@@ -7,7 +7,6 @@ from tests.watching.tables import Watched, glimpse
 from threesomes.rules.cards import PACK
 from threesomes.vision.threesomes.deciding import MOST_LOOKS, decide
 from threesomes.vision.threesomes.memory import Memory
-from threesomes.vision.threesomes.record import Record
 from threesomes.vision.threesomes.scene import LONG_PATIENCE
 from threesomes.vision.watching.sight import Sight
 
@@ -81,7 +80,8 @@ def test_two_phones_record_a_turn_once_though_either_may_forget_everything(chanc
             if is_turn and chance.random() < 0.2:
                 phone.memory = Memory()
             phone.game = game
-            game = phone.see(slots, seconds).game
+            phone.see(slots, seconds)
+            game = (phone.answer(0) if phone.waiting.deals else phone).game
         dealt += [frozenset(slots)] * is_turn
         assert [frozenset(turn.cards) for _, turn in game.moves()] == dealt
 
@@ -107,6 +107,8 @@ def test_it_follows_the_game_again_after_any_turns_that_it_missed(chance, first_
     for number, slots in enumerate(turns):
         if not first_missed <= number < first_missed + missed:
             table.see(slots, LONG_PATIENCE + 1)
+            if table.waiting.deals:
+                table.answer(missed)
             dealt.append(frozenset(slots))
     assert table.turns == dealt
 
@@ -132,7 +134,7 @@ def test_any_readings_at_all_give_legal_turns_and_the_same_answer_twice(sights):
     for seen, bare, unrest in sights:
         for again in range(3):
             table.seconds += 3
-            given = Record.of(table.game), table.memory, Sight(table.seconds, tuple(seen), bare, 0 if again else unrest)
+            given = table.record, table.memory, Sight(table.seconds, tuple(seen), bare, 0 if again else unrest)
             assert decide(*given) == decide(*given)
             table.take(decide(*given))
     assert len(set(table.turns)) == len(table.turns)

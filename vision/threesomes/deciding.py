@@ -17,12 +17,12 @@ from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.sight import Sight
 
 MOST_LOOKS: Final = 4
-"""At a table at rest. A card that is still in doubt then is asked about."""
+"""At a table at rest."""
 
 Kind = Literal["few", "many", "unsure", "covered", "untidy", "unfinished", "counted", "uncertain", "rematch"]
 
 _USUAL_GRACE: Final = 3.0
-_GRACE: Final[dict[Kind, float]] = {"unsure": 0, "rematch": 0, "uncertain": 0, "unfinished": 8.0}
+_GRACE: Final[dict[Kind, float]] = {"unsure": 1.5, "rematch": 0, "uncertain": 0, "unfinished": 8.0}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Doubt:
 
     few         under seven cards are in view
     many        over seven are
-    unsure      the card at `place` cannot be read
+    unsure      so many cards are `unread`, among them the one at `place`
     covered     something hides the place of a scrap, which may still be there
     untidy      some cards lie apart from where the last seven did, so the deal may not be finished
     unfinished  only one or two cards have changed
@@ -45,8 +45,14 @@ class Doubt:
     """The seven to record if the players say that they are a turn."""
     place: Place | None = None
     in_view: int = TABLE_SIZE
+    unread: int = 0
     pressing: bool = True
     """Worth saying aloud if it lasts. A table with its scraps gone and the new cards to come is not."""
+
+    @property
+    def topic(self) -> str:
+        """Doubts of one topic are one trouble, though its words change from frame to frame."""
+        return "unsure" if self.kind == "few" else self.kind
 
     @property
     def grace(self) -> float:
@@ -71,7 +77,7 @@ def decide(record: Record, memory: Memory, sight: Sight) -> Decision:
         return _incomplete(scene)
     deals: list[Deal] = []
     for held in scene.shown_to_be_turns():
-        deals.append(Deal(held.cards, held.since, scene.missed(held.cards)))
+        deals.append(scene.deal(held.cards, held.since))
         scene = scene.after(held)
     last = _complete(scene)
     return replace(last, deals=(*deals, *last.deals))
@@ -82,7 +88,11 @@ def insist(record: Record, memory: Memory, cards: tuple[Card, ...], seconds: flo
     if record.finished or set(cards) == set(record.last):
         return Decision(memory)
     scene = Scene(record, caught_up(memory, record), Sight(seconds, ()))
-    return Decision(scene.settle(cards, record.turns + 1), (Deal(cards, seconds, scene.missed(cards)),))
+    deal = scene.deal(cards, seconds)
+    # In place of a turn that was undone, they are that turn, and not one that may follow it.
+    if not deal.missed and len(scene.new(cards)) < SCRAP_SIZE:
+        deal = replace(deal, certain=True)
+    return Decision(scene.settle(cards, record.after(deal).turns), (deal,))
 
 
 def _complete(scene: Scene) -> Decision:
@@ -113,8 +123,8 @@ def _turn_or_held(scene: Scene) -> Decision:
     # What may be half a deal proves itself only in full view.
     out_of_view = scene.partly_hidden and not whole
     if not wait and not out_of_view:
-        deal = Deal(cards, scene.seconds if whole else since, scene.missed(cards))
-        return Decision(scene.settle(cards, scene.record.turns + 1), (deal,))
+        deal = scene.deal(cards, since)
+        return Decision(scene.settle(cards, scene.record.after(deal).turns), (deal,))
     others = [held for held in memory.held if set(held.cards) != set(cards)]
     memory = replace(memory, held=(*others, Held(cards, since, whole, scene.scrap_is_covered))[-MOST_HELD:])
     if out_of_view:
@@ -127,13 +137,13 @@ def _turn_of(record: Record, counted: tuple[Card, ...]) -> int:
     """Which turn these are: the last seven on record, perhaps corrected; points entered for them; or one undone."""
     if len(set(counted) - set(record.last)) <= 1:
         return record.turns - record.unseen
-    return record.turns if record.unseen else record.turns + 1
+    return record.turns if record.ends_in_points or set(counted) == record.left_over else record.turns + 1
 
 
 def _counted(record: Record, cards: tuple[Card, ...]) -> Doubt | None:
     """A doubt if these are the cards of some other turn than the last on record."""
     taken_back = frozenset(cards) in record.counted and set(cards) != set(record.last)
-    return Doubt("counted", cards) if taken_back and not record.finished and not record.unseen else None
+    return Doubt("counted", cards) if taken_back and not record.finished and not record.ends_in_points else None
 
 
 def _patience(scene: Scene) -> tuple[float, bool]:
@@ -165,9 +175,8 @@ def _incomplete(scene: Scene) -> Decision:
     if scene.is_crowded:
         # The eighth card may be a misreading.
         return Decision(memory, doubt=Doubt("many", in_view=len(in_view)), again=0.0 if memory.looks == 1 else None)
-    if memory.looks < MOST_LOOKS:
-        return Decision(memory, again=0.0)
-    return Decision(memory, doubt=None if record.finished else Doubt("unsure", place=unknown[0]))
+    doubt = Doubt("unsure", place=unknown[0], unread=TABLE_SIZE - len(scene.known), pressing=not record.finished)
+    return Decision(memory, doubt=doubt, again=0.0 if memory.looks < MOST_LOOKS else None)
 
 
 def _too_few(scene: Scene, cards: tuple[Card, ...]) -> Decision:

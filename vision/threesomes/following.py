@@ -1,5 +1,6 @@
 """Follow a whole game from a run of frames, with nobody to ask: the command's way, and the benchmarks'."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -17,29 +18,31 @@ from threesomes.vision.watching.stillness import Grey, Stillness
 
 
 class Follower:
+    """Where it cannot tell how many turns it missed, it takes the fewest."""
+
     def __init__(self, game: Game[Table, Turn], recogniser: Recogniser) -> None:
         self.game = game
         self.memory = Memory()
         self.stillness = Stillness()
+        self.advice: str | None = None
+        """What would have helped with the last frame."""
         self._recogniser = recogniser
         self._letters: Letters | None = None
+        self._again_at = math.inf
 
     def show(self, copy: Grey, frame: Callable[[], Pixels], seconds: float) -> Decision | None:
         """Show it the grey copy of a frame. If it reads that frame, it says what it made of it."""
-        if not self.stillness.wants(copy, seconds):
+        unrest = self.stillness.see(copy, seconds)
+        if unrest is None and not (self.stillness.at_rest and seconds >= self._again_at):
             return None
         record = Record.of(self.game)
         read = partial(self._recogniser.steps, possible=record.possible, letters=self._letters)
-        seen = self._recogniser.networks.run(
-            look(read, frame(), self.memory, seconds, self.stillness.unrest, TABLE_SIZE)
-        )
-        self._letters = self._letters or seen.reading.letters
+        seen = self._recogniser.networks.run(look(read, frame(), self.memory, seconds, unrest or 0, TABLE_SIZE))
+        self._letters, self.advice = self._letters or seen.reading.letters, seen.advice
         decision = decide(record, seen.memory, seen.sight)
-        self.accept(decision)
-        self.stillness.was_read(decision.again, area(self.memory))
-        return decision
-
-    def accept(self, decision: Decision) -> None:
-        self.memory = decision.memory
+        self.memory, self.stillness.area = decision.memory, area(decision.memory)
+        self._again_at = math.inf if decision.again is None else seconds + decision.again
         for deal in decision.deals:
-            self.game = self.game.add(deal.entry(self.game))
+            for entry in deal.entries():
+                self.game = self.game.add(entry)
+        return decision

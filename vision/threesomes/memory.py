@@ -44,6 +44,12 @@ class Memory(Tracking):
     """Since then new cards have been seen to come before the scraps had gone."""
     passers: bool = False
     """Since then a new card has come and gone again, as it would in a turn that was missed."""
+    lost_at: float | None = None
+    """When it last lost track of the table since then, so that any number of turns may have been played."""
+    quiet_at: float = 0.0
+    """When the table last showed that no card had been dealt since then."""
+    seconds: float | None = None
+    """The time of the last sight."""
     held: Annotated[tuple[Held, ...], Field(max_length=MOST_HELD)] = ()
     """The latest last."""
     blind_since: float | None = None

@@ -8,7 +8,7 @@ from typing import Final
 from threesomes.rules.cards import Card
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
 from threesomes.vision.threesomes.memory import Held, Memory
-from threesomes.vision.threesomes.record import Record, turns_to_change
+from threesomes.vision.threesomes.record import Deal, Record, turns_to_change
 from threesomes.vision.watching import places
 from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.sight import Sight
@@ -21,6 +21,8 @@ LONG_PATIENCE: Final = 8.0
 """The same, while a scrap may yet be lying there: under an arm, or face up on the pile."""
 LONGEST_HIDDEN: Final = 6.0
 """Seconds for which a card that is out of sight can be part of a turn."""
+THREE_DEALS: Final = 20.0
+"""The least seconds in which quick players deal three turns. In less, only one can have been missed."""
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,19 @@ class Scene:
         return set(cards) - set(self.memory.settled)
 
     def missed(self, cards: Collection[Card]) -> int:
+        """The fewest turns between the settled seven and these."""
         if not (self.memory.settled and self.record.turns):
             return 0
         return max(0, turns_to_change(len(self.new(cards))) - self.unrecorded - 1)
+
+    def deal(self, cards: tuple[Card, ...], since: float) -> Deal:
+        """These cards, which have lain there since that time, as the next turn."""
+        record, memory, jumped = self.record, self.memory, self.missed(cards)
+        missed = max(jumped, record.missed_before(cards))
+        undone = memory.settled_turns > record.turns
+        lost = memory.lost_at is not None and record.turns > 0
+        only_one = missed == jumped == 1 and since - memory.quiet_at < THREE_DEALS
+        return Deal(cards, since, missed, certain=not (undone or lost) and (only_one or not missed))
 
     @property
     def lying_since(self) -> float:
@@ -126,7 +138,7 @@ class Scene:
 
     def after(self, held: Held) -> "Scene":
         """The same table, once these held cards have been recorded."""
-        record = self.record.after(held.cards, self.missed(held.cards))
+        record = self.record.after(self.deal(held.cards, held.since))
         # One of them that is far from where cards lie has been scrapped since, and its place is the pile.
         lying = [each if self._is_astray(each, held) else replace(each, moved=False) for each in self.memory.places]
         memory = replace(
@@ -138,6 +150,8 @@ class Scene:
             cleared=False,
             passers=False,
             was_blind=False,
+            lost_at=self.memory.lost_at if (self.memory.lost_at or 0) > held.since else None,
+            quiet_at=held.since,
         )
         return Scene(record, memory, self.sight)
 
@@ -145,7 +159,17 @@ class Scene:
         """The memory once these seven have been dealt with, as the turn of that number."""
         lying = tuple(place.settled() for place in self.memory.places if place.card in cards)
         layout = tuple(place.at for place in lying) if len(lying) == TABLE_SIZE else ()
-        return Memory(self.memory.view, lying, cards, self.memory.looks, turns, layout, self.seconds)
+        return Memory(
+            view=self.memory.view,
+            places=lying,
+            settled=cards,
+            looks=self.memory.looks,
+            settled_turns=turns,
+            layout=layout,
+            unchanged_at=self.seconds,
+            quiet_at=self.seconds,
+            seconds=self.seconds,
+        )
 
     def _is_astray(self, place: Place, held: Held) -> bool:
         cards_there = (replace(seen, at=place.at) for seen in self.sight.glimpses)

@@ -1,6 +1,6 @@
 """Bring the memory up to date: with the game's record, and then with a sight."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -15,6 +15,10 @@ from threesomes.vision.watching.sight import Sight
 
 _A_SCRAP, _A_DEAL_AND_MORE = 2.0, 5.0
 """The least seconds that it takes to scrap; and to deal, score and begin on the next turn."""
+_LONGEST_UNREAD: Final = 10.0
+"""Seconds of change with no frame read. Even a table that never rests is read sooner: the camera must have been off."""
+_LONGEST_BLIND: Final = 20.0
+"""Seconds with most of the cards out of sight."""
 _KEPT: Final = TABLE_SIZE - SCRAP_SIZE
 
 
@@ -22,6 +26,8 @@ def caught_up(memory: Memory, record: Record) -> Memory:
     """The memory after whatever has been entered, edited or undone since the last sight."""
     turns = record.turns - record.unseen
     wrong, right = set(memory.settled) - set(record.last), set(record.last) - set(memory.settled)
+    if memory.settled and not wrong:
+        return replace(memory, settled_turns=turns)  # Turns may have been put in or taken out before it.
     if memory.settled and memory.settled_turns == turns and len(wrong) == len(right) == 1:
         # A player has corrected one card of the turn that lies there, so the camera will go on misreading it.
         return replace(memory.told(*wrong, *right), settled=record.last)
@@ -45,6 +51,9 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
         held = (*held[:-1], replace(held[-1], whole=True))
     return replace(
         memory,
+        seconds=sight.seconds,
+        lost_at=sight.seconds if _has_lost_track(memory, sight) else memory.lost_at,
+        quiet_at=_quiet_at(memory, sight, now),
         held=held,
         places=now,
         layout=tuple(places.shifted(point, knock) for point in memory.layout),
@@ -57,6 +66,21 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
         unseen=max(unseen, 0) if mid_deal else 0,
         looks=1 if sight.unrest else memory.looks + 1,
     )
+
+
+def _has_lost_track(memory: Memory, sight: Sight) -> bool:
+    if memory.seconds is None:
+        return True
+    blind = 0 if memory.blind_since is None else sight.seconds - memory.blind_since
+    return min(sight.unrest, sight.seconds - memory.seconds) > _LONGEST_UNREAD or blind > _LONGEST_BLIND
+
+
+def _quiet_at(memory: Memory, sight: Sight, now: Sequence[Place]) -> float:
+    """A table is quiet while it holds only settled cards, none of them hidden, and stays so until something moves."""
+    if len(now) >= _KEPT and all(place.card in memory.settled and place.seen_at == sight.seconds for place in now):
+        return sight.seconds
+    was_quiet = memory.quiet_at == memory.seconds
+    return max(memory.quiet_at, sight.seconds - sight.unrest) if was_quiet else memory.quiet_at
 
 
 def _is_stale(place: Place, memory: Memory, seconds: float) -> bool:

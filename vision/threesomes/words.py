@@ -1,45 +1,35 @@
-"""What the watcher says, on a page, aloud or in a terminal."""
+"""What the watcher says of its doubts, on a page, aloud or in a terminal."""
 
-import math
-from collections.abc import Collection
+from typing import Final
 
-from threesomes.rules.threesomes.scoring import TABLE_SIZE
-from threesomes.vision.reading import Problem
-from threesomes.vision.threesomes.deciding import Doubt
-from threesomes.vision.watching.tracking import View
+from threesomes.rules.messages import _, joined, ngettext
+from threesomes.vision.threesomes.deciding import Doubt, Kind
 
-_TOO_LOW = math.radians(71)
-"""A tilt from which the far cards are slivers."""
-
-_DOUBTS = {
-    "few": "{in_view} of 7 cards in view. Move any that is covered, shiny or at the edge.",
-    "many": "{in_view} cards in view. Turn the scraps face down.",
-    "unsure": "One card is hard to read. It may be the {card}. Move it a little.",
-    "covered": "Something covers the place of a scrap. Keep hands clear for a moment.",
-    "untidy": "If the deal is done, lay the seven together, with the scraps face down.",
-    "unfinished": "Fewer than three cards have changed, so this is not a new turn yet.",
-    "counted": "These cards came up before, so they are not counted again.",
-    "uncertain": "These cards are taken to be a turn that was entered as points.",
-    "rematch": "A fresh deal. Play again?",
+_DOUBTS: Final[dict[Kind, str]] = {
+    "covered": _("Something covers the place of a scrap. Keep hands clear for a moment."),
+    "untidy": _("If the deal is done, lay the seven together, with the scraps face down."),
+    "unfinished": _("Fewer than three cards have changed, so this is not a new turn yet."),
+    "counted": _("These cards came up before, so they are not counted again."),
+    "uncertain": _("These cards are taken to be a turn that was entered as points."),
+    "rematch": _("A fresh deal. Play again?"),
 }
 
 
-def of_doubt(doubt: Doubt) -> str:
-    if doubt.kind == "few" and not doubt.in_view:
-        return f"No cards in view. Point the camera at all {TABLE_SIZE}."
-    return _DOUBTS[doubt.kind].format(in_view=doubt.in_view, card=doubt.place.card.name if doubt.place else "")
+def of_doubt(doubt: Doubt, advice: str | None = None) -> str:
+    """`advice` on the phone's place or the light is given where cards are missing or hard to read."""
+    if doubt.kind in _DOUBTS:
+        return _DOUBTS[doubt.kind]
+    if doubt.kind == "many":
+        return _("{count} cards in view. Turn the scraps face down.", count=doubt.in_view)
+    if doubt.kind == "unsure":
+        hard = ngettext("{count} card is hard to read.", "{count} cards are hard to read.", doubt.unread)
+        guess = [_("Is one the {card}?", card=doubt.place.card.name)] if doubt.place else []
+        return joined([hard, *guess, advice or _("Move the card a little, or the phone closer.")])
+    if not doubt.in_view:
+        return joined([_("No cards in view."), advice or _("Point the camera at all seven.")])
+    in_view = _("{count} of 7 cards in view.", count=doubt.in_view)
+    return joined([in_view, advice or _("Move any that is covered, shiny or at the edge.")])
 
 
-def of_jump(missed: int) -> str:
-    return "A turn was missed." if missed == 1 else f"At least {missed} turns were missed."
-
-
-def of_aim(view: View | None, problems: Collection[Problem]) -> str | None:
-    """What would help, if the trouble lies with the phone's place or the light."""
-    if "dark" in problems:
-        return "It is too dark. Add some light."
-    if view and view.tilt >= _TOO_LOW:
-        return "Raise the phone."
-    if view and "blurred" in problems:
-        return "The picture is blurred. Wipe the lens, or move the phone back."
-    return "Move the phone closer." if view and "distant" in problems else None
+def of_missed(count: int) -> str:
+    return ngettext("{count} turn was missed.", "{count} turns were missed.", count)

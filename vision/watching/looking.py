@@ -12,6 +12,7 @@ from threesomes.vision.networks import Steps
 from threesomes.vision.photo import Photo
 from threesomes.vision.reading import Reading, SeenCard
 from threesomes.vision.watching import plane
+from threesomes.vision.watching.advice import advice
 from threesomes.vision.watching.bare_table import bare_places
 from threesomes.vision.watching.places import steadied
 from threesomes.vision.watching.plane import Matrix, Outline, Points, project
@@ -47,6 +48,10 @@ class Look(Generic[Memory]):
     """What was read: the table as from above, once its plane is known."""
     reading: Reading
     """In the pixels of `picture`."""
+
+    @property
+    def advice(self) -> str | None:
+        return advice(self.memory.view, self.reading.problems)
 
 
 def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: float, count: int) -> Steps[Look[Memory]]:

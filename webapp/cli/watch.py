@@ -11,8 +11,8 @@ import click
 
 from threesomes.rules.engine import Game
 from threesomes.rules.parsing import codes
-from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
-from threesomes.rules.words import plural
+from threesomes.rules.threesomes.game import THREESOMES
+from threesomes.rules.threesomes.scoring import find_threesomes
 
 if TYPE_CHECKING:
     from cv2 import VideoCapture
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from threesomes.vision.threesomes.deciding import Decision
 
 _USUAL_RATE: Final = 30.0
+_MOST_LOST_SECONDS: Final = 1.0
+"""A whole film may end this much sooner than its file says."""
 _LONG_SIDE: Final = 1920
 _CAMERA_SIZE: Final = (1920, 1080)
 
@@ -40,7 +42,7 @@ def watch(source: str, as_json: bool) -> None:
         if follower.stillness.due(seconds) and (frame := capture.retrieve()[1]) is not None:
             pixels = shrink(as_pixels(frame), _LONG_SIDE)
             if decision := follower.show(grey_copy(pixels), pixels.view, seconds):
-                report.decided(decision, follower.game, seconds)
+                report.decided(decision, follower.advice, seconds)
             report.waited(seconds)
     if not follower.game.rows:
         report.line(None, {"note": "No turn was seen. All seven cards must lie still, with their corners in view."})
@@ -53,6 +55,7 @@ def _moments(source: str) -> Iterator[tuple["VideoCapture", float]]:
     live = source.isascii() and source.isdigit() and len(source) < 4
     capture, started = _open(int(source) if live else source), time.monotonic()
     rate = capture.get(cv2.CAP_PROP_FPS)
+    stated = capture.get(cv2.CAP_PROP_FRAME_COUNT)
     interval, count, seconds = 1 / (rate if 0 < rate <= 1000 else _USUAL_RATE), 0, 0.0
     try:
         while capture.grab():
@@ -65,6 +68,11 @@ def _moments(source: str) -> Iterator[tuple["VideoCapture", float]]:
         capture.release()
     if live:
         raise click.ClickException(f"Camera {source} has stopped. Check that it is plugged in, and start again.")
+    if count < stated and (length := stated * interval) - seconds > _MOST_LOST_SECONDS + interval:
+        raise click.ClickException(
+            f"{source}: The film breaks off at {_clock(seconds)} of {_clock(length)}, so later turns are missing. "
+            "The file is cut short or damaged: copy it again."
+        )
     if count < 2:
         raise click.ClickException(f"{source}: That is not a film. Give a video file, or use `score` for a photo.")
 
@@ -90,27 +98,39 @@ def _open(source: int | str) -> "VideoCapture":
     return capture
 
 
+def _clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
 class _Report:
     """Prints each turn at once, and each doubt once it has lasted."""
 
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
-        self._doubt: str | None = None
+        self._turns = 0
+        self._topic: str | None = None
+        self._doubt = ""
         self._doubt_due: float | None = None
 
-    def decided(self, decision: "Decision", game: Game[Table, Turn], seconds: float) -> None:
+    def decided(self, decision: "Decision", advice: str | None, seconds: float) -> None:
         from threesomes.vision.threesomes import words
 
-        for deal, row in zip(decision.deals, game.rows[len(game.rows) - len(decision.deals) :], strict=True):
+        for deal in decision.deals:
             if deal.missed:
-                self.line(deal.seconds, {"missed": deal.missed, "note": words.of_jump(deal.missed)})
-            cards, points = codes(deal.cards), sum(row.points.values())
-            text = f"Turn {row.number}: {' '.join(cards)}: {plural(points, 'point')}"
-            self.line(deal.seconds, {"turn": row.number, "cards": cards, "points": points}, text)
+                note = words.of_missed(deal.missed) + ("" if deal.certain else " It may have been more.")
+                self.line(deal.seconds, {"missed": deal.missed, "note": note})
+            elif not deal.certain:
+                self.line(deal.seconds, {"note": "The table went unseen, so turns may have been missed."})
+            self._turns += 1
+            cards, points = codes(deal.cards), len(find_threesomes(deal.cards))
+            text = f"Turn {self._turns}: {' '.join(cards)}: {points} {'point' if points == 1 else 'points'}"
+            self.line(deal.seconds, {"turn": self._turns, "cards": cards, "points": points}, text)
         if (doubt := decision.doubt) is None or not doubt.pressing:
-            self._doubt = self._doubt_due = None
-        elif (said := words.of_doubt(doubt)) != self._doubt:
-            self._doubt, self._doubt_due = said, seconds + doubt.grace
+            self._topic = self._doubt_due = None
+            return
+        self._doubt = words.of_doubt(doubt, advice)
+        if doubt.topic != self._topic or decision.deals:
+            self._topic, self._doubt_due = doubt.topic, seconds + doubt.grace
 
     def waited(self, seconds: float) -> None:
         if self._doubt_due is not None and seconds >= self._doubt_due:
@@ -122,5 +142,5 @@ class _Report:
         if self._as_json:
             click.echo(json.dumps(fields if seconds is None else fields | {"seconds": round(seconds, 2)}))
         else:
-            clock = "" if seconds is None else f"{int(seconds) // 60}:{int(seconds) % 60:02}  "
+            clock = "" if seconds is None else f"{_clock(seconds)}  "
             click.echo(f"{clock}{text or list(fields.values())[-1]}")

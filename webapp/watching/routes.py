@@ -79,20 +79,21 @@ def _watcher(kind: str) -> Watcher[Any, Any]:
 
 
 def _reply(watcher: Watcher[Any, Any], game_id: str, result: Result) -> dict[str, object]:
-    """A result as watch-camera.js takes it."""
+    """A result as watch-reader.js takes it."""
     stamp = watcher.stamp(play.load(game_id, watcher.rules))
     reply: dict[str, object] = {
         "memory": result.memory,
         "again": result.again,
         "area": result.area,
         "shows": stamp,
-        "doubt": None,
+        "question": None,
     }
     if marks := result.marks:
         reply |= {"marks": viewfinder.sight(marks.size, marks.markers, "", None), "status": say(marks.caption)}
     if question := result.question:
         html = render_template("watching/question.html", question=question)
-        reply["doubt"] = {"text": say(question.text), "html": html, "wait": question.wait}
+        text = say(question.text)
+        reply["question"] = {"text": text, "html": html, "wait": question.wait, "topic": question.topic or text}
     return reply
 
 

@@ -42,6 +42,8 @@ class Question(NamedTuple):
     """HTML, with buttons made by the macro `choice`."""
     wait: float = 0
     """Seconds for which to keep quiet about it, since it may pass by itself."""
+    topic: str = ""
+    """Questions of one topic share that wait, however their words change. By default, the text."""
 
 
 class Result(NamedTuple):
@@ -60,6 +62,10 @@ class Announcement(NamedTuple):
     text: str
     switch: str = ""
     """It is said only while the switch of this name is on."""
+    repeated: str | None = None
+    """What *Say it again* says in its place, if that differs."""
+    asks: bool = False
+    """It is a question, so it is said even when watching has only just begun."""
 
 
 class Watcher(ABC, Generic[State, Move]):

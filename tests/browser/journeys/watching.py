@@ -15,12 +15,24 @@ _CAMERA = """(first) => {
     window.showCamera = async (jpeg) => {
         picture = await createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (char) => char.charCodeAt(0))]));
     };
-    async function getUserMedia() {
+    // Each stream that was asked for. One that is marked `frozen` stays live, and sends no frames.
+    window.streams = [];
+    async function getUserMedia({ video }) {
         if (!picture) await showCamera(first);
-        setInterval(() => canvas.getContext("2d").drawImage(picture, 0, 0), 200);
-        return canvas.captureStream();
+        const stream = Object.assign(canvas.captureStream(0), { asked: video });
+        const [track] = stream.getTracks();
+        track.getSettings = () => ({ deviceId: video.deviceId?.exact ?? "wide" });
+        const timer = setInterval(() => {
+            if (track.readyState === "ended") clearInterval(timer);
+            if (stream.frozen) return;
+            canvas.getContext("2d").drawImage(picture, 0, 0);
+            track.requestFrame();
+        }, 250);
+        streams.push(stream);
+        return stream;
     }
-    Object.defineProperty(navigator, "mediaDevices", { value: { getUserMedia } });
+    const lenses = ["front", "wide", "close"].map((deviceId) => ({ kind: "videoinput", deviceId }));
+    Object.defineProperty(navigator, "mediaDevices", { value: { getUserMedia, enumerateDevices: async () => lenses } });
 }"""
 
 
@@ -31,29 +43,33 @@ def allow_camera(phone, jpeg):
         phone.evaluate(script)
 
 
-def _show(phone, row):
+def show(phone, row):
     phone.evaluate("jpeg => showCamera(jpeg)", base64.b64encode(frame_of(row)).decode())
 
 
 def watching(phone):
     allow_camera(phone, frame_of("3H 4D 5C 5S 6H"))
-    Table(phone, "threesomes", NAMES[:3], "Ana", target=10)
+    table = Table(phone, "threesomes", NAMES[:3], "Ana", target=10)
     tap(phone, "Watch the table")
-    expect(phone.get_by_text("Move any that is covered")).to_be_visible()
+    expect(phone.get_by_text("5 of 7 cards in view.")).to_be_visible()
     yield "aiming"
-    _show(phone, HAND)
+    show(phone, HAND)
     expect(phone.get_by_text("points for Ana")).to_be_visible()
     yield "a turn"
-    _show(phone, "2S 7D 10C 5S KD QS AC")
-    expect(phone.get_by_role("link", name="Add it before turn 2")).to_be_visible(timeout=30_000)
-    yield "a jump"
-    _show(phone, "2S 7S 10S 5S 3S QS AC")
+    tap(phone, "Undo")
+    expect(phone.get_by_text("These cards came up before")).to_be_visible()
+    show(phone, "3H 4D 5C 5S KD QS AC")
+    expect(phone.get_by_role("heading", name="Whose turn is this?")).to_be_visible()
+    yield "whose turn"
+    phone.get_by_role("button", name="1 turn missed").click()
+    expect(phone.get_by_role("link", name="Enter it")).to_be_visible()
+    yield "a gap"
+    table.enter({"points": 10})
     expect(phone.get_by_role("button", name="Rematch")).to_be_visible()
-    yield "won"
 
     tap(phone, "See the result")
     Table(phone, "threesomes", NAMES[:2], "Ana", way="spot")
-    _show(phone, HAND)
+    show(phone, HAND)
     tap(phone, "Watch the table")
     expect(phone.get_by_role("button", name="End turn")).to_be_visible()
     choose(phone, "3H 4D 5C")

@@ -16,12 +16,11 @@ from threesomes.rules.messages import _
 from threesomes.rules.parsing import parse_card, parse_cards
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
-from threesomes.rules.words import plural
+from threesomes.rules.values import whole_number
 from threesomes.vision.reading import Letters
 from threesomes.vision.threesomes import words
-from threesomes.vision.threesomes.deciding import MOST_LOOKS, Decision, Doubt, decide, insist
+from threesomes.vision.threesomes.deciding import Decision, Doubt, decide, insist
 from threesomes.vision.threesomes.memory import Memory
-from threesomes.vision.threesomes.record import missed_before
 from threesomes.vision.watching.looking import Look, Read, area, look
 from threesomes.webapp import photos, watching
 from threesomes.webapp.games.threesomes import steps
@@ -37,7 +36,7 @@ from threesomes.webapp.watching import Announcement, Frame, Marks, Question, Res
 
 _LONG_SIDE: Final = 1280
 """A larger frame may be decoded at a half or a quarter, as far as keeps this."""
-_TURNS_TO_OFFER_MENDING: Final = 4
+_MOST_MISSED: Final = 50
 
 
 def install(app: Flask) -> None:
@@ -66,9 +65,11 @@ class ThreesomesWatcher(Watcher[Table, Turn]):
         return Result(decision.memory.to_json(), decision.again, area(decision.memory), _marks(seen), question)
 
     def answer(self, game: Game[Table, Turn], fields: MultiDict[str, str], seconds: float, memory: str) -> Result:
-        """Either `card` names the one that was `read_as` another, or the seven in `cards` are to count as a turn."""
+        """Take one of the answers that watch.html and watch_choices.html offer."""
         known = Memory.from_json(memory)
-        if "cards" in fields:
+        if "waiting" in fields:
+            _settle_waiting(game, fields)
+        elif "cards" in fields:
             cards = parse_cards(fields["cards"], count=TABLE_SIZE)
             decision = insist(recording.record_of(game), known, cards, seconds)
             recording.take(game, decision.deals)
@@ -80,28 +81,39 @@ class ThreesomesWatcher(Watcher[Table, Turn]):
         return Result(known.to_json(), 0, area(known))
 
     def announcements(self, game: Game[Table, Turn]) -> Sequence[Announcement]:
-        pending = recording.in_hand(game)
-        advice = None if pending or game.finished else steps.last_advice(game)
-        return speech.announcements(game, recording.record_of(game), pending, advice)
+        return speech.announcements(game)
 
     def context(self, game: Game[Table, Turn]) -> Mapping[str, object]:
-        pending, record, moves = recording.in_hand(game), recording.record_of(game), game.moves()
-        gaps = [(row, missed) for row, _turn in moves[-_TURNS_TO_OFFER_MENDING:] if (missed := missed_before(row))]
+        pending, waiting, moves = recording.in_hand(game), recording.waiting(game), game.moves()
         shown: dict[str, object] = {"pending": None}
         if pending:
             step_url = url_for("threesomes.watching.step", game_id=game.id, cards=pending.spread.id)
             shown = steps.turn_context(pending) | {"answer": None, "step_url": step_url}
         return shown | {
             "last": moves[-1] if moves else None,
-            "gaps": [(row, words.of_jump(missed)) for row, missed in gaps],
-            "advice": None if pending or game.finished else steps.last_advice(game),
-            "reshuffle": speech.RESHUFFLE if record.reshuffle_due and not game.finished else None,
-            "outcome": speech.outcome(game) if game.finished else None,
+            "waiting": waiting,
+            "whose": speech.whose(waiting),
+            "doubled": speech.doubled(game),
+            "advice": speech.scrap_advice(game),
+            "reshuffle": speech.reshuffle(game),
+            "outcome": speech.outcome(game),
         }
 
     def stamp(self, game: Game[Table, Turn]) -> str:
         pending = recording.in_hand(game)
-        return f"{game.version} {pending.spread.id if pending else ''}"
+        return f"{game.version} {pending.spread.id if pending else ''} {len(recording.waiting(game).deals)}"
+
+
+def _settle_waiting(game: Game[Table, Turn], fields: MultiDict[str, str]) -> None:
+    """So many turns were `missed` before the cards that are `waiting`; with no number, they are not to count."""
+    waiting = recording.waiting(game)
+    if not waiting.deals or waiting.deals[0].cards != parse_cards(fields["waiting"], count=TABLE_SIZE):
+        return  # It has been answered already.
+    if "missed" in fields:
+        missed = whole_number(fields.get("missed", type=int), _("The missed turns"), 0, _MOST_MISSED)
+        recording.record_ready(game, waiting.answered(missed))
+    else:
+        recording.record_ready(game, waiting.without_first())
 
 
 def _step(game_id: str) -> ResponseReturnValue:
@@ -121,29 +133,27 @@ def _step(game_id: str) -> ResponseReturnValue:
 
 
 def _looking(frame: Frame, memory: Memory, read: Read) -> jobs.Job[tuple[Look[Memory], dict[Card, bytes]]]:
-    """The look at a frame; and if a question may follow, the corners of the cards that it may be about."""
+    """The look at a frame; and the corner of each unsure card, for a question about it."""
     photo = yield from jobs.decoded(frame.jpeg, _LONG_SIDE)
     seen = yield from look(read, photo.pixels, memory, frame.seconds, frame.unrest, TABLE_SIZE)
     crops = {}
-    if not frame.unrest and memory.looks + 1 >= MOST_LOOKS:
-        known = {place.card for place in memory.places if place.known}
-        for card in seen.reading.cards:
-            if card.card not in known:
-                crops[card.card] = yield from jobs.corner(seen.picture, card)
+    for card in seen.reading.cards:
+        if not card.sure:
+            crops[card.card] = yield from jobs.corner(seen.picture, card)
     return seen, crops
 
 
 def _marks(seen: Look[Memory]) -> Marks:
     markers = [Marker(*each.at, each.sure, each.card) for each in seen.sight.glimpses]
     count = len(markers)
-    caption = f"{count} of {TABLE_SIZE} cards in view" if count <= TABLE_SIZE else f"{plural(count, 'card')} in view"
-    return Marks(seen.size, markers, caption)
+    if count > TABLE_SIZE:
+        return Marks(seen.size, markers, _("{count} cards in view", count=count))
+    return Marks(seen.size, markers, _("{count} of 7 cards in view", count=count))
 
 
 def _question(doubt: Doubt | None, seen: Look[Memory], crops: dict[Card, bytes]) -> Question | None:
     if not (doubt and doubt.pressing):
         return None
-    aim = words.of_aim(seen.memory.view, seen.reading.problems) if doubt.kind in ("few", "unsure") else None
     unsure = doubt.place.card if doubt.place else None
     choices = render_template(
         "threesomes/watch_choices.html",
@@ -151,4 +161,4 @@ def _question(doubt: Doubt | None, seen: Look[Memory], crops: dict[Card, bytes])
         crop=base64.b64encode(crops[unsure]).decode() if unsure in crops else None,
         printed=next((card.printed for card in seen.reading.cards if card.card == unsure), ""),
     )
-    return Question(" ".join(filter(None, [words.of_doubt(doubt), aim])), choices, doubt.grace)
+    return Question(words.of_doubt(doubt, seen.advice), choices, doubt.grace, doubt.topic)

@@ -1,49 +1,65 @@
 // The live camera. There is one stream for the whole document, since an iPhone may ask permission for each new one.
 
+import { load, store } from "../core/stored.js";
+
 /**
- * @typedef {"environment" | "user"} Facing
  * @typedef {"live" | "lost" | "refused" | "missing"} CameraState
- * @typedef {{video: HTMLVideoElement, facing: Facing, onState: (state: CameraState) => void}} Viewer
+ * @typedef {{video: HTMLVideoElement, onState: (state: CameraState) => void}} Viewer
  */
 
 const FULL_HD = { width: { ideal: 1920 }, height: { ideal: 1080 } };
-const REOPEN_MS = 2000;
+const CHECK_MS = 1000;
+/** After so many checks with no frame, the camera is opened afresh. */
+const PATIENT_CHECKS = 4;
 /** How long the stream is kept, switched off, for the next page that wants it. */
 const LINGER_MS = 120_000;
+/** How long a browser has to mute the camera of a hidden page by itself. */
+const MUTING_MS = 500;
 const JPEG_QUALITY = 0.88;
 
-/** @type {{stream: MediaStream, facing: Facing} | null} */
-let opened = null;
+/** @type {MediaStream | null} */
+let stream = null;
 /** @type {Viewer | null} */
 let viewer = null;
 /** @type {CameraState | null} */
 let state = null;
+/** The id of the lens that was last chosen. Without one, the browser picks a back camera. @type {string | null} */
+let lens = load("localStorage", "lens");
 /** Openings take turns: a phone may refuse a second stream while the first is starting. */
 let connecting = Promise.resolve();
-let timer = 0;
+/** The browser may be asking for permission. */
+let opening = false;
+let closingTimer = 0;
+let frameRequest = 0;
+let checksWithoutFrame = 0;
 
 /** Whether this browser offers a live camera here, which needs HTTPS or localhost. */
 export const cameraIsOffered = () => Boolean(navigator.mediaDevices?.getUserMedia);
 
 /**
- * Shows the camera in `video`, taking it from whoever had it. A camera that is lost is opened again when it can be.
+ * Shows the camera in `video`, taking it from whoever had it. It is "live" only while frames come, and one that is
+ * lost is opened again when it can be.
  * @param {HTMLVideoElement} video
- * @param {{facing?: Facing, onState?: (state: CameraState) => void}} [options]
+ * @param {{onState?: (state: CameraState) => void}} [options]
  */
-export function openCamera(video, { facing = "environment", onState = () => {} } = {}) {
+export function openCamera(video, { onState = () => {} } = {}) {
   /** @type {Viewer} */
-  const mine = { video, facing, onState };
+  const mine = { video, onState };
   Object.assign(video, { muted: true, playsInline: true });
   viewer = mine;
   state = null;
+  const timer = setInterval(() => (viewer === mine ? check(mine) : clearInterval(timer)), CHECK_MS);
   connect();
   return {
-    /** Changes between the back camera and the front, and says which is now wanted. */
-    flip() {
-      mine.facing = mine.facing === "user" ? "environment" : "user";
-      connect();
-      return mine.facing;
+    /** Goes on to the phone's next lens, and remembers it. */
+    async flip() {
+      const devices = await navigator.mediaDevices.enumerateDevices();
+      const lenses = devices.filter(({ kind }) => kind === "videoinput").map(({ deviceId }) => deviceId);
+      const present = lenses.indexOf(track()?.getSettings().deviceId ?? lens ?? "");
+      chooseLens(lenses[(present + 1) % lenses.length] || null);
+      reopen();
     },
+    restart: reopen,
     stop() {
       if (viewer !== mine) return;
       viewer = null;
@@ -78,7 +94,13 @@ export function grab(video, longSide) {
   });
 }
 
-const track = () => opened?.stream.getVideoTracks()[0];
+const track = () => stream?.getVideoTracks()[0];
+
+/** @param {string | null} id */
+function chooseLens(id) {
+  lens = id;
+  store("localStorage", "lens", id);
+}
 
 /** @param {CameraState} now */
 function report(now) {
@@ -89,58 +111,91 @@ function report(now) {
 
 function close() {
   track()?.stop();
-  opened = null;
+  stream = null;
 }
 
 function connect() {
   connecting = connecting.then(serveViewer).catch(reportError);
 }
 
-function lose() {
+function reopen() {
+  close();
+  connect();
+}
+
+/**
+ * Notices a camera that sends no frames. A muted one is waited for, since an iPhone would ask before giving another.
+ * @param {Viewer} mine
+ */
+function check(mine) {
+  if (document.hidden || track()?.muted || state === "refused" || state === "missing" || opening) return;
+  awaitFrame(mine);
+  if (++checksWithoutFrame <= PATIENT_CHECKS) return;
+  checksWithoutFrame = 0;
   report("lost");
-  clearTimeout(timer);
-  if (viewer) timer = setTimeout(connect, REOPEN_MS);
-  else close();
+  reopen();
+}
+
+/** @param {Viewer} mine */
+function awaitFrame(mine) {
+  // Some browsers pause a video that is moved from one drawing of the page to the next.
+  if (mine.video.paused) mine.video.play().catch(() => {});
+  mine.video.cancelVideoFrameCallback(frameRequest);
+  frameRequest = mine.video.requestVideoFrameCallback(() => {
+    if (viewer !== mine || document.hidden || track()?.muted !== false) return;
+    checksWithoutFrame = 0;
+    report("live");
+  });
 }
 
 /** Brings the stream into line with what is wanted of it. */
 async function serveViewer() {
-  clearTimeout(timer);
-  const present = track();
-  if (present) present.enabled = viewer !== null;
-  if (!viewer) {
-    timer = setTimeout(close, LINGER_MS);
+  clearTimeout(closingTimer);
+  const [wanted, present] = [viewer, track()];
+  if (present) present.enabled = wanted !== null && !document.hidden;
+  if (document.hidden) {
+    closingTimer = setTimeout(() => present?.muted || close(), MUTING_MS);
+    return report("lost");
+  }
+  if (!wanted) {
+    closingTimer = setTimeout(close, LINGER_MS);
     return;
   }
-  if (document.hidden) return report("lost");
   if (!cameraIsOffered()) return report("missing");
-  const wanted = viewer;
-  const works = present?.readyState === "live" && !present.muted;
   try {
-    if (!works || opened?.facing !== wanted.facing) await open(wanted);
-    if (viewer !== wanted || !opened) return;
-    if (wanted.video.srcObject !== opened.stream) wanted.video.srcObject = opened.stream;
-    await wanted.video.play();
-    if (viewer === wanted) report("live");
+    if (present?.readyState !== "live") await open();
   } catch (error) {
-    if (viewer === wanted) fail(error instanceof Error ? error.name : "");
+    return fail(/** @type {Error} */ (error).name);
   }
+  if (viewer !== wanted) return;
+  if (wanted.video.srcObject !== stream) wanted.video.srcObject = stream;
+  if (track()?.muted) report("lost");
+  checksWithoutFrame = 0;
+  awaitFrame(wanted);
 }
 
-/** @param {Viewer} wanted */
-async function open({ facing }) {
+async function open() {
   close();
-  const video = { facingMode: { ideal: facing }, ...FULL_HD };
-  const stream = await navigator.mediaDevices.getUserMedia({ video });
-  opened = { stream, facing };
-  Object.assign(stream.getVideoTracks()[0], { onended: lose, onmute: lose, onunmute: connect });
+  const which = lens ? { deviceId: { exact: lens } } : { facingMode: { ideal: "environment" } };
+  opening = true;
+  stream = await navigator.mediaDevices.getUserMedia({ video: { ...which, ...FULL_HD } }).finally(() => {
+    opening = false;
+  });
+  const onended = () => {
+    report("lost");
+    reopen();
+  };
+  Object.assign(stream.getVideoTracks()[0], { onended, onmute: () => report("lost"), onunmute: connect });
 }
 
 /** @param {string} reason The name of the browser's error. */
 function fail(reason) {
-  if (["NotAllowedError", "SecurityError"].includes(reason)) report("refused");
-  else if (state === null && ["NotFoundError", "OverconstrainedError"].includes(reason)) report("missing");
-  else lose();
+  const isAbsent = ["NotFoundError", "OverconstrainedError"].includes(reason);
+  if (isAbsent && lens) {
+    chooseLens(null);
+    connect();
+  } else if (["NotAllowedError", "SecurityError"].includes(reason)) report("refused");
+  else report(isAbsent && state === null ? "missing" : "lost");
 }
 
-document.addEventListener("visibilitychange", () => viewer && state !== "refused" && connect());
+document.addEventListener("visibilitychange", () => state !== "refused" && connect());
