@@ -28,13 +28,12 @@ def test_one_request_brings_a_turn_and_typing_is_left_alone(app, client, new_pho
         expect_totals(phone, 5, 0)
         assert [is_poll(request) for request in asked] == [True]
 
-        phone.goto(f"/games/{game['id']}/players")
-        field = phone.get_by_role("textbox").first
-        phone.locator("main details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
-        field.fill("Cy")
+        phone.goto(f"/games/{game['id']}/history/1")
+        field = phone.locator("input[name=points]")
+        field.fill("12")
         enter(client, game, 3)
         expect_totals(phone, 5, 3)
-        expect(field).to_have_value("Cy")
+        expect(field).to_have_value("12")
         phone.close()
 
 
