@@ -66,7 +66,7 @@ class ThreedRules(Rules[State, Move]):
 
     def play(self, position: Position[State], move: Move) -> Outcome[State]:
         before = position.state
-        after = _after(before, move)
+        after = after_move(before, move)
         points = {after.trick.winner: 1} if after.trick and after.trick is not before.trick else {}
         return Outcome(after, points, tuple(_notes(position, move, after)))
 
@@ -99,7 +99,7 @@ class ThreedRules(Rules[State, Move]):
 THREED: Final = ThreedRules()
 
 
-def _after(state: State, move: Move) -> State:
+def after_move(state: State, move: Move) -> State:
     match move:
         case SetGrid():
             return _after_grid(state, move)

@@ -1,9 +1,10 @@
 """A game of Threed between two steps. Players are their seats, from 0, clockwise."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.rules.threed.art import ART_CARDS, ArtCard, Grid, Place, collected
 from threesomes.rules.threed.slides import Position, SlideRules, Threed
 from threesomes.rules.threed.tricks import (
@@ -22,6 +23,8 @@ from threesomes.rules.threed.tricks import (
 )
 
 Step = Literal["grid", "pile_top", "card", "crossing", "trick", "slide", "over"]
+
+PLAYERS_WHO_DROP_A_SUIT: Final = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,7 @@ class State:
     hands: tuple[Hand, ...]
     sides: tuple[Side, ...]
     art_set: str = ""
+    suit_out: str | None = None  # the suit that three players have dropped, if they said
     grid: Grid | None = None
     pile_top: ArtCard | None = None  # None when the pile is empty, and while its new top is not known
     table: tuple[Laid, ...] = ()  # in the order played
@@ -81,6 +85,10 @@ class State:
     @property
     def players(self) -> int:
         return len(self.won)
+
+    @property
+    def seats(self) -> range:
+        return range(self.players)
 
     @property
     def step(self) -> Step:
@@ -123,12 +131,19 @@ class State:
 
     @property
     def suits(self) -> tuple[str, ...]:
-        """The suits that can be in this deal. Three players drop one, known once the other four have been played."""
+        """The suits that can be in this deal. Three players drop one: if unnamed, it shows once four are played."""
+        if self.suit_out:
+            return tuple(suit for suit in SUITS if suit != self.suit_out)
         seen = {card.suit for card in self.played}
         return tuple(suit for suit in SUITS if suit in seen) if len(seen) == self.players + 1 else SUITS
 
     def team_of(self, player: int) -> tuple[int, ...]:
         return next(team for team in self.teams if player in team)
+
+    def holding(self, player: int) -> tuple[ArtCard, ...]:
+        """The won cards that are this player's to use: their own, or their team's if partners pool them."""
+        holders = self.team_of(player) if self.rules.pooled else (player,)
+        return tuple(card for holder in holders for card in self.won[holder])
 
     def cards_left(self, player: int) -> int:
         return HAND_SIZES[self.players] - len(self.hands[player].played)
@@ -168,6 +183,13 @@ class State:
             return self
         return replace(self, refereed=refereed, table=(), hands=(Hand(),) * self.players)
 
+    def with_suit_out(self, suit: str | None) -> Self:
+        if suit and self.players != PLAYERS_WHO_DROP_A_SUIT:
+            raise IllegalError(_("Four players use all five suits."))
+        if any(card.suit == suit for card in self.played):
+            raise IllegalError(_("That suit cannot be out: it has been played in this deal."))
+        return replace(self, suit_out=suit)
+
     def with_pile_top(self, card: ArtCard) -> Self:
         if self.grid is None:
             raise IllegalError("The grid must be laid before the pile's top is named.")
@@ -178,7 +200,7 @@ class State:
 
     def lay(self, player: int, card: TrickCard, lane: int) -> Self:
         """A trick card laid. If it makes just one crossing, that trick is won."""
-        self._full_grid()
+        self.full_grid()
         side, hand = self.sides[player], self.hands[player]
         if self.crossings:
             raise IllegalError("The card before made several crossings, and none has been picked.")
@@ -207,12 +229,12 @@ class State:
         cards = trick_at(self.table, place)
         verdict = judge([laid.card for laid in cards])
         best = cards[verdict.winner]
-        trick = Trick(self.sides.index(best.side), best.card.rank, self._card_at(place), cards, verdict.reason)
+        trick = Trick(self.sides.index(best.side), best.card.rank, self.card_at(place), cards, verdict.reason)
         return replace(self, table=tuple(laid for laid in self.table if laid not in cards))._won(trick, place)
 
     def take(self, place: Place, winner: int, rank: int) -> Self:
         """A trick won that the players judged themselves."""
-        return self._won(Trick(winner, rank, self._card_at(place)), place)
+        return self._won(Trick(winner, rank, self.card_at(place)), place)
 
     def _won(self, trick: Trick, place: Place) -> Self:
         winner = trick.winner
@@ -221,7 +243,7 @@ class State:
         picture = collected(card for holder in holders for card in won[holder])
         return replace(
             self,
-            grid=self._full_grid().put(place, None),
+            grid=self.full_grid().put(place, None),
             won=won,
             trick=trick,
             turn=(winner + 1) % self.players,
@@ -237,15 +259,15 @@ class State:
             return replace(self, table=(), hands=(Hand(),) * self.players, deal=self.deal + 1)
         return replace(self, drawn=True)
 
-    def _full_grid(self) -> Grid:
+    def full_grid(self) -> Grid:
         if self.grid is None:
             raise IllegalError("The grid has not been laid.")
         if self.grid.hole is not None:
             raise IllegalError("The slide of the trick before has not been made.")
         return self.grid
 
-    def _card_at(self, place: Place) -> ArtCard:
-        card = self._full_grid()[place]
+    def card_at(self, place: Place) -> ArtCard:
+        card = self.full_grid()[place]
         assert card is not None
         return card
 

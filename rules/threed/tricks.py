@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.messages import _
 from threesomes.rules.threed.art import PLACES, SIZE, Place
 
 Side = Literal["bottom", "left", "top", "right"]
 
 SIDES: Final[tuple[Side, ...]] = ("bottom", "left", "top", "right")  # clockwise, with the art upright from the bottom
 SUITS: Final = ("red", "yellow", "green", "blue", "purple")
+_SUIT_NAMES: Final = dict(zip(SUITS, (_("red"), _("yellow"), _("green"), _("blue"), _("purple")), strict=True))
 RANKS: Final = range(1, 10)
 HAND_SIZES: Final = {3: 12, 4: 11}  # by the number of players
 DEFAULT_MOVES: Final = (6, 5, 5, 4, 4, 3, 3, 2, 2)  # for ranks 1 to 9; only the first and the last are published
@@ -32,10 +34,22 @@ class TrickCard:
     def __str__(self) -> str:
         return f"{self.suit} {self.rank}"
 
+    @property
+    def name(self) -> str:
+        """The card as it is said: "red 7"."""
+        return _("{suit} {rank}", suit=suit_name(self.suit), rank=self.rank)
+
+
+def suit_name(suit: str) -> str:
+    return _SUIT_NAMES.get(suit, suit)
+
 
 def check_rank(rank: int) -> None:
     if rank not in RANKS:
         raise IllegalError(f"A trick card's rank is from 1 to 9, and cannot be {rank}.")
+
+
+TRICK_CARDS: Final = tuple(TrickCard(suit, rank) for suit in SUITS for rank in RANKS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +70,11 @@ def faces_columns(side: Side) -> bool:
 
 def lane_name(side: Side, lane: int) -> str:
     return f"{'column' if faces_columns(side) else 'row'} {lane + 1}"
+
+
+def places_along(side: Side, lane: int) -> tuple[Place, ...]:
+    """The four places at which a card in this lane points."""
+    return tuple(Place(step, lane) if faces_columns(side) else Place(lane, step) for step in range(SIZE))
 
 
 def free_lanes(table: Sequence[Laid], side: Side) -> tuple[int, ...]:
