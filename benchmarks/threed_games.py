@@ -56,7 +56,9 @@ def opponent(deals: int) -> Player:
             return Slide(plan.slides, plan.refill)
         cards = game_cards(slides_needed(state), state.rules.moves)
         if state.crossings:
-            return Cross(max(state.crossings, key=lambda place: (trick_worth(state, state.table, place, cards), rng.random())))
+            return Cross(
+                max(state.crossings, key=lambda place: (trick_worth(state, state.table, place, cards), rng.random()))
+            )
         player = state.to_play
         side = state.sides[player]
         if deals:

@@ -77,7 +77,9 @@ class _Tally:
     def reason(self) -> str:
         won, lost = self.games_won / self.playouts, self.games_lost / self.playouts
         if won >= _WORTH_SAYING and lost >= _WORTH_SAYING:
-            return _("The next trick wins you the game {won}, and loses it {lost}.", won=percent(won), lost=percent(lost))
+            return _(
+                "The next trick wins you the game {won}, and loses it {lost}.", won=percent(won), lost=percent(lost)
+            )
         if won >= _WORTH_SAYING:
             return _("Sets up a win: about {share} with the next trick.", share=percent(won))
         if lost >= _WORTH_SAYING:

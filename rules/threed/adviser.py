@@ -7,12 +7,12 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from threesomes.rules.threed.geometry import FAR, OFF, Reach, distances, reach
+from threesomes.rules.messages import _, joined, ngettext
 from threesomes.rules.threed.art import PICTURES, PLACES, ArtCard, Grid, Place
+from threesomes.rules.threed.geometry import FAR, Reach, distances, reach
 from threesomes.rules.threed.next_trick import CARD_INDEX, PANELS_OF, NextTrick, places_in
 from threesomes.rules.threed.slides import Position, Threed, play
 from threesomes.rules.threed.tricks import RANKS
-from threesomes.rules.messages import _, joined, ngettext
 from threesomes.rules.words import percent
 
 LEAST_CHANCE_SAID: Final = 0.01
@@ -80,12 +80,12 @@ def advise(position: Position, limit: int | None = 5) -> list[Plan]:
     return shortest_wins(position)[:limit] or _safest(position, limit)
 
 
-def within_reach(position: Position, grid: Grid) -> bool:
-    """Whether the moves allowed can bring the position's 15 cards to where they lie in this grid."""
-    places = _arrangements(position)[1]
-    cards = [card for card in position.grid.cards if card]
-    wanted = [place.number if (place := grid.place_of(card)) else OFF for card in cards]
-    return bool((places[:, [CARD_INDEX[card] for card in cards]] == wanted).all(axis=1).any())
+def way_to(position: Position, grid: Grid) -> tuple[Place, ...] | None:
+    """The fewest slides that bring the position's 15 cards to where they lie in this grid; None if out of reach."""
+    ways, places = _arrangements(position)
+    sliding, wanted = [CARD_INDEX[card] for card in position.grid.cards if card], np.array(places_in(grid))
+    found = np.flatnonzero((places[:, sliding] == wanted[sliding]).all(axis=1))
+    return ways.slides[found[0]] if len(found) else None
 
 
 def _arrangements(position: Position) -> tuple[Reach, NDArray[np.intp]]:

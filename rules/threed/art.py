@@ -7,13 +7,22 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
 from threesomes.rules.errors import IllegalError, UnreadableError
-from threesomes.rules.words import quoted
+from threesomes.rules.messages import _, pgettext
+from threesomes.rules.words import listed, quoted
 
 PICTURES: Final = tuple("ABCDEFGHI")
 # Whatever a set's own art shows, each picture also goes by the symbol that its cards carry.
-PICTURE_NAMES: Final = dict(
-    zip(PICTURES, ("sun", "moon", "boat", "heart", "tree", "drop", "bolt", "house", "fish"), strict=True)
-)
+PICTURE_NAMES: Final = {
+    "A": _("sun"),
+    "B": _("moon"),
+    "C": _("boat"),
+    "D": pgettext("a picture", "heart"),
+    "E": _("tree"),
+    "F": pgettext("a picture", "drop"),
+    "G": _("bolt"),
+    "H": _("house"),
+    "I": _("fish"),
+}
 PANELS: Final = (1, 2, 3)
 SIZE: Final = 4
 HOLE_CODE: Final = "__"
@@ -36,12 +45,12 @@ class ArtCard:
     @property
     def name(self) -> str:
         """The card as it is said: "moon 2"."""
-        return f"{PICTURE_NAMES[self.picture]} {self.panel}"
+        return _("{picture} {panel}", picture=PICTURE_NAMES[self.picture], panel=self.panel)
 
     @property
     def label(self) -> str:
         """The card for a message that a player or a script may get: "moon 2 (B2)"."""
-        return f"{self.name} ({self})"
+        return _("{card} ({code})", card=self.name, code=str(self))
 
     @classmethod
     def parse(cls, code: object) -> "ArtCard":
@@ -53,7 +62,9 @@ class ArtCard:
 
 
 def _unknown(code: object) -> UnreadableError:
-    return UnreadableError(f"There is no art card {quoted(code)}. Write a picture, A to I, and a panel, 1 to 3: B2.")
+    return UnreadableError(
+        _("There is no art card {code}. Write a picture, A to I, and a panel, 1 to 3: B2.", code=quoted(code))
+    )
 
 
 ART_CARDS: Final = tuple(ArtCard(picture, panel) for picture in PICTURES for panel in PANELS)
@@ -73,7 +84,7 @@ class Place(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"row {self.row + 1}, column {self.column + 1}"
+        return _("row {row}, column {column}", row=self.row + 1, column=self.column + 1)
 
     def touches(self, other: "Place") -> bool:
         return abs(self.row - other.row) + abs(self.column - other.column) == 1
@@ -90,13 +101,15 @@ class Grid:
 
     def __post_init__(self) -> None:
         if len(self.cards) != len(PLACES):
-            raise UnreadableError(f"A grid has four rows of four places, and this one has {len(self.cards)} places.")
+            raise UnreadableError(_("A grid has four rows of four places."))
         for card, count in Counter(self.cards).items():
             if count > 1:
-                where = " and ".join(place.name for place in PLACES if self[place] == card)
+                where = listed(place.name for place in PLACES if self[place] == card)
                 if card is None:
-                    raise IllegalError(f"The grid has {_count(count)} holes ({where}), and can have only one.")
-                raise IllegalError(f"The {card.label} is in {_count(count)} places in the grid: {where}.")
+                    raise IllegalError(_("The grid has holes at {places}, and can have only one.", places=where))
+                raise IllegalError(
+                    _("The {card} is in the grid more than once: {places}.", card=card.label, places=where)
+                )
 
     def __getitem__(self, place: Place) -> ArtCard | None:
         return self.cards[place.number]
@@ -115,7 +128,7 @@ class Grid:
     def from_rows(cls, rows: Sequence[Sequence[str | None]]) -> Self:
         """The grid from four rows of four codes, with None for the hole."""
         if len(rows) != SIZE or any(len(row) != SIZE for row in rows):
-            raise UnreadableError("A grid has four rows of four places.")
+            raise UnreadableError(_("A grid has four rows of four places."))
         return cls(tuple(None if code is None else ArtCard.parse(code) for row in rows for code in row))
 
     def to_rows(self) -> list[list[str | None]]:
@@ -137,9 +150,15 @@ class Grid:
         """The grid after the card at this place has slid into the hole."""
         hole = self.hole
         if hole is None:
-            raise IllegalError("Nothing can slide: the grid has no hole.")
+            raise IllegalError(_("Nothing can slide: the grid has no hole."))
         if place not in PLACES or not place.touches(hole):
-            raise IllegalError(f"The card at {place.name} cannot slide: it is not next to the hole at {hole.name}.")
+            raise IllegalError(
+                _(
+                    "The card at {place} cannot slide: it is not next to the hole at {hole}.",
+                    place=place.name,
+                    hole=hole.name,
+                )
+            )
         cards = list(self.cards)
         cards[hole.number], cards[place.number] = self[place], None
         return type(self)(tuple(cards))
@@ -151,10 +170,6 @@ class Grid:
             if len(cards) == len(PANELS) and len({card.picture for card in cards}) == 1:
                 return cards[0].picture
         return None
-
-
-def _count(number: int) -> str:
-    return {2: "two", 3: "three"}.get(number, str(number))
 
 
 _ACROSS: Final = tuple(

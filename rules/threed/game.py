@@ -6,14 +6,16 @@ from typing import Any, Final
 
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.game import Outcome, PlayerId, Position, Rules
+from threesomes.rules.messages import _, ngettext
 from threesomes.rules.options import Options
-from threesomes.rules.threed.adviser import within_reach
+from threesomes.rules.threed.adviser import way_to
 from threesomes.rules.threed.art import ArtCard, Grid
 from threesomes.rules.threed.moves import (
     Cross,
     Draw,
     Lay,
     Move,
+    Redeal,
     SetGrid,
     Slide,
     Take,
@@ -26,7 +28,8 @@ from threesomes.rules.threed.moves import (
 from threesomes.rules.threed.options import OPTIONS, slide_rules
 from threesomes.rules.threed.slides import play, threed_in
 from threesomes.rules.threed.state import State, seating
-from threesomes.rules.words import listed, plural
+from threesomes.rules.threed.tricks import suit_name
+from threesomes.rules.words import listed
 
 _TEAMS: Final = {"opposite": ((0, 2), (1, 3)), "left": ((0, 1), (2, 3)), "right": ((0, 3), (1, 2))}
 
@@ -34,12 +37,13 @@ _TEAMS: Final = {"opposite": ((0, 2), (1, 3)), "left": ((0, 1), (2, 3)), "right"
 class ThreedRules(Rules[State, Move]):
     kind = "threed"
     title = "Threed"
-    blurb = "Tricks on a slide puzzle"
+    blurb = _("Tricks on a slide puzzle")
     unit = "step"
     min_players = 3
     max_players = 4
     fixed_seats = True
     in_sequence = True
+    starter_hint = _("Whoever last made art starts.")
     options = OPTIONS
     move_type = Move
 
@@ -55,7 +59,9 @@ class ThreedRules(Rules[State, Move]):
     def read(self, position: Position[State], entry: Mapping[str, object]) -> Move:
         move, due = read_move(position, entry), position.state.to_play
         if isinstance(move, Lay) and move.player != due:
-            raise IllegalError(f"It is {position.names[due]}'s turn, not {position.names[move.player]}'s.")
+            raise IllegalError(
+                _("It is {due}'s turn, not {name}'s.", due=position.names[due], name=position.names[move.player])
+            )
         return move
 
     def write(self, move: Move, names: Mapping[PlayerId, str]) -> dict[str, Any]:
@@ -105,8 +111,8 @@ def after_move(state: State, move: Move) -> State:
             return _after_grid(state, move)
         case TurnUp(top):
             return state.with_pile_top(top)
-        case Lay(player, card, lane):
-            return state.lay(player, card, lane)
+        case Lay(player, card, lane, guessed):
+            return state.lay(player, card, lane, guessed=guessed)
         case Cross(place):
             return state.cross(place)
         case Take(place, winner, rank):
@@ -117,21 +123,29 @@ def after_move(state: State, move: Move) -> State:
             return state.with_grid(*play(state.position(len(slides)), slides, filler))
         case Draw():
             return replace(state, drawn=True)
+        case Redeal():
+            return state.after_unseen_cards()
 
 
 def _after_grid(state: State, move: SetGrid) -> State:
     threed = threed_in(move.grid, state.rules)
     if move.grid.hole is not None and state.step != "slide":
-        raise IllegalError(f"The grid needs all 16 cards at this point, and has a hole at {move.grid.hole.name}.")
+        raise IllegalError(
+            _("The grid needs all 16 cards at this point, and has a hole at {place}.", place=move.grid.hole.name)
+        )
     if threed and state.trick is None:
-        raise IllegalError(f"This setup already holds a Threed, the {threed.name}. Shuffle the art cards and redeal.")
+        raise IllegalError(
+            _("This setup already holds a Threed, the {picture}. Shuffle and lay it again.", picture=threed.name)
+        )
     if move.art_set is not None:
         state = replace(state, art_set=move.art_set)
     if move.first_side or move.empty_side:
         sides = seating(state.players, move.first_side or "bottom", move.empty_side or "top")
         if sides != state.sides and state.table:
-            raise IllegalError("The players cannot change sides while trick cards lie on the table.")
-        state = replace(state, sides=sides)
+            raise IllegalError(_("The players cannot change sides while trick cards lie on the table."))
+        state = replace(state, sides=sides, sides_known=True)
+    if move.suit_out:
+        state = state.with_suit_out(move.suit_out)
     return state.with_grid(move.grid, threed)
 
 
@@ -140,15 +154,24 @@ def _notes(position: Position[State], move: Move, after: State) -> Iterator[str]
     before, names = position.state, position.names
     if isinstance(move, Lay):
         if move.player != before.to_play:
-            yield f"It was {names[before.to_play]}'s turn."
+            yield _("It was {name}'s turn.", name=names[before.to_play])
         if move.card.suit in before.hands[move.player].lacks:
-            yield f"{names[move.player]} did not follow {move.card.suit} earlier in this deal, yet had this card."
+            yield _(
+                "{name} did not follow {suit} earlier in this deal, yet had this card.",
+                name=names[move.player],
+                suit=suit_name(move.card.suit),
+            )
     if isinstance(move, Slide) and len(move.slides) > (moves := before.position(move.moves).moves):
-        yield f"That was {plural(len(move.slides), 'slide')}, and the trick allowed {moves}."
+        yield ngettext(
+            "That was {count} slide, and the trick allowed {moves}.",
+            "That was {count} slides, and the trick allowed {moves}.",
+            len(move.slides),
+            moves=moves,
+        )
     if isinstance(move, SetGrid) and before.grid:
         yield from _surprises(before, before.grid, move.grid)
-    if after.deal > before.deal:
-        yield "Nobody can play. Gather the trick cards, shuffle and deal again; the art stays as it is."
+    if after.deal > before.deal and not isinstance(move, Redeal):
+        yield _("Nobody can play. Gather the trick cards, shuffle and deal again; the art stays as it is.")
 
 
 def _surprises(before: State, old: Grid, new: Grid) -> Iterator[str]:
@@ -157,8 +180,14 @@ def _surprises(before: State, old: Grid, new: Grid) -> Iterator[str]:
     if before.step == "slide" and (refill := next((card for card in before.position().refills if card in come), None)):
         come.remove(refill)
     if come:
-        yield f"The record did not have {listed(f'the {card.name}' for card in come)} in the grid. Now it does."
+        yield _("New in the grid, and not by a refill: {cards}.", cards=listed(card.name for card in come))
     if gone := [card for card in old.cards if card and card not in new.cards]:
-        yield f"Gone from the grid, and now taken to be in the pile: {listed(f'the {card.name}' for card in gone)}."
-    elif before.step == "slide" and not within_reach(due := before.position(), new):
-        yield f"It takes more than {plural(due.moves, 'move')} to get to that grid. If it was misread, undo it."
+        yield _(
+            "Gone from the grid, and now taken to be in the pile: {cards}.", cards=listed(card.name for card in gone)
+        )
+    elif before.step == "slide" and way_to(due := before.position(), new) is None:
+        yield ngettext(
+            "It takes more than {count} move to get to that grid. If it was misread, undo it.",
+            "It takes more than {count} moves to get to that grid. If it was misread, undo it.",
+            due.moves,
+        )

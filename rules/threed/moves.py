@@ -12,12 +12,13 @@ from pydantic import PlainSerializer, PlainValidator
 
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import PlayerId, Position
+from threesomes.rules.messages import _, ngettext
 from threesomes.rules.threed.art import SIZE, ArtCard, Grid, Place
 from threesomes.rules.threed.slides import play
 from threesomes.rules.threed.state import State, Step
 from threesomes.rules.threed.tricks import RANKS, SIDES, SUITS, Side, TrickCard
 from threesomes.rules.values import clean_text, fields, whole_number
-from threesomes.rules.words import listed, plural, quoted
+from threesomes.rules.words import listed, quoted
 
 PILE: Final = "pile"
 _LONGEST_SET_ID: Final = 64
@@ -39,6 +40,7 @@ class SetGrid:
     art_set: str | None = None
     first_side: Side | None = None
     empty_side: Side | None = None
+    suit_out: str | None = None
     step: Literal["grid"] = "grid"
 
 
@@ -53,6 +55,7 @@ class Lay:
     player: PlayerId
     card: TrickCard
     lane: int
+    guessed: bool = False  # the card was seen among others, and their order is a guess
     step: Literal["card"] = "card"
 
 
@@ -85,26 +88,37 @@ class Draw:
     step: Literal["draw"] = "draw"
 
 
-Move = SetGrid | TurnUp | Lay | Cross | Take | Slide | Draw
+@dataclass(frozen=True, slots=True)
+class Redeal:
+    """The last cards of a refereed deal went unrecorded and made no trick, and the cards were dealt again."""
+
+    step: Literal["redeal"] = "redeal"
+
+
+Move = SetGrid | TurnUp | Lay | Cross | Take | Slide | Draw | Redeal
 
 # By the field that tells each sort of entry from the others: its other fields, and the steps at which it is due.
 _ENTRIES: Final[Mapping[str, tuple[tuple[str, ...], tuple[Step, ...]]]] = {
-    "grid": (("art_set", "first_side", "empty_side"), ("grid", "pile_top", "card", "crossing", "trick", "slide")),
+    "grid": (
+        ("art_set", "first_side", "empty_side", "suit_out"),
+        ("grid", "pile_top", "card", "crossing", "trick", "slide"),
+    ),
     "pile_top": ((), ("pile_top", "card", "crossing", "trick", "slide")),
-    "card": (("lane", "player"), ("card",)),
+    "card": (("lane", "player", "guessed"), ("card",)),
     "crossing": ((), ("crossing",)),
     "take": (("winner", "rank"), ("trick",)),
     "slides": (("refill", "moves"), ("slide",)),
     "draw": ((), ("trick",)),
+    "redeal": ((), ("card",)),
 }
 _DUE: Final[Mapping[Step, str]] = {
-    "grid": "the grid",
-    "pile_top": "the pile's top",
-    "card": "a trick card",
-    "crossing": "a crossing to be picked",
-    "trick": "a trick: the art card taken, its winner and the rank",
-    "slide": "the winner's slide",
-    "over": "nothing: it is over",
+    "grid": _("The game is waiting for the grid."),
+    "pile_top": _("The game is waiting for the pile's top."),
+    "card": _("The game is waiting for a trick card."),
+    "crossing": _("The game is waiting for a crossing to be picked."),
+    "trick": _("The game is waiting for a trick: the art card taken, its winner and the rank."),
+    "slide": _("The game is waiting for the winner's slide."),
+    "over": _("The game is over."),
 }
 
 
@@ -116,7 +130,7 @@ def read_move(position: Position[State], entry: Mapping[str, object]) -> Move:
     others, steps = _ENTRIES[sort]
     fields(entry, "This step", (sort, *others))
     if state.step not in steps:
-        raise IllegalError(f"That does not come next. The game is waiting for {_DUE[state.step]}.")
+        raise IllegalError(_("That does not come next. {due}", due=_DUE[state.step]))
     match sort:
         case "grid":
             return _read_grid(entry)
@@ -127,17 +141,27 @@ def read_move(position: Position[State], entry: Mapping[str, object]) -> Move:
         case "crossing":
             return Cross(_read_place(entry["crossing"], state))
         case "take":
-            place, rank = _read_place(entry["take"], state), _read_rank(entry.get("rank"), "The winning rank")
+            place, rank = _read_place(entry["take"], state), _read_rank(entry.get("rank"), _("The winning rank"))
             if not entry.get("winner"):
-                raise UnreadableError("Say who won the trick.")
+                raise UnreadableError(_("Say who won the trick."))
             return Take(place, position.find(entry["winner"]), rank)
         case "slides":
             return _read_slide(state, entry)
+        case "redeal":
+            return _read_redeal(state, entry)
     if entry["draw"] is not True:
         raise UnreadableError('When nobody can play, send {"draw": true}.')
     if state.redeals:
-        raise IllegalError("In this game there is no draw: when nobody can play, redeal the trick cards and go on.")
+        raise IllegalError(_("In this game there is no draw: when nobody can play, redeal the trick cards and go on."))
     return Draw()
+
+
+def _read_redeal(state: State, entry: Mapping[str, object]) -> Redeal:
+    if entry["redeal"] is not True:
+        raise UnreadableError('When the trick cards have been dealt again, send {"redeal": true}.')
+    if not state.redeals:
+        raise IllegalError(_("In this game there is no redeal: when nobody can play, it is a draw."))
+    return Redeal()
 
 
 def _read_grid(entry: Mapping[str, object]) -> SetGrid:
@@ -147,9 +171,10 @@ def _read_grid(entry: Mapping[str, object]) -> SetGrid:
     elif isinstance(rows, list) and all(isinstance(row, list) for row in rows):
         grid = Grid.from_rows(rows)
     else:
-        raise UnreadableError("A grid has four rows of four places.")
+        raise UnreadableError(_("A grid has four rows of four places."))
     art_set = art_set if art_set is None or art_set == "" else clean_text(art_set, "The art set", _LONGEST_SET_ID)
-    return SetGrid(grid, art_set, _read_side(entry.get("first_side")), _read_side(entry.get("empty_side")))
+    sides = _read_side(entry.get("first_side")), _read_side(entry.get("empty_side"))
+    return SetGrid(grid, art_set, *sides, None if entry.get("suit_out") is None else _read_suit(entry["suit_out"]))
 
 
 def _read_side(value: object) -> Side | None:
@@ -160,13 +185,23 @@ def _read_side(value: object) -> Side | None:
 
 
 def _read_lay(position: Position[State], entry: Mapping[str, object]) -> Lay:
-    card = fields(entry["card"], "A trick card", ("suit", "rank"))
-    suit = card.get("suit")
-    if suit not in SUITS:
-        raise UnreadableError(f"A trick card's suit must be {listed(SUITS, 'or')}.")
+    card, guessed = read_trick_card(entry["card"]), entry.get("guessed", False)
     player = position.find(entry["player"]) if "player" in entry else position.state.to_play
-    lane = whole_number(entry.get("lane"), "The lane", 0, SIZE - 1)
-    return Lay(player, TrickCard(str(suit), _read_rank(card.get("rank"), "A trick card's rank")), lane)
+    if not isinstance(guessed, bool):
+        raise UnreadableError('"guessed" must be true or false.')
+    return Lay(player, card, whole_number(entry.get("lane"), _("The lane"), 0, SIZE - 1), guessed)
+
+
+def read_trick_card(value: object) -> TrickCard:
+    """Takes {"suit": "red", "rank": 7}."""
+    card = fields(value, "A trick card", ("suit", "rank"))
+    return TrickCard(_read_suit(card.get("suit")), _read_rank(card.get("rank"), _("A trick card's rank")))
+
+
+def _read_suit(value: object) -> str:
+    if value not in SUITS:
+        raise UnreadableError(f"A trick card's suit must be {listed(SUITS, 'or')}.")
+    return str(value)
 
 
 def _read_rank(value: object, what: str) -> int:
@@ -178,7 +213,7 @@ def _read_place(value: object, state: State) -> Place:
     if isinstance(value, str) and state.grid:
         card = ArtCard.parse(value)
         if (place := state.grid.place_of(card)) is None:
-            raise IllegalError(f"The {card.label} is not in the grid.")
+            raise IllegalError(_("The {card} is not in the grid.", card=card.label))
         return place
     return _read_pair(value)
 
@@ -193,7 +228,7 @@ def _read_slide(state: State, entry: Mapping[str, object]) -> Slide:
     places, code, given = entry["slides"], entry.get("refill"), entry.get("moves")
     if not isinstance(places, list | tuple):
         raise UnreadableError("The slides must be a list of places, such as [[1, 2], [1, 3]].")
-    moves = None if given is None else whole_number(given, "The moves", 0, state.rules.most_moves)
+    moves = None if given is None else whole_number(given, _("The moves"), 0, state.rules.most_moves)
     slides = tuple(map(_read_pair, places))
     refill = None if code is None else from_pile(state) if code == PILE else ArtCard.parse(code)
     play(state.position(moves), slides, refill)
@@ -202,18 +237,20 @@ def _read_slide(state: State, entry: Mapping[str, object]) -> Slide:
 
 def from_pile(state: State) -> ArtCard:
     if state.pile_top is None:
-        raise IllegalError("The pile is empty, so the refill must be a card that has been won.")
+        raise IllegalError(_("The pile is empty, so the refill must be a card that has been won."))
     return state.pile_top
 
 
 def write_move(move: Move, names: Mapping[PlayerId, str]) -> dict[str, Any]:
     match move:
-        case SetGrid(grid, art_set, first_side, empty_side):
-            return {"grid": grid.to_rows()} | _given(art_set=art_set, first_side=first_side, empty_side=empty_side)
+        case SetGrid(grid, art_set, first_side, empty_side, suit_out):
+            settings = _given(art_set=art_set, first_side=first_side, empty_side=empty_side, suit_out=suit_out)
+            return {"grid": grid.to_rows()} | settings
         case TurnUp(top):
             return {"pile_top": str(top)}
-        case Lay(player, card, lane):
-            return {"card": {"suit": card.suit, "rank": card.rank}, "lane": lane, "player": names[player]}
+        case Lay(player, card, lane, guessed):
+            laid = {"card": {"suit": card.suit, "rank": card.rank}, "lane": lane, "player": names[player]}
+            return laid | _given(guessed=guessed or None)
         case Cross(place):
             return {"crossing": list(place)}
         case Take(place, winner, rank):
@@ -222,6 +259,8 @@ def write_move(move: Move, names: Mapping[PlayerId, str]) -> dict[str, Any]:
             return {"slides": list(map(list, slides)), "refill": refill and str(refill)} | _given(moves=moves)
         case Draw():
             return {"draw": True}
+        case Redeal():
+            return {"redeal": True}
 
 
 def _given(**values: object) -> dict[str, Any]:
@@ -231,19 +270,23 @@ def _given(**values: object) -> dict[str, Any]:
 def describe_move(move: Move, names: Mapping[PlayerId, str]) -> str:
     match move:
         case SetGrid():
-            return "The grid was entered"
+            return _("The grid was entered")
         case TurnUp(top):
-            return f"The pile showed the {top.name}"
+            return _("The pile showed the {card}", card=top.name)
         case Lay(player, card):
-            return f"{names[player]} laid the {card}"
+            return _("{name} laid the {card}", name=names[player], card=card.name)
         case Cross(place):
-            return f"The crossing at {place.name} was picked"
+            return _("The crossing at {place} was picked", place=place.name)
         case Take(place, winner, rank):
-            return f"{names[winner]} took the card at {place.name} with rank {rank}"
+            return _(
+                "{name} took the card at {place} with rank {rank}", name=names[winner], place=place.name, rank=rank
+            )
         case Slide(slides, refill):
-            made = plural(len(slides), "slide") if slides else "No slide"
+            made = ngettext("{count} slide", "{count} slides", len(slides)) if slides else _("No slide")
             if isinstance(refill, ArtCard):
-                return f"{made}, refilled with the {refill.name}"
-            return f"{made}, refilled from the pile" if refill else made
+                return _("{slides}, refilled with the {card}", slides=made, card=refill.name)
+            return _("{slides}, refilled from the pile", slides=made) if refill else made
         case Draw():
-            return "Nobody could play"
+            return _("Nobody could play")
+        case Redeal():
+            return _("The trick cards were dealt again")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.rules.threed.art import ART_CARDS, PICTURE_NAMES, ArtCard, Grid, Place, collected
 from threesomes.rules.threed.tricks import DEFAULT_MOVES, RANKS, check_rank
 
@@ -22,7 +23,7 @@ class SlideRules:
 
     def __post_init__(self) -> None:
         if len(self.moves) != len(RANKS) or not all(0 <= moves <= MOST_MOVES for moves in self.moves):
-            raise IllegalError(f"The table of moves needs nine numbers from 0 to {MOST_MOVES}, one for each rank.")
+            raise IllegalError(_("The table of moves needs nine numbers from 0 to {most}.", most=MOST_MOVES))
 
     @property
     def most_moves(self) -> int:
@@ -60,28 +61,27 @@ class Position:
 
     def __post_init__(self) -> None:
         if self.grid.hole is None:
-            raise IllegalError("The grid has no hole. Leave the place of the card just won empty.")
+            raise IllegalError(_("The grid has no hole. Leave the place of the card just won empty."))
         if not 0 <= self.moves <= self.rules.most_moves:
-            raise IllegalError(f"The moves must be from 0 to {self.rules.most_moves}, and cannot be {self.moves}.")
+            raise IllegalError(_("The moves must be from 0 to {most}.", most=self.rules.most_moves))
         if not 1 <= len(self.opponents) <= 3:
-            raise IllegalError(f"There can be one to three opponents, and not {len(self.opponents)}.")
+            raise IllegalError(_("There can be one to three opponents."))
         check_once(self._whereabouts())
-        for who, cards in (("Your partner", self.partner or ()), *(("An opponent", cards) for cards in self.rivals)):
+        for cards in (self.partner or (), *self.rivals):
             if picture := collected(cards):
-                raise IllegalError(
-                    f"{who} already holds the whole {PICTURE_NAMES[picture]} ({picture}), so the game is over."
-                )
+                name = PICTURE_NAMES[picture]
+                raise IllegalError(_("Somebody already holds the whole {picture}, so the game is over.", picture=name))
         if not self.refills:
-            raise IllegalError("There is nothing to refill the hole with. Give the pile's top, or a card you have won.")
+            raise IllegalError(_("There is nothing to refill with. Give the pile's top, or a card you have won."))
 
     def _whereabouts(self) -> Iterator[tuple[str, Iterable[ArtCard | None]]]:
-        yield "in the grid", self.grid.cards
-        yield "on top of the pile", (self.pile_top,)
-        yield "the card just won", (self.taken,)
-        yield "among your own cards", self.own
-        yield "among your partner's cards", self.partner or ()
+        yield _("in the grid"), self.grid.cards
+        yield _("on top of the pile"), (self.pile_top,)
+        yield _("the card just won"), (self.taken,)
+        yield _("among your own cards"), self.own
+        yield _("among your partner's cards"), self.partner or ()
         for number, cards in enumerate(self.opponents, 1):
-            yield f"among opponent {number}'s cards", cards
+            yield _("among opponent {number}'s cards", number=number), cards
 
     @property
     def hole(self) -> Place:
@@ -91,7 +91,7 @@ class Position:
     @property
     def unseen(self) -> tuple[ArtCard, ...]:
         """The cards that may lie under the pile's top."""
-        seen = {card for _, cards in self._whereabouts() for card in cards}
+        seen = {card for _where, cards in self._whereabouts() for card in cards}
         return tuple(card for card in ART_CARDS if card not in seen) if self.pile_top else ()
 
     @property
@@ -132,20 +132,23 @@ def check_once(whereabouts: Iterable[tuple[str, Iterable[ArtCard | None]]]) -> N
     found: dict[ArtCard, str] = {}
     for where, cards in whereabouts:
         for card in filter(None, cards):
+            if found.get(card) == where:
+                raise IllegalError(_("The {card} is {where} twice.", card=card.label, where=where))
             if card in found:
-                both = f"{where} twice" if found[card] == where else f"in two places: {found[card]} and {where}"
-                raise IllegalError(f"The {card.label} is {both}.")
+                raise IllegalError(
+                    _("The {card} is in two places: {one} and {other}.", card=card.label, one=found[card], other=where)
+                )
             found[card] = where
 
 
 def slide(position: Position, slides: Sequence[Place]) -> tuple[Grid, Threed | None]:
     """The grid after these slides, with its hole still open, and the Threed made so far."""
     if len(slides) > position.moves:
-        raise IllegalError(f"That is {len(slides)} slides, and this trick allows at most {position.moves}.")
+        raise IllegalError(_("Too many slides: this trick allows at most {most}.", most=position.moves))
     grid, threed = position.grid, position.threed
     for place in slides:
         if threed:
-            raise IllegalError(f"The {threed.name} is already complete, so nothing more slides.")
+            raise IllegalError(_("The {picture} is already complete, so nothing more slides.", picture=threed.name))
         grid = grid.slide(place)
         threed = threed_in(grid, position.rules)
     return grid, threed
@@ -156,12 +159,15 @@ def play(position: Position, slides: Sequence[Place], refill: ArtCard | None) ->
     grid, threed = slide(position, slides)
     if threed:
         if refill:
-            raise IllegalError(f"The {threed.name} is already complete, so there is no refill.")
+            raise IllegalError(_("The {picture} is already complete, so there is no refill.", picture=threed.name))
         return grid, threed
     if refill is None:
-        raise IllegalError("The hole must be refilled, with the pile's top or a card you have won.")
+        raise IllegalError(_("The hole must be refilled, with the pile's top or a card you have won."))
     if refill not in position.refills:
-        why = "it was won in this trick" if refill == position.taken else "it is neither the pile's top nor your own"
-        raise IllegalError(f"The {refill.label} cannot be the refill: {why}.")
+        if refill == position.taken:
+            raise IllegalError(_("The {card} cannot be the refill: it was won in this trick.", card=refill.label))
+        raise IllegalError(
+            _("The {card} cannot be the refill: it is neither the pile's top nor your own.", card=refill.label)
+        )
     grid = grid.put(slides[-1] if slides else position.hole, refill)
     return grid, threed_in(grid, position.rules)

@@ -18,6 +18,7 @@ from threesomes.rules.threed.tricks import (
     free_lanes,
     judge,
     lane_name,
+    suit_name,
     suits_to_follow,
     trick_at,
 )
@@ -42,6 +43,7 @@ class Trick:
     winner: int
     rank: int
     taken: ArtCard
+    place: Place
     cards: tuple[Laid, ...] = ()
     reason: str = ""
 
@@ -58,12 +60,14 @@ class State:
     won: tuple[tuple[ArtCard, ...], ...]
     hands: tuple[Hand, ...]
     sides: tuple[Side, ...]
+    sides_known: bool = False  # the players said where they sit
     art_set: str = ""
     suit_out: str | None = None  # the suit that three players have dropped, if they said
     grid: Grid | None = None
     pile_top: ArtCard | None = None  # None when the pile is empty, and while its new top is not known
     table: tuple[Laid, ...] = ()  # in the order played
     deal: int = 1
+    gathered: tuple[Laid, ...] = ()  # what lay on the table when the deal before ended
     trick: Trick | None = None  # the latest
     threed: Threed | None = None  # made by the winner of the latest trick
     drawn: bool = False
@@ -154,7 +158,7 @@ class State:
     def position(self, moves: int | None = None) -> Position:
         """The slide that is to be made, with the moves that its winning rank gives unless others are named."""
         if self.grid is None or self.trick is None or self.step != "slide":
-            raise IllegalError("No slide is due at this point.")
+            raise IllegalError(_("No slide is due at this point."))
         winner, taken = self.trick.winner, self.trick.taken
         team = self.team_of(winner)
         return Position(
@@ -192,28 +196,42 @@ class State:
 
     def with_pile_top(self, card: ArtCard) -> Self:
         if self.grid is None:
-            raise IllegalError("The grid must be laid before the pile's top is named.")
+            raise IllegalError(_("The grid has not been laid."))
         if card != self.pile_top and card not in self.unseen:
-            where = "in the grid" if card in self.grid.cards else "among the cards won"
-            raise IllegalError(f"The {card.label} cannot be on top of the pile: it is {where}.")
+            where = _("in the grid") if card in self.grid.cards else _("among the cards won")
+            raise IllegalError(
+                _("The {card} cannot be on top of the pile: it is {where}.", card=card.label, where=where)
+            )
         return replace(self, pile_top=card)
 
-    def lay(self, player: int, card: TrickCard, lane: int) -> Self:
-        """A trick card laid. If it makes just one crossing, that trick is won."""
+    def lay(self, player: int, card: TrickCard, lane: int, *, guessed: bool = False) -> Self:
+        """A trick card laid. If it makes just one crossing, that trick is won.
+
+        Where the order of play is `guessed`, the card says nothing of the suits that its player lacks.
+        """
         self.full_grid()
         side, hand = self.sides[player], self.hands[player]
         if self.crossings:
-            raise IllegalError("The card before made several crossings, and none has been picked.")
+            raise IllegalError(_("The card before made several crossings, and none has been picked."))
         if not self.cards_left(player):
-            raise IllegalError("That player has no trick cards left in this deal.")
+            raise IllegalError(_("That player has no trick cards left in this deal."))
         if lane not in free_lanes(self.table, side):
-            raise IllegalError(f"A card already lies at {lane_name(side, lane)} on the {side} side. Pick a free place.")
+            raise IllegalError(
+                _("A card already lies at {lane} on that side. Pick a free place.", lane=lane_name(side, lane))
+            )
         if card in self.played:
-            raise IllegalError(f"The {card} has been played in this deal. If that was a slip, edit it in the history.")
+            raise IllegalError(
+                _(
+                    "The {card} has been played in this deal. If that was a slip, edit it in the history.",
+                    card=card.name,
+                )
+            )
         if card.suit not in self.suits:
-            raise IllegalError(f"Three players use four suits, and {card.suit} would be the fifth in this deal.")
+            raise IllegalError(
+                _("Three players use four suits, and {suit} would be the fifth.", suit=suit_name(card.suit))
+            )
         face_up = suits_to_follow(self.table)
-        hand = Hand((*hand.played, card), hand.lacks if card.suit in face_up else hand.lacks.union(face_up))
+        hand = Hand((*hand.played, card), hand.lacks if guessed or card.suit in face_up else hand.lacks.union(face_up))
         state = replace(
             self,
             table=(*self.table, Laid(card, side, lane)),
@@ -225,25 +243,25 @@ class State:
     def cross(self, place: Place) -> Self:
         """The trick at this crossing won. Its cards leave play; other trick cards stay where they are."""
         if place not in self.crossings:
-            raise IllegalError(f"The trick cards do not cross at {place.name}.")
+            raise IllegalError(_("The trick cards do not cross at {place}.", place=place.name))
         cards = trick_at(self.table, place)
         verdict = judge([laid.card for laid in cards])
         best = cards[verdict.winner]
-        trick = Trick(self.sides.index(best.side), best.card.rank, self.card_at(place), cards, verdict.reason)
-        return replace(self, table=tuple(laid for laid in self.table if laid not in cards))._won(trick, place)
+        trick = Trick(self.sides.index(best.side), best.card.rank, self.card_at(place), place, cards, verdict.reason)
+        return replace(self, table=tuple(laid for laid in self.table if laid not in cards))._won(trick)
 
     def take(self, place: Place, winner: int, rank: int) -> Self:
         """A trick won that the players judged themselves."""
-        return self._won(Trick(winner, rank, self.card_at(place)), place)
+        return self._won(Trick(winner, rank, self.card_at(place), place))
 
-    def _won(self, trick: Trick, place: Place) -> Self:
+    def _won(self, trick: Trick) -> Self:
         winner = trick.winner
         won = (*self.won[:winner], (*self.won[winner], trick.taken), *self.won[winner + 1 :])
         holders = self.team_of(winner) if self.rules.pooled else (winner,)
         picture = collected(card for holder in holders for card in won[holder])
         return replace(
             self,
-            grid=self.full_grid().put(place, None),
+            grid=self.full_grid().put(trick.place, None),
             won=won,
             trick=trick,
             turn=(winner + 1) % self.players,
@@ -255,15 +273,23 @@ class State:
         sliding = self.grid is not None and self.grid.hole is not None
         if self.threed or sliding or self.crossings or any(map(self.can_play, range(self.players))):
             return self
-        if self.redeals:
-            return replace(self, table=(), hands=(Hand(),) * self.players, deal=self.deal + 1)
-        return replace(self, drawn=True)
+        return self._dealt_again() if self.redeals else replace(self, drawn=True)
+
+    def after_unseen_cards(self) -> Self:
+        """The next deal, after the last cards of this one were laid unrecorded and made no trick."""
+        room = [min(self.cards_left(seat), len(free_lanes(self.table, self.sides[seat]))) for seat in self.seats]
+        clockwise = [(self.turn + step) % self.players for step in self.seats]
+        last = max(reversed(clockwise), key=room.__getitem__)
+        return replace(self._dealt_again(), turn=(last + 1) % self.players)
+
+    def _dealt_again(self) -> Self:
+        return replace(self, table=(), gathered=self.table, hands=(Hand(),) * self.players, deal=self.deal + 1)
 
     def full_grid(self) -> Grid:
         if self.grid is None:
-            raise IllegalError("The grid has not been laid.")
+            raise IllegalError(_("The grid has not been laid."))
         if self.grid.hole is not None:
-            raise IllegalError("The slide of the trick before has not been made.")
+            raise IllegalError(_("The slide of the trick before has not been made."))
         return self.grid
 
     def card_at(self, place: Place) -> ArtCard:
@@ -279,5 +305,5 @@ def seating(players: int, first_side: Side = "bottom", empty_side: Side = "top")
     if players == len(SIDES):
         return clockwise
     if first_side == empty_side:
-        raise IllegalError(f"The first player cannot sit at the {first_side}: that is the empty side.")
+        raise IllegalError(_("The first player cannot sit at the empty side."))
     return tuple(side for side in clockwise if side != empty_side)

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from threesomes.rules.errors import IllegalError, UnreadableError
-from threesomes.rules.messages import _
+from threesomes.rules.messages import _, pgettext
 from threesomes.rules.threed.art import PLACES, SIZE, Place
 
 Side = Literal["bottom", "left", "top", "right"]
 
 SIDES: Final[tuple[Side, ...]] = ("bottom", "left", "top", "right")  # clockwise, with the art upright from the bottom
+SIDE_NAMES: Final = {
+    "bottom": pgettext("a side of the grid", "bottom"),
+    "left": pgettext("a side of the grid", "left"),
+    "top": pgettext("a side of the grid", "top"),
+    "right": pgettext("a side of the grid", "right"),
+}
 SUITS: Final = ("red", "yellow", "green", "blue", "purple")
 _SUIT_NAMES: Final = dict(zip(SUITS, (_("red"), _("yellow"), _("green"), _("blue"), _("purple")), strict=True))
 RANKS: Final = range(1, 10)
@@ -28,7 +34,7 @@ class TrickCard:
 
     def __post_init__(self) -> None:
         if not self.suit:
-            raise UnreadableError("Every trick card needs the name of its suit.")
+            raise UnreadableError(_("Every trick card needs the name of its suit."))
         check_rank(self.rank)
 
     def __str__(self) -> str:
@@ -46,7 +52,7 @@ def suit_name(suit: str) -> str:
 
 def check_rank(rank: int) -> None:
     if rank not in RANKS:
-        raise IllegalError(f"A trick card's rank is from 1 to 9, and cannot be {rank}.")
+        raise IllegalError(_("A trick card's rank is from 1 to 9, and cannot be {rank}.", rank=rank))
 
 
 TRICK_CARDS: Final = tuple(TrickCard(suit, rank) for suit in SUITS for rank in RANKS)
@@ -69,7 +75,7 @@ def faces_columns(side: Side) -> bool:
 
 
 def lane_name(side: Side, lane: int) -> str:
-    return f"{'column' if faces_columns(side) else 'row'} {lane + 1}"
+    return _("column {number}", number=lane + 1) if faces_columns(side) else _("row {number}", number=lane + 1)
 
 
 def places_along(side: Side, lane: int) -> tuple[Place, ...]:
@@ -117,14 +123,24 @@ class Verdict:
 def judge(cards: Sequence[TrickCard]) -> Verdict:
     """The highest card of the commonest suit wins. If suits tie, the suit of the card played last counts."""
     if len(cards) not in HAND_SIZES:
-        raise IllegalError(f"A trick has three or four cards, one from each player, and this one has {len(cards)}.")
+        raise IllegalError(_("A trick has three or four cards, and this one has {count}.", count=len(cards)))
     if twice := [card for card, count in Counter(cards).items() if count > 1]:
-        raise IllegalError(f"The {twice[0]} is in the trick twice.")
+        raise IllegalError(_("The {card} is in the trick twice.", card=twice[0].name))
     counts = Counter(card.suit for card in cards)
     commonest = [suit for suit, count in counts.items() if count == max(counts.values())]
     # Among four cards or fewer, a tie always takes in the last card's suit.
     suit = commonest[0] if len(commonest) == 1 else cards[-1].suit
     best = max((card for card in cards if card.suit == suit), key=lambda card: card.rank)
-    why = f"The commonest suit is {suit}" if len(commonest) == 1 else f"Suits tie, so {suit}, played last, counts"
-    highest = f", and the {best.rank} is its highest card" if counts[suit] > 1 else ""
-    return Verdict(cards.index(best), f"{why}{highest}.")
+    if len(commonest) > 1:
+        why = _("Suits tie, so {suit}, played last, counts.", suit=suit_name(suit))
+    else:
+        why = _(
+            "The commonest suit is {suit}, and the {rank} is its highest card.", suit=suit_name(suit), rank=best.rank
+        )
+    return Verdict(cards.index(best), why)
+
+
+def possible_winners(trick: Sequence[Laid]) -> list[Laid]:
+    """The cards that may have won a trick whose order of play is not known: several, if suits tie."""
+    orders = ([*(other for other in trick if other != last), last] for last in trick)
+    return list(dict.fromkeys(order[judge([laid.card for laid in order]).winner] for order in orders))

@@ -38,7 +38,7 @@ def lay(game, text):
 
 
 def test_a_setup_that_already_holds_a_threed_is_redealt():
-    with pytest.raises(RuleError, match=r"already holds a Threed, the sun.*redeal"):
+    with pytest.raises(RuleError, match=r"already holds a Threed, the sun.*lay it again"):
         Game.new(THREED, THREE).add({"grid": GRID.replace("I1 A3", "A3 I1")})
 
 
@@ -119,7 +119,7 @@ def test_a_suit_that_was_not_followed_is_noted_when_it_turns_up():
     ("entry", "fault"),
     [
         ({"card": {"suit": "red", "rank": 1}, "lane": 3}, "red 1 has been played"),
-        ({"card": {"suit": "red", "rank": 9}, "lane": 0}, "already lies at row 1 on the left side"),
+        ({"card": {"suit": "red", "rank": 9}, "lane": 0}, "already lies at row 1 on that side"),
         ({"card": {"suit": "purple", "rank": 9}, "lane": 3}, "would be the fifth"),
         ({"card": {"suit": ["red"], "rank": 9}, "lane": 3}, "suit must be red"),
         ({"card": {"suit": "red", "rank": 9}, "lane": 3, "player": "Cy"}, "It is Bo's turn"),

@@ -20,10 +20,10 @@ def test_a_grid_reads_its_own_text_and_rows():
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
-        (TEXT.replace("E3", "__"), r"two holes \(row 1, column 3 and row 4, column 4\)"),
-        (TEXT.replace("E3", "A1"), r"sun 1 \(A1\) is in two places"),
+        (TEXT.replace("E3", "__"), r"holes at row 1, column 3 and row 4, column 4"),
+        (TEXT.replace("E3", "A1"), r"sun 1 \(A1\) is in the grid more than once"),
         (TEXT.replace("E3", "J1"), "no art card “J1”"),
-        (TEXT.replace("E3", ""), "has 15 places"),
+        (TEXT.replace("E3", ""), "four rows of four"),
     ],
 )
 def test_an_impossible_grid_is_named(text, fault):
@@ -63,7 +63,7 @@ def test_an_illegal_position_is_named(change, fault):
 
 def test_an_opponent_with_a_whole_picture_has_already_won():
     grid = Grid.parse(TEXT.replace("I1", "H2"))
-    with pytest.raises(IllegalError, match="opponent already holds the whole fish"):
+    with pytest.raises(IllegalError, match="already holds the whole fish"):
         replace(POSITION, grid=grid, opponents=((card("I1"), card("I2"), card("I3")),))
 
 

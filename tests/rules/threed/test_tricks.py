@@ -14,7 +14,7 @@ def cards(text):
     [
         ("red 2, blue 9, red 5, green 8", 2, "The commonest suit is red, and the 5 is its highest card."),
         ("red 7, red 2, blue 9", 0, "The commonest suit is red, and the 7 is its highest card."),
-        ("blue 4, red 9, red 8, blue 1", 0, "Suits tie, so blue, played last, counts, and the 4 is its highest card."),
+        ("blue 4, red 9, red 8, blue 1", 0, "Suits tie, so blue, played last, counts."),
         ("red 9, blue 8, green 1", 2, "Suits tie, so green, played last, counts."),
     ],
 )
