@@ -27,7 +27,7 @@ from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.games.threed import grids
 from threesomes.webapp.games.threed.artsets import usual
 from threesomes.webapp.games.threed.forms import step_fields
-from threesomes.webapp.games.threed.walks import source_of, walk
+from threesomes.webapp.games.threed.arrows import source_of, walk
 from threesomes.webapp.languages import flash
 
 _Answers = Mapping[str, str]

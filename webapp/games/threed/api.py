@@ -1,7 +1,7 @@
 """Threed's two routes: who wins a trick, and the best slide."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any, Final
 
 from pydantic import Field
 
@@ -11,32 +11,44 @@ from threesomes.rules.threed.adviser import advise
 from threesomes.rules.threed.art import ArtCard, Grid
 from threesomes.rules.threed.options import OPTIONS, slide_rules
 from threesomes.rules.threed.slides import Position, SlideRules
-from threesomes.rules.threed.tricks import TrickCard, judge
-from threesomes.webapp.http.bodies import Body, read_body
-from threesomes.webapp.http.json_routes import api_blueprint
+from threesomes.rules.threed.tricks import SUITS, TrickCard, judge
+from threesomes.webapp.http.api import Api
+from threesomes.webapp.http.models import Body, Reply, Share, house_rules
 
-blueprint = api_blueprint("threed")
+blueprint = Api("threed")
+
+ArtCode = Annotated[str, Field(description="Picture A to I, then panel 1 to 3.", examples=["B2"])]
+GridRows = Annotated[list[list[ArtCode | None]] | str, Field(description="Four rows of four, null for the hole.")]
+Suit = Annotated[str, Field(json_schema_extra={"enum": list(SUITS)})]
+
+_EXAMPLE_TRICK: Final = [{"suit": "red", "rank": 2}, {"suit": "blue", "rank": 9}, {"suit": "red", "rank": 7}]
+_EXAMPLE_GRID: Final = Grid.parse("A1 A2 B1 C1 / D1 E1 __ A3 / F1 G1 H1 I1 / B3 C3 D3 E3").to_rows()
 
 
 class _WithOptions(Body):
-    options: dict[str, Any] | None = None
+    options: Annotated[Any, house_rules(OPTIONS)] = None
 
     @property
     def rules(self) -> SlideRules:
         return slide_rules(read_options(OPTIONS, self.options))
 
 
-class _TrickCard(Body):
+class PlayedCard(Body):
     suit: str
     rank: int
 
 
-class TrickBody(_WithOptions):
-    cards: list[_TrickCard] = Field(description="In the order played.")
+class Trick(_WithOptions):
+    cards: list[PlayedCard] = Field(description="In the order played.")
 
 
-class PositionBody(_WithOptions):
-    grid: list[list[str | None]] | str
+class Verdict(Reply):
+    winner: int = Field(description="An index into `cards`.")
+    moves: int
+
+
+class SlidePosition(_WithOptions):
+    grid: GridRows
     moves: int | None = Field(default=None, description="The slides allowed. Give this or `rank`.")
     rank: int | None = Field(default=None, description="The winning card's rank.")
     pile_top: str | None = Field(description="Null when the pile is empty.")
@@ -46,33 +58,49 @@ class PositionBody(_WithOptions):
     partner: list[str] | None = None
 
 
-@blueprint.post("/threed/trick")
-def trick() -> dict[str, Any]:
-    body = read_body(TrickBody)
+class Plan(Reply):
+    slides: list[list[int]] = Field(description="Each is the row and column of the card that moves into the hole.")
+    refill: ArtCode | None = Field(description="Null when the slides alone win.")
+    wins: bool
+    danger: Share
+    chance: Share
+    reason: str
+
+
+class Plans(Reply):
+    plans: list[Plan] = Field(description="Best first: the shortest wins, or else the safest plans.")
+
+
+@blueprint.operation("POST /threed/trick", "trick", "Who wins a trick of Threed", example={"cards": _EXAMPLE_TRICK})
+def trick(body: Trick) -> Verdict:
     cards = [TrickCard(card.suit.strip().casefold(), card.rank) for card in body.cards]
-    verdict = judge(cards)
-    moves = body.rules.moves_for(cards[verdict.winner].rank)
-    return {"winner": verdict.winner, "moves": moves}
+    winner = judge(cards).winner
+    return Verdict(winner=winner, moves=body.rules.moves_for(cards[winner].rank))
 
 
-@blueprint.post("/threed/advise")
-def plans() -> dict[str, Any]:
-    return {
-        "plans": [
-            {
-                "slides": plan.slides,
-                "refill": plan.refill and str(plan.refill),
-                "wins": plan.wins,
-                "danger": plan.danger,
-                "chance": plan.chance,
-                "reason": plan.reason,
-            }
-            for plan in advise(_position(read_body(PositionBody)))
+@blueprint.operation(
+    "POST /threed/advise",
+    "advise",
+    "The best slides in a position of Threed",
+    example={"grid": _EXAMPLE_GRID, "moves": 4, "pile_top": "B2"},
+)
+def plans(body: SlidePosition) -> Plans:
+    return Plans(
+        plans=[
+            Plan(
+                slides=[list(place) for place in plan.slides],
+                refill=str(plan.refill) if plan.refill else None,
+                wins=plan.wins,
+                danger=plan.danger,
+                chance=plan.chance,
+                reason=plan.reason,
+            )
+            for plan in advise(_position(body))
         ]
-    }
+    )
 
 
-def _position(body: PositionBody) -> Position:
+def _position(body: SlidePosition) -> Position:
     rules = body.rules
     moves = None if body.rank is None else rules.moves_for(body.rank)
     moves = moves if body.moves is None else body.moves

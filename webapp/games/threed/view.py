@@ -12,7 +12,7 @@ from threesomes.rules.game import PlayerId, Position
 from threesomes.rules.threed.adviser import advise
 from threesomes.rules.threed.moves import Move, SetGrid, Slide
 from threesomes.rules.threed.state import State
-from threesomes.webapp.games.threed import adviser, api, openapi, steps
+from threesomes.webapp.games.threed import adviser, api, routes
 from threesomes.webapp.games.threed.adviser import chosen_plan
 from threesomes.webapp.games.threed.artsets import making, pages, usual
 from threesomes.webapp.games.threed.forms import step_entry, step_fields
@@ -21,15 +21,11 @@ from threesomes.webapp.table.view import Figure, GameView
 
 
 class ThreedView(GameView[State, Move]):
-    blueprint = steps.blueprint
+    blueprint = routes.blueprint
     has_chart = False
     stylesheets = ("games/threed/artsets.css", "games/threed/threed.css")
     scripts = ("games/threed/threed.js", "games/threed/threed-slots.js")
-    entry_shapes = openapi.ENTRIES
-    attachment_shapes = openapi.ATTACHMENTS
     attachments = ArtSets()
-    api_paths = openapi.PATHS
-    api_schemas = openapi.SCHEMAS
 
     def install(self, app: Flask) -> None:
         for area in (adviser, api, making, pages):
