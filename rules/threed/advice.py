@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import ceil, log2
 from random import Random
-from typing import Final
+from typing import Final, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,8 @@ _TRICK_LOST: Final = -0.1
 _SLIDES_PLAYED_OUT: Final = 16
 _SCOUTING_DEALS: Final = 150  # to see which tricks the table makes likely, before any slide is played out
 _WORTH_SAYING: Final = 0.05  # a smaller chance is left out of a reason
+
+_Choice = TypeVar("_Choice", Lay, Plan)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +91,10 @@ class _Tally:
 
 
 @dataclass(slots=True)
-class _Candidate:
+class _Candidate(Generic[_Choice]):
     """A move whose worth is found by playouts. `play` gives one's trick, and the cards that win the game in it."""
 
-    move: Lay | Slide
+    choice: _Choice
     play: Callable[[Deal], tuple[Won | None, GameCards]]
     tally: _Tally
 
@@ -157,7 +159,7 @@ def _on_card(state: State, names: Mapping[int, str], hand: Sequence[TrickCard]) 
         best = _race(candidates, playouts, _luck(state, hand), state.team_of(player))
         # A later candidate had fewer playouts, and may not overtake the winner of the race by luck.
         ceiling = best[0].tally.worth if best else 0
-        ranked += [(min(each.tally.worth, ceiling), Advice(each.move, each.tally.reason)) for each in best]
+        ranked += [(min(each.tally.worth, ceiling), Advice(each.choice, each.tally.reason)) for each in best]
     return [advice for _worth, advice in sorted(ranked, key=lambda pair: -pair[0])]
 
 
@@ -217,12 +219,12 @@ def slide_plans(state: State, hand: Sequence[TrickCard] | None = None) -> list[t
         for tops in prospect.tops:
             needed = [prospect.next_trick.slides_needed(held, tops[0])[way].tolist() for held in holdings[number]]
             by_top += [game_cards(needed, state.rules.moves)] * len(tops)
-        move = Slide(ways.slides[way], prospect.refill)
-        candidates.append(_Candidate(move, partial(_play_slide, playouts, by_top), _Tally(state.players)))
+        plan = Plan(ways.slides[way], prospect.refill)
+        candidates.append(_Candidate(plan, partial(_play_slide, playouts, by_top), _Tally(state.players)))
         if len(candidates) == _SLIDES_PLAYED_OUT:
             break
     best = _race(candidates, playouts, rng, state.team_of(player))[:MOST_ADVICE]
-    return [(Plan(each.move.slides, each.move.refill), each.tally.reason) for each in best]
+    return [(each.choice, each.tally.reason) for each in best]
 
 
 def _play_slide(playouts: Playouts, by_top: Sequence[GameCards], deal: Deal) -> tuple[Won | None, GameCards]:
@@ -245,7 +247,8 @@ def _likely_tricks(state: State, playouts: Playouts, rng: Random) -> NDArray[np.
         if won := playouts.after_slide(playouts.deal(rng), nothing_at_stake):
             likely[won.winner, won.place, : state.rules.moves_for(CARD[won.card].rank) + 1] += 1
     worths = [1 if player in team else _GAME_LOST[state.players] for player in state.seats]
-    return likely * np.array(worths)[:, None, None]
+    likely *= np.array(worths)[:, None, None]
+    return likely
 
 
 def _rough_worth(
@@ -259,10 +262,12 @@ def _rough_worth(
     return total / sum(map(len, prospect.tops))
 
 
-def _race(candidates: list[_Candidate], playouts: Playouts, rng: Random, team: tuple[int, ...]) -> list[_Candidate]:
+def _race(
+    candidates: list[_Candidate[_Choice]], playouts: Playouts, rng: Random, team: tuple[int, ...]
+) -> list[_Candidate[_Choice]]:
     """The candidates, best first. All play the same deals, and after each round the worse half drops out."""
     rounds = max(1, ceil(log2(max(len(candidates), 1))))
-    running, dropped = candidates, list[_Candidate]()
+    running, dropped = candidates, list[_Candidate[_Choice]]()
     for _round in range(rounds if candidates else 0):
         for _deal in range(min(PLAYOUTS // (rounds * len(running)), 100)):
             deal = playouts.deal(rng)

@@ -33,7 +33,7 @@ def test_the_winning_rank_can_stand_for_the_moves(client):
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
-        ({"grid": [*GRID[:3], [None, "C3", "D3", "E3"]]}, "two holes"),
+        ({"grid": [*GRID[:3], [None, "C3", "D3", "E3"]]}, "only one"),
         ({"grid": GRID[:3]}, "four rows of four"),
         ({"own": ["A1"]}, "(A1) is in two places"),
         ({"moves": 7}, "moves must be from 0 to 6"),

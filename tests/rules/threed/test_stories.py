@@ -60,11 +60,9 @@ def photos(teams, seed, when):
         if after.step == "pile_top":
             continue
         if (
-            (before.trick is None
-            and isinstance(move, TurnUp))
+            (before.trick is None and isinstance(move, TurnUp))
             or after.deal > before.deal
-            or (before.step == "pile_top"
-            and not after.played)
+            or (before.step == "pile_top" and not after.played)
         ):
             yield after, None
         elif when == "trick" and just_won:
