@@ -203,7 +203,7 @@ def test_a_set_that_is_used_becomes_the_next_games_and_can_replace_a_games_own(c
 def test_a_first_player_on_the_empty_side_is_refused_before_any_card_is_entered(client):
     game = start(client, players=PLAYERS[:3], way="refereed")
     reply = client.post(f"{game}/threed/photo", data={"first_side": "top", "empty_side": "top", "by_hand": "yes"})
-    assert (reply.status_code, "that is the empty side" in reply.text) == (422, True)
+    assert (reply.status_code, "at the empty side" in reply.text) == (422, True)
 
 
 def test_the_advisers_next_trick_shows_what_it_has_kept(client):

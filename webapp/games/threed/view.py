@@ -9,27 +9,36 @@ from werkzeug.datastructures import MultiDict
 from threesomes.rules.changes import Add
 from threesomes.rules.engine import Game, Row
 from threesomes.rules.game import PlayerId, Position
+from threesomes.rules.messages import _
 from threesomes.rules.threed.adviser import advise
 from threesomes.rules.threed.moves import Move, SetGrid, Slide
 from threesomes.rules.threed.state import State
 from threesomes.webapp.games.threed import adviser, api, routes
 from threesomes.webapp.games.threed.adviser import chosen_plan
-from threesomes.webapp.games.threed.artsets import making, pages, usual
+from threesomes.webapp.games.threed.artsets import usual
+from threesomes.webapp.games.threed.artsets.routes import BLUEPRINTS
 from threesomes.webapp.games.threed.forms import step_entry, step_fields
 from threesomes.webapp.games.threed.travelling import ArtSets
-from threesomes.webapp.table.view import Figure, GameView
+from threesomes.webapp.http.shapes import STRING, array, body, ref
+from threesomes.webapp.table.view import Figure, GameView, Link
+
+_ATTACHMENT_SHAPES: Final = {
+    "art_sets": array(body({"id": ref("Id"), "name": STRING, "kind": STRING, "pictures": array(STRING, 9)}))
+}
 
 
 class ThreedView(GameView[State, Move]):
     blueprint = routes.blueprint
     has_chart = False
+    tools = (Link(_("Slide adviser"), "threed.adviser", "cards"), Link(_("Art sets"), "artsets.index", "image"))
     stylesheets = ("games/threed/artsets.css", "games/threed/threed.css")
     scripts = ("games/threed/threed.js", "games/threed/threed-slots.js")
     attachments = ArtSets()
+    attachment_shapes = _ATTACHMENT_SHAPES
 
     def install(self, app: Flask) -> None:
-        for area in (adviser, api, making, pages):
-            app.register_blueprint(area.blueprint)
+        for blueprint in (adviser.blueprint, api.blueprint, *BLUEPRINTS):
+            app.register_blueprint(blueprint)
 
     def entry(self, position: Position[State], form: MultiDict[str, str]) -> Mapping[str, object]:
         return step_entry(position, form)
