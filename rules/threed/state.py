@@ -1,9 +1,10 @@
 """A game of Threed between two steps. Players are their seats, from 0, clockwise."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.rules.threed.art import ART_CARDS, ArtCard, Grid, Place, collected
 from threesomes.rules.threed.slides import Position, SlideRules, Threed
 from threesomes.rules.threed.tricks import (
@@ -17,11 +18,14 @@ from threesomes.rules.threed.tricks import (
     free_lanes,
     judge,
     lane_name,
+    suit_name,
     suits_to_follow,
     trick_at,
 )
 
 Step = Literal["grid", "pile_top", "card", "crossing", "trick", "slide", "over"]
+
+PLAYERS_WHO_DROP_A_SUIT: Final = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,7 @@ class Trick:
     winner: int
     rank: int
     taken: ArtCard
+    place: Place
     cards: tuple[Laid, ...] = ()
     reason: str = ""
 
@@ -55,11 +60,14 @@ class State:
     won: tuple[tuple[ArtCard, ...], ...]
     hands: tuple[Hand, ...]
     sides: tuple[Side, ...]
+    sides_known: bool = False  # the players said where they sit
     art_set: str = ""
+    suit_out: str | None = None  # the suit that three players have dropped, if they said
     grid: Grid | None = None
     pile_top: ArtCard | None = None  # None when the pile is empty, and while its new top is not known
     table: tuple[Laid, ...] = ()  # in the order played
     deal: int = 1
+    gathered: tuple[Laid, ...] = ()  # what lay on the table when the deal before ended
     trick: Trick | None = None  # the latest
     threed: Threed | None = None  # made by the winner of the latest trick
     drawn: bool = False
@@ -81,6 +89,10 @@ class State:
     @property
     def players(self) -> int:
         return len(self.won)
+
+    @property
+    def seats(self) -> range:
+        return range(self.players)
 
     @property
     def step(self) -> Step:
@@ -123,12 +135,19 @@ class State:
 
     @property
     def suits(self) -> tuple[str, ...]:
-        """The suits that can be in this deal. Three players drop one, known once the other four have been played."""
+        """The suits that can be in this deal. Three players drop one: if unnamed, it shows once four are played."""
+        if self.suit_out:
+            return tuple(suit for suit in SUITS if suit != self.suit_out)
         seen = {card.suit for card in self.played}
         return tuple(suit for suit in SUITS if suit in seen) if len(seen) == self.players + 1 else SUITS
 
     def team_of(self, player: int) -> tuple[int, ...]:
         return next(team for team in self.teams if player in team)
+
+    def holding(self, player: int) -> tuple[ArtCard, ...]:
+        """The won cards that are this player's to use: their own, or their team's if partners pool them."""
+        holders = self.team_of(player) if self.rules.pooled else (player,)
+        return tuple(card for holder in holders for card in self.won[holder])
 
     def cards_left(self, player: int) -> int:
         return HAND_SIZES[self.players] - len(self.hands[player].played)
@@ -139,7 +158,7 @@ class State:
     def position(self, moves: int | None = None) -> Position:
         """The slide that is to be made, with the moves that its winning rank gives unless others are named."""
         if self.grid is None or self.trick is None or self.step != "slide":
-            raise IllegalError("No slide is due at this point.")
+            raise IllegalError(_("No slide is due at this point."))
         winner, taken = self.trick.winner, self.trick.taken
         team = self.team_of(winner)
         return Position(
@@ -168,30 +187,51 @@ class State:
             return self
         return replace(self, refereed=refereed, table=(), hands=(Hand(),) * self.players)
 
+    def with_suit_out(self, suit: str | None) -> Self:
+        if suit and self.players != PLAYERS_WHO_DROP_A_SUIT:
+            raise IllegalError(_("Four players use all five suits."))
+        if any(card.suit == suit for card in self.played):
+            raise IllegalError(_("That suit cannot be out: it has been played in this deal."))
+        return replace(self, suit_out=suit)
+
     def with_pile_top(self, card: ArtCard) -> Self:
         if self.grid is None:
-            raise IllegalError("The grid must be laid before the pile's top is named.")
+            raise IllegalError(_("The grid has not been laid."))
         if card != self.pile_top and card not in self.unseen:
-            where = "in the grid" if card in self.grid.cards else "among the cards won"
-            raise IllegalError(f"The {card.label} cannot be on top of the pile: it is {where}.")
+            where = _("in the grid") if card in self.grid.cards else _("among the cards won")
+            raise IllegalError(
+                _("The {card} cannot be on top of the pile: it is {where}.", card=card.label, where=where)
+            )
         return replace(self, pile_top=card)
 
-    def lay(self, player: int, card: TrickCard, lane: int) -> Self:
-        """A trick card laid. If it makes just one crossing, that trick is won."""
-        self._full_grid()
+    def lay(self, player: int, card: TrickCard, lane: int, *, guessed: bool = False) -> Self:
+        """A trick card laid. If it makes just one crossing, that trick is won.
+
+        Where the order of play is `guessed`, the card says nothing of the suits that its player lacks.
+        """
+        self.full_grid()
         side, hand = self.sides[player], self.hands[player]
         if self.crossings:
-            raise IllegalError("The card before made several crossings, and none has been picked.")
+            raise IllegalError(_("The card before made several crossings, and none has been picked."))
         if not self.cards_left(player):
-            raise IllegalError("That player has no trick cards left in this deal.")
+            raise IllegalError(_("That player has no trick cards left in this deal."))
         if lane not in free_lanes(self.table, side):
-            raise IllegalError(f"A card already lies at {lane_name(side, lane)} on the {side} side. Pick a free place.")
+            raise IllegalError(
+                _("A card already lies at {lane} on that side. Pick a free place.", lane=lane_name(side, lane))
+            )
         if card in self.played:
-            raise IllegalError(f"The {card} has been played in this deal. If that was a slip, edit it in the history.")
+            raise IllegalError(
+                _(
+                    "The {card} has been played in this deal. If that was a slip, edit it in the history.",
+                    card=card.name,
+                )
+            )
         if card.suit not in self.suits:
-            raise IllegalError(f"Three players use four suits, and {card.suit} would be the fifth in this deal.")
+            raise IllegalError(
+                _("Three players use four suits, and {suit} would be the fifth.", suit=suit_name(card.suit))
+            )
         face_up = suits_to_follow(self.table)
-        hand = Hand((*hand.played, card), hand.lacks if card.suit in face_up else hand.lacks.union(face_up))
+        hand = Hand((*hand.played, card), hand.lacks if guessed or card.suit in face_up else hand.lacks.union(face_up))
         state = replace(
             self,
             table=(*self.table, Laid(card, side, lane)),
@@ -203,25 +243,25 @@ class State:
     def cross(self, place: Place) -> Self:
         """The trick at this crossing won. Its cards leave play; other trick cards stay where they are."""
         if place not in self.crossings:
-            raise IllegalError(f"The trick cards do not cross at {place.name}.")
+            raise IllegalError(_("The trick cards do not cross at {place}.", place=place.name))
         cards = trick_at(self.table, place)
         verdict = judge([laid.card for laid in cards])
         best = cards[verdict.winner]
-        trick = Trick(self.sides.index(best.side), best.card.rank, self._card_at(place), cards, verdict.reason)
-        return replace(self, table=tuple(laid for laid in self.table if laid not in cards))._won(trick, place)
+        trick = Trick(self.sides.index(best.side), best.card.rank, self.card_at(place), place, cards, verdict.reason)
+        return replace(self, table=tuple(laid for laid in self.table if laid not in cards))._won(trick)
 
     def take(self, place: Place, winner: int, rank: int) -> Self:
         """A trick won that the players judged themselves."""
-        return self._won(Trick(winner, rank, self._card_at(place)), place)
+        return self._won(Trick(winner, rank, self.card_at(place), place))
 
-    def _won(self, trick: Trick, place: Place) -> Self:
+    def _won(self, trick: Trick) -> Self:
         winner = trick.winner
         won = (*self.won[:winner], (*self.won[winner], trick.taken), *self.won[winner + 1 :])
         holders = self.team_of(winner) if self.rules.pooled else (winner,)
         picture = collected(card for holder in holders for card in won[holder])
         return replace(
             self,
-            grid=self._full_grid().put(place, None),
+            grid=self.full_grid().put(trick.place, None),
             won=won,
             trick=trick,
             turn=(winner + 1) % self.players,
@@ -233,19 +273,27 @@ class State:
         sliding = self.grid is not None and self.grid.hole is not None
         if self.threed or sliding or self.crossings or any(map(self.can_play, range(self.players))):
             return self
-        if self.redeals:
-            return replace(self, table=(), hands=(Hand(),) * self.players, deal=self.deal + 1)
-        return replace(self, drawn=True)
+        return self._dealt_again() if self.redeals else replace(self, drawn=True)
 
-    def _full_grid(self) -> Grid:
+    def after_unseen_cards(self) -> Self:
+        """The next deal, after the last cards of this one were laid unrecorded and made no trick."""
+        room = [min(self.cards_left(seat), len(free_lanes(self.table, self.sides[seat]))) for seat in self.seats]
+        clockwise = [(self.turn + step) % self.players for step in self.seats]
+        last = max(reversed(clockwise), key=room.__getitem__)
+        return replace(self._dealt_again(), turn=(last + 1) % self.players)
+
+    def _dealt_again(self) -> Self:
+        return replace(self, table=(), gathered=self.table, hands=(Hand(),) * self.players, deal=self.deal + 1)
+
+    def full_grid(self) -> Grid:
         if self.grid is None:
-            raise IllegalError("The grid has not been laid.")
+            raise IllegalError(_("The grid has not been laid."))
         if self.grid.hole is not None:
-            raise IllegalError("The slide of the trick before has not been made.")
+            raise IllegalError(_("The slide of the trick before has not been made."))
         return self.grid
 
-    def _card_at(self, place: Place) -> ArtCard:
-        card = self._full_grid()[place]
+    def card_at(self, place: Place) -> ArtCard:
+        card = self.full_grid()[place]
         assert card is not None
         return card
 
@@ -257,5 +305,5 @@ def seating(players: int, first_side: Side = "bottom", empty_side: Side = "top")
     if players == len(SIDES):
         return clockwise
     if first_side == empty_side:
-        raise IllegalError(f"The first player cannot sit at the {first_side}: that is the empty side.")
+        raise IllegalError(_("The first player cannot sit at the empty side."))
     return tuple(side for side in clockwise if side != empty_side)
