@@ -6,24 +6,21 @@ Lengths on the table are in card heights, from the middle of the grid, with the 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import cv2
 import numpy as np
-import pypdfium2
 from numpy.random import Generator
 
-from threesomes.rules.threed.art import ART_CARDS, PICTURES, PLACES, SIZE, ArtCard, Grid, Place
-from threesomes.rules.threed.tricks import RANKS, SIDES, SUITS, Laid, Side, TrickCard
+from threesomes.rules.threed.art import ART_CARDS, PLACES, SIZE, ArtCard, Grid, Place
+from threesomes.rules.threed.tricks import SIDES, Laid, Side, TrickCard
+from threesomes.training.threed.faces import trick_faces
 from threesomes.vision.photo import encode_jpeg
-from threesomes.vision.threed.faces import CARD_MM
 from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image, mapped, panels, resized, side_lengths
-from threesomes.webapp.games.threed.artsets.printing import sheets
 
+_FULL_LIGHT = 150
+"""The byte that stands for a gain of one."""
 _SURFACES = ("wood", "felt", "cloth", "plain")
 _OUTWARDS = {"bottom": (0, 1), "left": (-1, 0), "top": (0, -1), "right": (1, 0)}
-_PIXELS_A_MM = 3
-_ART_SHEETS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +50,7 @@ class Camera:
         unit = long_side / 2000
         self._softness = rng.uniform(0.6, 2.2) * unit
         self._shake = round(rng.uniform(3, 9) * unit) if rng.random() < 0.3 else 0
-        self._grain = rng.standard_normal((*self.size[::-1], 1), np.float32) * np.float32(rng.uniform(1, 5))
+        self._grain = _grain(rng, self.size)
         self._curve = (255 * (np.arange(256) / 255) ** rng.uniform(0.85, 1.2)).astype(np.uint8)
         self._quality = int(rng.integers(60, 92))
 
@@ -66,10 +63,11 @@ class Camera:
         scene = self._bare.copy()
         for card, corners in zip(cards, self.outlines(cards), strict=True):
             _paste(scene, card.face, corners)
-        lit = cv2.GaussianBlur(scene * self._gain + self._glare[..., None], (0, 0), self._softness)
+        lit = cv2.add(cv2.multiply(scene, self._gain, scale=1 / _FULL_LIGHT), self._glare)
+        lit = cv2.GaussianBlur(lit, (0, 0), self._softness)
         if self._shake:
             lit = cv2.blur(lit, (self._shake, 1))
-        return cv2.LUT(np.clip(lit + self._grain, 0, 255).astype(np.uint8), self._curve)
+        return cv2.LUT(cv2.add(lit, self._grain, dtype=cv2.CV_8U), self._curve)
 
     def jpeg(self, cards: Sequence[Lying]) -> bytes:
         return encode_jpeg(self.pixels(cards), self._quality)
@@ -79,13 +77,15 @@ class Table(Camera):
     """A game of Threed with cards of these nine pictures, seen from one of the four sides.
 
     `room` is how much of the table shows beyond the trick cards. Cards won need all of it, and the pile needs none.
+    `ink` is the printer's strength: below 1, the cards are duller than their pictures.
     """
 
     def __init__(
-        self, pictures: Sequence[Image], *, seed: int = 0, side: int = 0, long_side: int = 2000, room: float = 1.3
+        self, pictures: Sequence[Image], *, seed: int = 0, side: int = 0, long_side: int = 2000, room: float = 1.3, ink: float = 1
     ) -> None:
         rng = np.random.default_rng(seed)
-        self._seed = seed
+        self._seed, self._ink = seed, ink
+        pictures = [_dulled(picture, ink) for picture in pictures]
         self._faces = dict(zip(ART_CARDS, (face for picture in pictures for face in panels(picture)), strict=True))
         self._gap = rng.uniform(0.05, 0.18) * rng.uniform(0.8, 1.25, 2)
         self.pitch = self._gap + np.array([_aspect(pictures[0]) / 3, 1])
@@ -119,7 +119,7 @@ class Table(Camera):
         along = (laid.lane - 1.5) * self.pitch + rng.uniform(-0.06, 0.06)
         x, y = np.where(outwards, outwards * (self._half + rng.uniform(0.53, 0.75)), along)
         degrees = -90 * SIDES.index(laid.side) + 180 * (rng.random() < 0.15) + rng.normal(0, 4)
-        return Lying(trick_faces()[laid.card], x, y, degrees, laid.card)
+        return Lying(_dulled(trick_faces()[laid.card], self._ink), x, y, degrees, laid.card)
 
     def _won(self, card: ArtCard, side: Side, number: int) -> Lying:
         """In a row behind the player's trick cards, from the middle outwards. Seven fit."""
@@ -140,21 +140,6 @@ class Table(Camera):
 
     def _chance(self, *about: object) -> Generator:
         return np.random.default_rng([self._seed, *repr(about).encode()])
-
-
-@cache
-def trick_faces() -> dict[TrickCard, Image]:
-    """The 45 trick cards, cut from the PDF that players print."""
-    blank = [np.zeros((CARD_MM[1], 3 * CARD_MM[0], 3), np.uint8)] * len(PICTURES)
-    width, height = (3 * _PIXELS_A_MM * side for side in CARD_MM)
-    faces = []
-    with pypdfium2.PdfDocument(sheets(blank, "A4")) as pdf:
-        for page in list(pdf)[_ART_SHEETS:]:
-            sheet = page.render(scale=_PIXELS_A_MM * 25.4 / 72).to_numpy()[..., :3]
-            top, left = (sheet.shape[0] - height) // 2, (sheet.shape[1] - width) // 2
-            rows = np.vsplit(sheet[top : top + height, left : left + width], 3)
-            faces += [face.copy() for row in rows for face in np.hsplit(row, 3)]
-    return dict(zip((TrickCard(suit, rank) for suit in SUITS for rank in RANKS), faces, strict=True))
 
 
 def other_trick_face(rng: Generator) -> Image:
@@ -188,6 +173,12 @@ def pictures_photo(pictures: Sequence[Image], rng: Generator, *, long_side: int 
     return Camera(low + UNIT_SQUARE * (high - low), rng, rng.uniform(-8, 8), rng.uniform(0, 22), long_side).jpeg(cards)
 
 
+def _dulled(image: Image, ink: float) -> Image:
+    greyer = ink * np.eye(3) + (1 - ink) / 3
+    black = 90 * (1 - ink)
+    return cv2.transform(image, np.column_stack([greyer * (1 - black / 255), [black] * 3]))
+
+
 def _aspect(image: Image) -> float:
     return float(image.shape[1] / image.shape[0])
 
@@ -212,7 +203,7 @@ def _cloth(rng: Generator) -> Image:
     else:
         colour = rng.uniform(35, 225) + rng.uniform(-8, 8, 3)
         shade = 0.015 * _noise(rng, 40, 40, size)
-    return np.asarray(np.clip((1 + shade)[..., None] * colour.astype(np.float32), 0, 255), np.uint8)
+    return cv2.merge([cv2.convertScaleAbs(shade, alpha=level, beta=level) for level in colour.tolist()])
 
 
 def _camera(frame: Array, turn: float, tilt: float, long_side: int) -> tuple[Array, tuple[int, int]]:
@@ -261,4 +252,9 @@ def _lighting(rng: Generator) -> tuple[Array, Array]:
     warmth = rng.uniform(-0.08, 0.2)
     gain = light[..., None] * (1 - warmth, 1, 1 + warmth / 2)
     glare = rng.uniform(0, 12) + rng.uniform(0, 50) * np.exp(-(blob(0.3) ** 2))
-    return gain.astype(np.float32), glare.astype(np.float32)
+    return (gain * _FULL_LIGHT).astype(np.uint8), np.dstack([glare] * 3).astype(np.uint8)
+
+
+def _grain(rng: Generator, size: tuple[int, int]) -> Array:
+    tile = rng.normal(0, rng.uniform(1, 5), (251, 251, 1)).round().astype(np.int8).repeat(3, axis=2)
+    return cv2.copyMakeBorder(tile, 0, size[1] - len(tile), 0, size[0] - len(tile), cv2.BORDER_WRAP)

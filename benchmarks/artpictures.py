@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from threesomes.training.sources import DECKS, PICTURES
 from threesomes.vision.photo import decode_own
-from threesomes.vision.threed.faces import CARD_MM, cropped
+from threesomes.vision.threed.artset import CARD_MM, cropped
+from threesomes.vision.threed.drawing import gallery
 from threesomes.vision.threed.images import Image, panels, resized
 
 NATURE = PICTURES / "nature"
@@ -37,6 +38,15 @@ def _courts(deck: str) -> list[Image]:
 
 def _some(pictures: list[Image], count: int, rng: Generator) -> list[Image]:
     return [pictures[index] for index in rng.permutation(len(pictures))[:count]]
+
+
+@cache
+def _built_in() -> list[Image]:
+    return [gallery.picture(number, _HEIGHT) for number in range(9)]
+
+
+def built_in(_rng: Generator) -> list[Image]:
+    return _built_in()
 
 
 def nature(rng: Generator) -> list[Image]:

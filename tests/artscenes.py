@@ -7,8 +7,7 @@ import numpy as np
 
 from benchmarks import artphotos
 from threesomes.rules.threed.art import HOLE_CODE, PICTURES, PLACES, Grid
-from threesomes.vision.threed import faces
-from threesomes.webapp.games.threed.artsets import gallery
+from threesomes.vision.threed.drawing import faces, gallery
 
 
 @cache

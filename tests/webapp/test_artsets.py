@@ -10,7 +10,7 @@ from tests.artscenes import bare_pictures, grid_photo, pictures_photo
 from threesomes.rules.errors import RuleError
 from threesomes.rules.threed.art import Grid
 from threesomes.vision.photo import PhotoError, decode, encode_jpeg
-from threesomes.vision.threed.faces import as_printed
+from threesomes.vision.threed.drawing.faces import as_printed
 from threesomes.webapp.app import create_app
 from threesomes.webapp.games.threed.artsets import artwork, shelf
 from threesomes.webapp.http.home import PHONE

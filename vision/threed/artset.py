@@ -1,72 +1,64 @@
-"""A set of 27 art cards, prepared for matching."""
+"""A set of 27 art cards, and our 45 trick cards, prepared for matching."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from typing import Final, Self
 
-import cv2
 import numpy as np
 
 from threesomes.rules.threed.art import PICTURES
-from threesomes.vision.threed.faces import as_printed
-from threesomes.vision.threed.images import Array, Image, panels, resized
-from threesomes.vision.threed.likeness import MARGIN, Look, Scales, inner, tones
+from threesomes.vision.threed.images import Image, panels, resized
+from threesomes.vision.threed.matching import Templates
 
-THUMBNAIL: Final = (18, 22)
+CARD_MM: Final = (63, 88)
+PICTURE_ASPECT: Final = 3 * CARD_MM[0] / CARD_MM[1]
+FACE_SIZE: Final = (50, 75)
+"""Art cards are matched at this size whatever their shape. Its margins are whole pixels."""
+FACES_FILE: Final = "threed.npz"
 
-_CARD_HEIGHT: Final = 200
-_FEATURES_A_CARD: Final = 160
+
+@cache
+def printed_faces() -> dict[str, Image]:
+    """What `training.threed.faces` drew of the cards that we print, so that a phone need not draw them."""
+    with files("threesomes.models").joinpath(FACES_FILE).open("rb") as file:
+        return dict(np.load(file))
 
 
-@dataclass(frozen=True, eq=False)
-class Features:
-    """SIFT features, a row each."""
-
-    points: Array
-    sizes: Array
-    angles: Array
-    """In radians."""
-    descriptors: Array
-    """Square roots of unit length, so that a dot product compares two."""
-
-    @classmethod
-    def of(cls, pixels: Image, most: int) -> Self:
-        grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY).astype(np.float32)
-        # Dividing by the local mean finds features in dark cards and dim photos too.
-        even = cv2.convertScaleAbs((grey + 24) / (cv2.blur(grey, (61, 61)) + 24), alpha=110)
-        found, described = cv2.SIFT.create(most, contrastThreshold=0.016).detectAndCompute(even, None)
-        rows = np.array([(*point.pt, point.size, point.angle) for point in found], np.float32).reshape(-1, 4)
-        described = np.asarray(described) if found else np.empty((0, 128), np.float32)
-        roots = np.sqrt(described / (described.sum(axis=1, keepdims=True) + 1e-6))
-        return cls(rows[:, :2], rows[:, 2], np.radians(rows[:, 3]), roots)
+def faces_of(pictures: Sequence[Image]) -> Image:
+    """A stack of the cards of some pictures, at `FACE_SIZE`."""
+    return np.stack([resized(panel, *FACE_SIZE) for picture in pictures for panel in panels(picture)])
 
 
 class ArtSet:
-    """Made from nine pictures, each three cards side by side. Cards are numbered as in `ART_CARDS`."""
+    """Its cards are numbered as in `ART_CARDS`. `aspect` is a card's width over its height."""
 
-    def __init__(self, pictures: Sequence[Image]) -> None:
+    def __init__(self, faces: Image, aspect: float) -> None:
+        self.templates, self.aspect = Templates(list(faces)), aspect
+
+    @classmethod
+    def learnt(cls, pictures: Sequence[Image]) -> Self:
+        """From nine photos, each of three cards side by side."""
         if len(pictures) != len(PICTURES):
             raise ValueError(f"A set has nine pictures, not {len(pictures)}.")
-        width = round(_CARD_HEIGHT * np.median([picture.shape[1] / len(picture) for picture in pictures]) / 3)
-        cards = [resized(panel, width, _CARD_HEIGHT) for picture in pictures for panel in panels(picture)]
-        self.size = np.array([width, _CARD_HEIGHT])
-        self.looks = [Look.of_card(card) for card in cards]
-        self.scales = Scales(self.looks)
-        self.thumbnails = np.stack([tones(inner(card, *THUMBNAIL)) for card in cards])
-
-        each = [Features.of(card, _FEATURES_A_CARD) for card in cards]
-        points = np.vstack([features.points for features in each])
-        keep = (np.abs(points / self.size - 0.5) < 0.5 - MARGIN / 2).all(axis=1)
-        self.features = Features(
-            points[keep],
-            np.hstack([features.sizes for features in each])[keep],
-            np.hstack([features.angles for features in each])[keep],
-            np.vstack([features.descriptors for features in each])[keep],
-        )
-        self.owners = np.repeat(range(len(cards)), [len(features.points) for features in each])[keep]
-        """The card that each feature is on."""
+        return cls(faces_of(pictures), float(np.median([each.shape[1] / len(each) for each in pictures])) / 3)
 
     @classmethod
     def printed(cls, pictures: Sequence[Image]) -> Self:
-        """The set that `printing.sheets` makes of these pictures."""
-        return cls([as_printed(picture, letter) for letter, picture in zip(PICTURES, pictures, strict=True)])
+        """The set that `drawing.sheets` makes of these nine pictures."""
+        stored = printed_faces()
+        marked = stored["marks"] + faces_of(pictures) * (stored["unmarked"] / 255)
+        return cls(marked.clip(0, 255).astype(np.uint8), PICTURE_ASPECT / 3)
+
+    @classmethod
+    def built_in(cls) -> Self:
+        return cls(printed_faces()["built_in"], PICTURE_ASPECT / 3)
+
+
+def cropped(image: Image, height: int) -> Image:
+    """The largest middle part of any image that has the shape of three printed cards, this many pixels tall."""
+    rows, columns = image.shape[:2]
+    tall = max(1, min(rows, round(columns / PICTURE_ASPECT)))
+    wide = min(columns, round(tall * PICTURE_ASPECT))
+    top, left = (rows - tall) // 2, (columns - wide) // 2
+    return resized(image[top : top + tall, left : left + wide], round(height * PICTURE_ASPECT), height)

@@ -12,7 +12,7 @@ from threesomes.rules.threed.tricks import SUITS
 from threesomes.vision.photo import decode
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.reading import read_grid
-from threesomes.webapp.games.threed.artsets.printing import sheets
+from threesomes.vision.threed.drawing.sheets import sheets
 
 PIXELS_A_MM = 4
 

@@ -10,8 +10,8 @@ from typing import Final
 
 import numpy as np
 
-from threesomes.vision.threed.canvas import Canvas
-from threesomes.vision.threed.faces import PICTURE_ASPECT
+from threesomes.vision.threed.artset import PICTURE_ASPECT
+from threesomes.vision.threed.drawing.canvas import Canvas
 from threesomes.vision.threed.images import Image, resized
 from threesomes.vision.threed.symbols import SYMBOLS
 

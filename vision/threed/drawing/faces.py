@@ -10,27 +10,13 @@ from PIL import Image as PillowImage
 from PIL import ImageDraw, ImageFont
 
 from threesomes.rules.threed.art import PANELS
-from threesomes.vision.threed.canvas import Canvas
-from threesomes.vision.threed.images import Image, panels, resized
+from threesomes.vision.threed.drawing.canvas import Canvas
+from threesomes.vision.threed.images import Image, panels
 from threesomes.vision.threed.symbols import SYMBOLS
-
-CARD_MM: Final = (63, 88)
-PICTURE_ASPECT: Final = 3 * CARD_MM[0] / CARD_MM[1]
-PRINT_HEIGHT: Final = 880
-"""Pixels: ten to a millimetre."""
 
 _PAPER: Final = "#ffffff"
 _INK: Final = "#1d2321"
 _BORDER: Final = 2.0
-
-
-def cropped(image: Image, height: int) -> Image:
-    """The largest middle part of any image that has the shape of three cards, this many pixels tall."""
-    rows, columns = image.shape[:2]
-    tall = max(1, min(rows, round(columns / PICTURE_ASPECT)))
-    wide = min(columns, round(tall * PICTURE_ASPECT))
-    top, left = (rows - tall) // 2, (columns - wide) // 2
-    return resized(image[top : top + tall, left : left + wide], round(height * PICTURE_ASPECT), height)
 
 
 def as_printed(picture: Image, letter: str) -> Image:

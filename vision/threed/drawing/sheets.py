@@ -13,10 +13,11 @@ from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 from threesomes.rules.threed.art import PICTURES
 from threesomes.rules.threed.tricks import RANKS, SUITS
 from threesomes.vision.photo import encode_jpeg
-from threesomes.vision.threed.faces import CARD_MM, as_printed
+from threesomes.vision.threed.artset import CARD_MM
+from threesomes.vision.threed.drawing import PAPERS
+from threesomes.vision.threed.drawing.faces import as_printed
 from threesomes.vision.threed.images import Image
 from threesomes.vision.threed.symbols import SUIT_SHAPES
-from threesomes.webapp.games.threed.artsets.shelf import PAPERS
 
 # By default every image is rewritten as text, in pure Python: slow, and a quarter larger.
 rl_config.useA85 = 0

@@ -1,0 +1,1 @@
+"""What the reader of Threed's table needs made in advance."""

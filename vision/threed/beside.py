@@ -1,0 +1,65 @@
+"""Art cards that lie outside the grid: the pile's top, and cards won."""
+
+from typing import Final
+
+import numpy as np
+
+from threesomes.rules.threed.art import ART_CARDS, PLACES, SIZE
+from threesomes.vision.threed.grid import NO_EVIDENCE
+from threesomes.vision.threed.images import Array
+from threesomes.vision.threed.lattice import Lattice
+from threesomes.vision.threed.poses import QUARTER_TURNS, turning
+from threesomes.vision.threed.survey import Survey, near
+
+_BEYOND_DOUBT: Final = 6.0
+_LEAST_EVIDENCE: Final = -1.0
+_OVERLAPPING: Final = 0.72
+"""Cards whose middles are closer than this, in card sizes, lie one on the other."""
+_OFF_SHAPE: Final = 0.2
+_TURNS: Final = (0, -8, 8)
+_MOST: Final = len(ART_CARDS) - len(PLACES)
+
+
+def cards_beside(survey: Survey, lattice: Lattice) -> tuple[Array, Array]:
+    """The poses of the art cards that show whole outside the grid, and for each the evidence for every card."""
+    known = np.concatenate([survey.views.poses[survey.evidence.max(axis=1) > _BEYOND_DOUBT], survey.trick_poses])
+    doubtful = survey.outlines[_outside(lattice, survey.outlines) & ~near(survey.outlines, known)]
+    if len(doubtful):
+        turns = np.stack([turning(degrees, survey.art.aspect) for degrees in _TURNS])
+        ways = _true_to_shape(lattice, doubtful[:, None] @ QUARTER_TURNS, survey.art.aspect)
+        survey.search_art((ways[:, :, None] @ turns).reshape(len(ways), -1, 3, 3), (2, 2))
+
+    poses, leading = survey.views.poses, survey.evidence.max(axis=1)
+    possible = _outside(lattice, poses) & ~near(poses, survey.trick_poses) & survey.in_view(poses, 0.9)
+    possible &= _off_shape(lattice, poses, survey.art.aspect) < _OFF_SHAPE
+    # Bare table can look like a plain card, so a faint match needs an outline too.
+    possible &= (leading > _BEYOND_DOUBT) | near(poses, survey.outlines, 0.3)
+    kept: list[int] = []
+    for view in np.argsort(-leading):
+        if possible[view] and leading[view] > _LEAST_EVIDENCE and not near(poses[[view]], poses[kept], _OVERLAPPING):
+            kept.append(view)
+    kept = kept[:_MOST]
+    rows = [survey.evidence[near(poses, poses[[view]], 0.25)].max(axis=0, initial=NO_EVIDENCE) for view in kept]
+    return poses[kept], np.reshape(rows, (-1, len(ART_CARDS)))
+
+
+def _outside(lattice: Lattice, poses: Array) -> Array:
+    return np.asarray(np.abs(lattice.points(poses) - (SIZE - 1) / 2).max(axis=1) > SIZE / 2 + 0.1)
+
+
+def _on_table(lattice: Lattice, poses: Array, aspect: float) -> Array:
+    """Each pose's shape as seen from straight above. For a real card, that is a rotation."""
+    return np.asarray(np.diag([aspect, 1]) @ lattice.shapes(poses) @ np.diag([1 / aspect, 1]))
+
+
+def _off_shape(lattice: Lattice, poses: Array, aspect: float) -> Array:
+    """By what share each pose is stretched or shrunk, beside the cards of the grid."""
+    return np.asarray(np.abs(np.linalg.svd(_on_table(lattice, poses, aspect), compute_uv=False) - 1).max(axis=-1))
+
+
+def _true_to_shape(lattice: Lattice, poses: Array, aspect: float) -> Array:
+    """The poses of cards with the same middles and headings, but of the grid's own size and shape."""
+    shapes = _on_table(lattice, poses, aspect)
+    headings = np.degrees(np.arctan2(shapes[..., 1, 0] - shapes[..., 0, 1], shapes[..., 0, 0] + shapes[..., 1, 1]))
+    turns = np.reshape([turning(degrees, aspect) for degrees in headings.ravel()], poses.shape)
+    return np.asarray(lattice.poses(lattice.points(poses)) @ turns)
