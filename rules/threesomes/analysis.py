@@ -2,16 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Final
 
 from threesomes.rules.cards import SUIT_NAMES, Card
 from threesomes.rules.errors import IllegalError, UnreadableError
+from threesomes.rules.messages import _, ngettext
 from threesomes.rules.options import read_options
 from threesomes.rules.parsing import check_apart, codes, parse_cards
 from threesomes.rules.threesomes.advice import FULL_PACK, Scrap, is_end_game, pack_is_empty, rank_scraps
 from threesomes.rules.threesomes.options import MAX_TARGET, OPTIONS
 from threesomes.rules.threesomes.scoring import TABLE_SIZE, Group, Threesome, find_threesomes, group_threesomes
 from threesomes.rules.values import whole_number
-from threesomes.rules.words import percent, plural
+from threesomes.rules.words import listed, percent, plural
+
+NEXT_PLAYER: Final = _("the next player")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +41,28 @@ class Analysis:
     def best(self) -> Scrap:
         return self.scraps[0]
 
-    def reason(self, next_player: str = "the next player", *, to_draw: bool = False) -> str:
+    def reason(self, next_player: str = NEXT_PLAYER, *, to_draw: bool = False) -> str:
         """Why the best scrap is best, in a line. `to_draw` says that what they need would only bring them level."""
-        when = " after the reshuffle" if self.reshuffles else ""
         if self.needs is None or not is_end_game(self.scraps):
-            return f"Leaves {next_player} about {self.best.expected:.1f} points{when}: {self._what_stays()}."
-        goal = f"the {plural(self.needs, 'point')} they need{' to draw level' if to_draw else ''}"
+            values = {"name": next_player, "points": self.best.expected, "why": self._what_stays()}
+            if self.reshuffles:
+                return _("Leaves {name} about {points:.1f} points after the reshuffle: {why}.", **values)
+            return _("Leaves {name} about {points:.1f} points: {why}.", **values)
+        goal = ngettext("the {count} point they need", "the {count} points they need", self.needs)
+        if to_draw:
+            goal = ngettext(
+                "the {count} point they need to draw level", "the {count} points they need to draw level", self.needs
+            )
         if self.best.chance == 1:
-            return f"No scrap keeps {next_player} from {goal}, if they spot everything."
-        chance = "hardly any chance" if self.best.chance else "no chance"
+            return _("No scrap keeps {name} from {goal}, if they spot everything.", name=next_player, goal=goal)
+        chance = _("hardly any chance") if self.best.chance else _("no chance")
         if self.best.is_risky:
-            chance = f"the least chance ({percent(self.best.chance or 0)})"
-        return f"Leaves {next_player} {chance} of {goal}{when}."
+            chance = _("the least chance ({percent})", percent=percent(self.best.chance or 0))
+        if self.reshuffles:
+            return _(
+                "Leaves {name} {chance} of {goal} after the reshuffle.", name=next_player, chance=chance, goal=goal
+            )
+        return _("Leaves {name} {chance} of {goal}.", name=next_player, chance=chance, goal=goal)
 
     def to_json(self) -> dict[str, object]:
         """The reply of the API's `analyse` route."""
@@ -61,19 +75,19 @@ class Analysis:
                 | ({} if scrap.chance is None else {"chance": round(scrap.chance, 6)})
                 for scrap in self.scraps
             ],
-            "reason": self.reason(),
+            "reason": str(self.reason()),
         }
 
     def _what_stays(self) -> str:
         kept = self.best.kept
         if surviving := len(find_threesomes(kept, self.suited_run_points)):
-            return f"only {surviving} of these {plural(self.points, 'point')} will score again"
+            return _("only {some} of these {all} points will score again", some=surviving, all=self.points)
         suits = Counter(card.suit for card in kept)
-        paired = [SUIT_NAMES[suit] for suit, count in suits.items() if count > 1]
-        start = "it breaks every threesome, and " if self.points else ""
-        if not paired:
-            return f"{start}no two cards that stay share a suit"
-        return f"{start}only two {' and two '.join(paired)} stay to build a suit on"
+        paired = [_("two {suit}", suit=SUIT_NAMES[suit]) for suit, count in suits.items() if count > 1]
+        stays = _("no two cards that stay share a suit")
+        if paired:
+            stays = _("only {pairs} stay to build a suit on", pairs=listed(paired))
+        return _("it breaks every threesome, and {what_stays}", what_stays=stays) if self.points else stays
 
 
 def analyse(

@@ -7,14 +7,14 @@ from typing import Any, Final
 from threesomes.rules.cards import Card
 from threesomes.rules.errors import IllegalError, UnreadableError
 from threesomes.rules.game import Outcome, PlayerId, Position, Rules, StoredCard
-from threesomes.rules.messages import _
+from threesomes.rules.messages import _, joined, ngettext
 from threesomes.rules.options import Options
 from threesomes.rules.parsing import codes, parse_cards
-from threesomes.rules.threesomes.options import OPTIONS
+from threesomes.rules.threesomes.options import OPTIONS, of_player
 from threesomes.rules.threesomes.pack import Pack
 from threesomes.rules.threesomes.scoring import MOST_POINTS, TABLE_SIZE, check_scrap, find_threesomes, judge_claims
 from threesomes.rules.values import fields, whole_number
-from threesomes.rules.words import plural
+from threesomes.rules.words import listed
 
 MAX_CLAIMS: Final = 100
 
@@ -47,13 +47,28 @@ class Table:
 class Threesomes(Rules[Table, Turn]):
     kind = "threesomes"
     title = "Threesomes"
-    blurb = "Spot the threes in seven cards, then spoil them for the next player."
+    blurb = _("Spot the threes in seven cards, then spoil them for the next player.")
     options = OPTIONS
     goals = ("target", "time_limit")
     move_type = Turn
 
     def start(self, options: Options, players: tuple[PlayerId, ...], starter: PlayerId) -> Table:
+        if max(len(options["opponents"]), len(options["head_starts"])) > len(players):
+            raise IllegalError('"opponents" and "head_starts" take one number for each player, and no more.')
+        if options["target"] and max(options["head_starts"], default=0) >= options["target"]:
+            raise IllegalError(_("A head start must be less than the points to win."))
         return Table(None, Pack())
+
+    def starting_total(self, options: Options, player: PlayerId) -> int:
+        return of_player(options, "head_starts", player)
+
+    def mark(self, options: Options) -> str | None:
+        if any(options["opponents"]):
+            return _("Against the app")
+        return _("Dealt on the screen") if options["deal"] == "screen" else None
+
+    def is_ranked(self, options: Options) -> bool:
+        return self.mark(options) is None
 
     def read(self, position: Position[Table], entry: Mapping[str, object]) -> Turn:
         given = fields(entry, "A turn", ["player", "cards", "claims", "points", "scrap", "reshuffled", "due", "missed"])
@@ -64,7 +79,9 @@ class Threesomes(Rules[Table, Turn]):
         if _flag(given, "missed") and not given.keys() & {"cards", "points"}:
             return Turn(player, due=due, missed=True)
         run_points = position.options["suited_run_points"]
-        points = whole_number(given["points"], "The points", 0, MOST_POINTS[run_points]) if "points" in given else None
+        points = (
+            whole_number(given["points"], _("The points"), 0, MOST_POINTS[run_points]) if "points" in given else None
+        )
         reshuffled = _flag(given, "reshuffled")
         if "cards" not in given:
             if points is None or given.keys() & {"claims", "scrap"}:
@@ -75,7 +92,14 @@ class Threesomes(Rules[Table, Turn]):
         if points is not None and "claims" in given:
             raise IllegalError('Give what was spotted as "claims" or as "points", not both.')
         if points is not None and points > (available := len(find_threesomes(cards, run_points))):
-            raise IllegalError(f"These cards hold {plural(available, 'point')}, so {points} cannot be spotted.")
+            raise IllegalError(
+                ngettext(
+                    "These cards hold {count} point, so {points} cannot be spotted.",
+                    "These cards hold {count} points, so {points} cannot be spotted.",
+                    available,
+                    points=points,
+                )
+            )
         claims = _read_claims(given["claims"]) if "claims" in given else None
         return Turn(player, cards, claims, points, _read_scrap(given.get("scrap", ()), cards), reshuffled, due)
 
@@ -97,7 +121,7 @@ class Threesomes(Rules[Table, Turn]):
 
     def play(self, position: Position[Table], move: Turn) -> Outcome[Table]:
         if move.player not in position.seated:
-            raise IllegalError(f"{position.names[move.player]} was not in the game by then.")
+            raise IllegalError(_("{name} was not in the game by then.", name=position.names[move.player]))
         pack, run_points = position.state.pack, position.options["suited_run_points"]
         after = pack.after(move.cards, move.scrap) if move.cards else pack.after_unseen_turn()
         table = Table(move.player, after.used_up() if move.reshuffled else after)
@@ -117,8 +141,24 @@ class Threesomes(Rules[Table, Turn]):
         if move.missed:
             return _("{name}’s turn was missed", name=names[move.player])
         if not move.cards:
-            return f"{names[move.player]} scored {plural(move.points or 0, 'point')}"
-        return f"{names[move.player]}’s turn with {', '.join(card.name for card in move.cards)}"
+            points = move.points or 0
+            return ngettext(
+                "{name} scored {count} point", "{name} scored {count} points", points, name=names[move.player]
+            )
+        cards = joined((card.name for card in move.cards), ", ")
+        return _("{name}’s turn with {cards}", name=names[move.player], cards=cards)
+
+    def describe_options(self, changed: Options, names: Mapping[PlayerId, str]) -> str | None:
+        if not changed.keys() <= {"way", "spotters"}:
+            return None
+        if changed.get("way") == "spot":
+            return _("From here on everybody spots")
+        spotters = [name for player, name in names.items() if player + 1 in changed.get("spotters", ())]
+        if spotters and changed.get("way") != "count":
+            return ngettext(
+                "From here on {names} spots", "From here on {names} spot", len(spotters), names=listed(spotters)
+            )
+        return None if changed.get("way") == "mixed" else _("From here on everybody is counted for")
 
     def winners(self, position: Position[Table]) -> tuple[PlayerId, ...] | None:
         options, leaders = position.options, self.leaders(position)
@@ -128,7 +168,7 @@ class Threesomes(Rules[Table, Turn]):
         return leaders if self.target_is_reached(position) and not plays_on else None
 
     def aim(self, position: Position[Table]) -> str | None:
-        return "Last round" if self.target_is_reached(position) else super().aim(position)
+        return _("Last round") if self.target_is_reached(position) else super().aim(position)
 
     def target_is_reached(self, position: Position[Table]) -> bool:
         """In a game that is not over, this means that the last round has begun."""
@@ -136,13 +176,23 @@ class Threesomes(Rules[Table, Turn]):
         return target is not None and max(position.totals[player] for player in position.seated) >= target
 
     def spots(self, options: Options, player: PlayerId) -> bool:
-        """Whether a player finds their own threesomes, rather than being counted for."""
+        """Whether a person finds their own threesomes, rather than being counted for. The app is no person."""
+        if of_player(options, "opponents", player):
+            return False
         return options["way"] == "spot" or (options["way"] == "mixed" and player + 1 in options["spotters"])
 
     def rematch_options(self, position: Position[Table]) -> Options:
-        spotters = position.options["spotters"]
-        renumbered = tuple(seat for seat, player in enumerate(position.seated, 1) if player + 1 in spotters)
-        return {**position.options, "spotters": renumbered}
+        options, seated = position.options, position.seated
+        spotters = tuple(seat for seat, player in enumerate(seated, 1) if player + 1 in options["spotters"])
+        by_seat = {
+            name: tuple(of_player(options, name, player) for player in seated)
+            for name in ("opponents", "head_starts")
+            if options[name]
+        }
+        # The target may have been lowered in play, to a head start or under it.
+        if options["target"] and max(by_seat.get("head_starts", (0,))) >= options["target"]:
+            by_seat["head_starts"] = ()
+        return {**options, "spotters": spotters, **by_seat}
 
     def to_play(self, position: Position[Table]) -> PlayerId:
         last = position.state.player
@@ -173,7 +223,7 @@ def _read_claims(value: object) -> tuple[tuple[Card, ...], ...]:
 
 
 def _read_scrap(value: object, table: tuple[Card, ...]) -> tuple[Card, ...]:
-    scrap = parse_cards(value, what="the scrap")
+    scrap = parse_cards(value, what=_("the scrap"))
     if scrap:
         check_scrap(scrap, table)
     return scrap

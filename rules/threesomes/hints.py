@@ -1,24 +1,21 @@
-"""Help for somebody who is spotting: hints that give away a little more each time, and why a threesome counts."""
+"""Help for somebody who is spotting: why a threesome counts, what spoils a wrong one, and hints."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from threesomes.rules.cards import RANK_NAMES, SUIT_NAMES, Card
-from threesomes.rules.threesomes.scoring import Kind, Threesome
-from threesomes.rules.words import listed, plural, rank_plural
+from threesomes.rules.cards import PACK, SUIT_NAMES, Card
+from threesomes.rules.messages import _, ngettext
+from threesomes.rules.threesomes.scoring import Kind, Threesome, kinds_of
+from threesomes.rules.words import listed, rank_plural
 
-_KINDS: Final[dict[Kind, tuple[str, str]]] = {
-    "run": ("a run", "runs"),
-    "suit": ("one suit", "in one suit"),
-    "rank": ("three of a rank", "of one rank"),
-}
+_LIKELIEST_AIM_FIRST: Final[tuple[Kind, ...]] = ("rank", "suit", "run")
 
 
 @dataclass(frozen=True, slots=True)
-class Hint:
-    """A sentence, and the card that it ends with if it shows one."""
+class Remark:
+    """A few words, and the card that they point at if there is one."""
 
     text: str
     card: Card | None = None
@@ -32,17 +29,20 @@ class Claim:
     kinds: tuple[Kind, ...]
 
     @property
+    def points(self) -> int:
+        return len(self.kinds)
+
+    @property
     def why(self) -> str:
-        """Such as "A run: three, four, five", "Three hearts" or "Three sevens"."""
+        """Such as "A run", "Three hearts" or "Three sevens"."""
         first = self.cards[0]
-        if "run" not in self.kinds:
-            return f"Three {SUIT_NAMES[first.suit] if 'suit' in self.kinds else rank_plural(first.rank)}"
-        run = f"A run: {', '.join(RANK_NAMES[card.rank] for card in self.cards)}"
-        return f"{run}; and three {SUIT_NAMES[first.suit]}" if "suit" in self.kinds else run
+        if "run" in self.kinds:
+            return _("A run, all {suit}", suit=SUIT_NAMES[first.suit]) if "suit" in self.kinds else _("A run")
+        return _("Three {cards}", cards=SUIT_NAMES[first.suit] if "suit" in self.kinds else rank_plural(first.rank))
 
     @property
     def praise(self) -> str:
-        return f"Yes, {' and '.join(_KINDS[kind][0] for kind in self.kinds)}: {plural(len(self.kinds), 'point')}."
+        return ngettext("{why}: {count} point", "{why}: {count} points", self.points, why=self.why)
 
 
 def as_claims(threesomes: Iterable[Threesome]) -> tuple[Claim, ...]:
@@ -54,19 +54,40 @@ def as_claims(threesomes: Iterable[Threesome]) -> tuple[Claim, ...]:
     return tuple(claims.values())
 
 
-def hints(missed: Sequence[Threesome]) -> tuple[Hint, ...]:
+def waits_for(first: Card, second: Card) -> set[Kind]:
+    """The kinds of threesome that some third card would make with these two."""
+    return {kind for third in PACK if third not in (first, second) for kind in kinds_of(first, second, third)}
+
+
+def mistake(three: Sequence[Card], aim: Kind | None = None) -> Remark:
+    """The card that spoils three that do not score, and why in five words at most. `aim` is the kind being sought."""
+    if {card.rank for card in three} == {"K", "A", "2"}:
+        return Remark(_("No run around the ace"), next(card for card in three if card.rank == "A"))
+    for kind in sorted(_LIKELIEST_AIM_FIRST, key=lambda kind: kind != aim):
+        for spoiler in reversed(three):
+            first, second = (card for card in three if card != spoiler)
+            if kind not in waits_for(first, second):
+                continue
+            if kind == "run":
+                return Remark(_("This one breaks the run"), spoiler)
+            shared = SUIT_NAMES[first.suit] if kind == "suit" else rank_plural(first.rank)
+            return Remark(_("Only two are {cards}", cards=shared), spoiler)
+    return Remark(_("These three share nothing"))
+
+
+def hints(missed: Sequence[Threesome]) -> tuple[Remark, ...]:
     """How many threesomes are left, then of which kinds, then a card of one of them."""
     left = as_claims(missed)
     if not left:
-        return (Hint("There are no more to find."),)
+        return (Remark(_("No more to find")),)
     kinds = Counter(claim.kinds[0] for claim in left)
-    counted = [
-        "1 run" if (kind, kinds[kind]) == ("run", 1) else f"{kinds[kind]} {several}"
-        for kind, (_, several) in _KINDS.items()
-        if kinds[kind]
-    ]
+    counted = (
+        ngettext("{count} run", "{count} runs", kinds["run"]) if kinds["run"] else "",
+        _("{count} in one suit", count=kinds["suit"]) if kinds["suit"] else "",
+        _("{count} of one rank", count=kinds["rank"]) if kinds["rank"] else "",
+    )
     return (
-        Hint(f"{plural(len(left), 'threesome')} still to find."),
-        Hint(f"Look for {listed(counted)}."),
-        Hint("One of them has this card:" if len(left) > 1 else "It has this card:", left[0].cards[0]),
+        Remark(ngettext("{count} more to find", "{count} more to find", len(left))),
+        Remark(_("Look for {kinds}", kinds=listed(filter(None, counted)))),
+        Remark(_("Try the {card}", card=left[0].cards[0].name), left[0].cards[0]),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Final, Self
 
 from threesomes.rules.cards import PACK, Card
+from threesomes.rules.messages import _, ngettext
 from threesomes.rules.parsing import in_order, named
 from threesomes.rules.threesomes.advice import FULL_PACK
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE, TABLE_SIZE
@@ -82,10 +83,13 @@ class Pack:
         """What is odd about these seven cards coming next, as sentences."""
         warnings = [self._odd_change(cards)]
         if back := self.come_back(cards):
-            were, them = ("was", "it") if len(back) == 1 else ("were", "them")
             warnings.append(
-                f"{named(back).capitalize()} {were} scrapped earlier, and no reshuffle was due. "
-                f"Check {them}; if the table is right, carry on."
+                ngettext(
+                    "{cards!c} was scrapped earlier, and no reshuffle was due. Check it, or carry on.",
+                    "{cards!c} were scrapped earlier, and no reshuffle was due. Check them, or carry on.",
+                    len(back),
+                    cards=named(back),
+                )
             )
         return tuple(filter(None, warnings))
 
@@ -108,20 +112,22 @@ class Pack:
 
     def _odd_change(self, cards: tuple[Card, ...]) -> str | None:
         if set(cards) == set(self.seen):
-            return "These seven cards have been scored already. Is it the same photo twice? If not, carry on."
+            return _("These seven cards have been scored already. Is it the same photo twice? If not, carry on.")
         stayed = TABLE_SIZE - len(self._left_table(cards))
         if not self._follows(cards):
             if stayed > TABLE_SIZE - SCRAP_SIZE:
-                return f"{stayed} cards have stayed on the table, but three should have gone. Check them, or carry on."
-            how_many = f"Only {stayed}" if stayed else "None"
-            return (
-                f"{how_many} of the last cards on record stayed on the table: a turn may not have been recorded, "
-                "or a card is wrong. If the table is right, carry on."
+                return _("{number} cards have stayed, but three should have gone. Check, or carry on.", number=stayed)
+            if not stayed:
+                return _("None of the last cards stayed: a turn may not have been recorded, or a card is wrong.")
+            return _(
+                "Only {number} of the last cards stayed: a turn may not have been recorded, or a card is wrong.",
+                number=stayed,
             )
         still_there = [card for card in self.scrap if card in cards]
         # After a reshuffle a scrapped card may be drawn again, but the other four must have stayed.
         if still_there and (not self._shuffled_since_seen or not set(self.kept) <= set(cards)):
-            return (
-                f"The scrap on record has {named(still_there)}, still on the table. The record will follow the table."
+            return _(
+                "The scrap on record has {cards}, still on the table. The record will follow the table.",
+                cards=named(still_there),
             )
         return None

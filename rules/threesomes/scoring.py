@@ -8,6 +8,7 @@ from typing import Final, Literal
 
 from threesomes.rules.cards import RANKS, SUIT_NAMES, Card
 from threesomes.rules.errors import IllegalError, for_players
+from threesomes.rules.messages import _
 from threesomes.rules.parsing import in_order, named, parse_cards
 from threesomes.rules.words import rank_plural
 
@@ -41,6 +42,10 @@ class Group:
     @property
     def points(self) -> int:
         return len(self.threesomes)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return in_order([*{card for threesome in self.threesomes for card in threesome.cards}])
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +86,8 @@ def group_threesomes(threesomes: Iterable[Threesome]) -> tuple[Group, ...]:
     groups = []
     for (kind, shared), found in members.items():
         size = len({card for threesome in found for card in threesome.cards})
-        groups.append(Group(kind, f"{size} {shared}" if shared else "Runs", tuple(found)))
+        label = _("{number} {cards}", number=size, cards=shared) if shared else _("Runs")
+        groups.append(Group(kind, label, tuple(found)))
     return tuple(sorted(groups, key=lambda group: ("run", "suit", "rank").index(group.kind)))
 
 
@@ -95,12 +101,12 @@ def check_claim(
     three = parse_cards(tuple(claim), count=3)
     for card in three:
         if card not in table:
-            raise IllegalError(f"The {card.name} is not on the table.")
+            raise IllegalError(_("The {card} is not on the table.", card=card.name))
     threesomes = find_threesomes(three, suited_run_points)
     if not threesomes:
-        raise IllegalError(_why_not(three))
+        raise IllegalError(_why_not(three), code="not_a_threesome")
     if any(set(earlier) == set(three) for earlier in claimed):
-        raise IllegalError("That threesome has already been claimed.")
+        raise IllegalError(_("That threesome has already been claimed."), code="claimed")
     return threesomes
 
 
@@ -112,7 +118,7 @@ def judge_claims(claims: Iterable[Sequence[Card]], table: Collection[Card], suit
         try:
             spotted += check_claim(claim, table, [found.cards for found in spotted], suited_run_points)
         except IllegalError as refusal:
-            refusals.append(f"No point for {named(claim)}. {for_players(refusal)}")
+            refusals.append(_("No point for {cards}. {why}", cards=named(claim), why=for_players(refusal)))
     missed = tuple(found for found in find_threesomes(table, suited_run_points) if found not in spotted)
     return Verdict(tuple(spotted), missed, tuple(refusals))
 
@@ -127,11 +133,12 @@ def after_correction(some: Iterable[Card], before: Sequence[Card], after: Sequen
 def check_scrap(scrap: Collection[Card], table: Collection[Card]) -> None:
     """Raises `IllegalError` unless these are three of the cards on the table."""
     if len(scrap) != SCRAP_SIZE:
-        raise IllegalError(f"A scrap is three cards, not {len(scrap)}.")
+        raise IllegalError(_("A scrap is three cards, not {number}.", number=len(scrap)))
     for card in scrap:
         if card not in table:
             raise IllegalError(
-                f"The {card.name} cannot be scrapped: it is not on the table.", script_names={card.name: card}
+                _("The {card} cannot be scrapped: it is not on the table.", card=card.name),
+                script_names={card.name: card},
             )
 
 
@@ -143,9 +150,9 @@ def _in_run_order(three: tuple[Card, ...]) -> tuple[Card, ...]:
 def _why_not(three: tuple[Card, ...]) -> str:
     ranks = {card.rank for card in three}
     if ranks == {"K", "A", "2"}:
-        return "King, ace, two is not a run: the ace is high or low, never both."
+        return _("King, ace, two is not a run: the ace is high or low, never both.")
     if len(ranks) == 2:
-        return "Not a threesome: only two share a rank, so it is neither three of a rank, a run nor one suit."
+        return _("Not a threesome: only two share a rank, so it is neither three of a rank, a run nor one suit.")
     if len({card.suit for card in three}) == 2:
-        return "Not a threesome: only two share a suit, and the ranks are not in a row."
-    return "Not a threesome: the suits differ, and the ranks are not in a row."
+        return _("Not a threesome: only two share a suit, and the ranks are not in a row.")
+    return _("Not a threesome: the suits differ, and the ranks are not in a row.")

@@ -14,14 +14,11 @@ def start(client):
     return partial(sit_down, client)
 
 
-def test_the_next_cards_show_the_scrap_and_its_grade_is_shown_only_when_asked(start):
+def test_the_table_follows_the_pack_and_the_next_cards_show_the_scrap(start):
     phone = start()
     assert "45 cards in the pack" in words(phone.play(FIRST))
-    table = phone.play(SECOND)
-    assert "Ana’s scrap compare? The best scrap. [three of hearts] [six of hearts] [nine of hearts]" in words(table)
-    assert "The best scrap." in words(phone.get("/history/1"))
-    for page in (table, phone.get("/history"), phone.get("/history/1")):
-        assert "best scrap." not in re.sub(r'<details class="fold">.*?</details>', "", page.text, flags=re.S)
+    phone.play(SECOND)
+    assert "Scrapped: three of hearts, six of hearts, nine of hearts." in words(phone.get("/history"))
 
 
 def test_the_recogniser_is_told_what_cannot_be_on_the_table(start, monkeypatch):
@@ -59,7 +56,9 @@ def test_cards_that_the_game_has_passed_by_stay_with_their_player(start):
 def test_the_same_cards_twice_are_questioned(start):
     phone = start()
     phone.play(FIRST)
-    assert "same photo twice" in words(phone.post("cards?all=1", cards=FIRST))
+    page = phone.post("cards?all=1", cards=FIRST)
+    assert "same photo twice" in words(page)
+    assert re.findall(r'<button class="primary"[^>]*>([^<]*)', page.text)[0] == "Throw them away"
 
 
 def test_after_a_turn_that_was_not_recorded_the_table_says_whose_turn_it_is(start):
@@ -121,14 +120,47 @@ def test_spotting_hides_the_answers_then_shows_what_was_missed(start):
     phone = start(way="spot")
     hidden = words(phone.post("cards", cards=FIRST))
     assert not any(answer in hidden for answer in ("8 points", "Runs", "scrap", "Missed"))
-    assert "Yes, a run: 1 point." in phone.claim("3H 4D 5C")
-    assert "already been claimed" in phone.claim("5C 3H 4D")
-    assert "only two share a rank" in phone.claim("5C 5S 9H")
+    assert "A run: 1 point" in phone.claim("3H 4D 5C")
+    assert "Already claimed" in phone.claim("5C 3H 4D")
+    assert "Only two are fives" in phone.claim("5C 5S 9H")
     page = phone.post("turn/step", reveal="1")
-    assert "Missed: 7 points" in words(page)
-    assert "Missed: 7 points" in phone.claim("3H 6H 8H")
+    assert "Missed: 7" in words(page)
+    assert "Missed: 7" in phone.claim("3H 6H 8H")
     phone.confirm(page)
     assert phone.game["totals"] == {"Ana": 1, "Bo": 0}
+
+
+def test_answers_that_were_shown_cannot_be_claimed_by_undoing_or_entering_the_cards_again(start):
+    phone = start(way="spot")
+    phone.post("cards", cards=FIRST)
+    assert "the spotting is over" in words(phone.tap(phone.post("turn/step", reveal="1"), "/undo"))
+    assert "0 points for Ana" in phone.claim("3H 4D 5C")
+    phone.post("turn/step", drop="1")
+    phone.post("cards", cards=FIRST)
+    assert "0 points for Ana" in phone.claim("3H 4D 5C")
+    phone.confirm(phone.get("/threesomes/turn"))
+    assert "Done spotting" in words(phone.post("cards?all=1", cards=SECOND))
+
+
+def test_a_switch_beside_a_name_takes_effect_at_once(start):
+    phone = start()
+    for switch, said in [
+        ({"spotter": "2"}, "Bo spots"),
+        ({"spotter": "1"}, "everybody spots"),
+        ({"counted": "2"}, "Ana spots"),
+    ]:
+        phone.tap(phone.get(), "/threesomes/spotters", **switch)
+        assert f"From here on {said}" in words(phone.get("/history"))
+    assert re.findall(r'role="switch" aria-checked="(\w+)"', phone.get().text) == ["true", "false"]
+    assert "Done spotting" in words(phone.post("cards", cards=FIRST))
+
+
+def test_the_rules_page_owns_up_to_the_published_example_and_the_crib_follows_the_house_rules(start):
+    phone = start(suited_run_points=1, target=40)
+    rules = words(phone.client.get("/rules/threesomes"))
+    assert "[three of hearts] [eight of hearts] [nine of hearts] The published rules list seven" in rules
+    page = words(phone.client.get(f"/rules/threesomes?game={phone.id}"))
+    assert ("+2 A run in one suit" in rules, "+1 A run in one suit" in page, "First to 40" in page) == (True,) * 3
 
 
 def test_spotting_nothing_scores_nothing(start):

@@ -11,7 +11,8 @@ from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
 THIRD = "5C 8H KS KD JD 7S AC"
 
 
-def correct(phone, page, name, card):
+def correct(phone, name, card):
+    page = phone.get("/threesomes/turn?change=1")
     return phone.client.post(link(page, f"Change the {name}"), data={"card": card}, follow_redirects=True)
 
 
@@ -52,7 +53,7 @@ def test_undo_and_redo_step_through_the_turn_in_hand_and_leave_the_last_turn_alo
     phone.enter(points=3)
     phone.post("cards", cards=FIRST)
     phone.claim("3H 4D 5C")
-    page = correct(phone, phone.get("/threesomes/turn"), "nine of hearts", "9D")
+    page = correct(phone, "nine of hearts", "9D")
     page = phone.post("turn/step", reveal="1")
 
     def state(text):
@@ -106,13 +107,11 @@ def test_a_claim_follows_a_corrected_card_for_as_long_as_it_holds(client):
     phone = sit_down(client, way="spot")
     phone.post("cards", cards=FIRST)
     phone.claim("3H 4D 5C")
-    page = correct(phone, phone.get("/threesomes/turn"), "five of clubs", "5D")
+    page = correct(phone, "five of clubs", "5D")
     assert "1 point for Ana" in words(page)
-    page = correct(phone, page, "five of diamonds", "KD")
+    page = correct(phone, "five of diamonds", "KD")
     assert "this claim does not count: [three of hearts] [four of diamonds] [king of diamonds]" in words(page)
-    correct(phone, page, "king of diamonds", "5D")
-    phone.post("turn/step", reveal="1")
-    phone.post("turn/step", reopen="1")
+    correct(phone, "king of diamonds", "5D")
     assert "2 points for Ana" in phone.claim("4D 5S 6H")
     phone.confirm(phone.post("turn/step", reveal="1"))
     assert phone.game["entries"][0]["claims"] == [["3H", "4D", "5D"], ["4D", "5S", "6H"]]

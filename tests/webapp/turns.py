@@ -1,6 +1,7 @@
 """A browser without scripts at a game of Threesomes."""
 
 import io
+import re
 
 from tests.scenes import photo_of
 from tests.webapp.pages import hidden_fields, words
@@ -54,3 +55,8 @@ class Phone:
 
 def sit_down(client, **options):
     return Phone(client, start(client, **options)["id"])
+
+
+def marked(page, mark):
+    """The names of the large cards that carry a mark, such as "scrap"."""
+    return re.findall(rf'<(?:a|span|label) class="{mark}"[ >].*?aria-label="([^"]*)"', page.text, re.S)

@@ -9,7 +9,7 @@ from threesomes.rules.errors import RuleError
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.threesomes.game import THREESOMES
-from threesomes.rules.threesomes.turns import figures, preview, records
+from threesomes.rules.threesomes.turns import preview, records
 
 FIRST = "3H 4D 5C 5S 6H 8H 9H"
 SECOND = "4D 5C 5S 8H KD QC 2S"  # after the best scrap, 3H 6H 9H
@@ -131,7 +131,7 @@ def test_after_a_reshuffle_a_recorded_scrap_stands_though_one_of_it_is_back():
     [
         ((FIRST, SECOND, "4D 5C 5S 8H 3H AS AD"), "The three of hearts was scrapped earlier"),
         ((FIRST, FIRST), "same photo twice"),
-        ((FIRST, "4D KD QC 2S JS 10S AS"), "Only 1 of the last cards on record stayed.*not have been recorded"),
+        ((FIRST, "4D KD QC 2S JS 10S AS"), "Only 1 of the last cards stayed.*not have been recorded"),
         ((FIRST, "3H 4D 5C 5S 6H AS AD"), "5 cards have stayed"),
         (({"cards": FIRST, "scrap": "3H 6H 8H"}, SECOND), "has the eight of hearts, still on the table"),
     ],
@@ -188,27 +188,6 @@ def test_there_is_no_advice_when_it_is_off_or_the_turn_ends_the_game():
     assert not preview(play(target=8).position, cards).advises(8)
     assert not preview(play(advice=False).position, cards).advises(8)
     assert not preview(play(*[0] * 15, empty_pack="end").position, cards).advises(0)
-
-
-@pytest.mark.parametrize(
-    ("scrap", "target", "line"),
-    [
-        ("3H 6H 9H", 100, "The best scrap."),
-        ("3H 6H 8H", 100, "2nd best of 35: it left Bo about 2.1 points, hardly more than the best."),
-        ("4D 5C 5S", 100, "35th best of 35: it left Bo about 9.4 points, and the best left 2.1."),
-        ("4D 5C 5S", 5, "35th best of 35: it left Bo a chance of 79% to reach the target, and the best left 13%."),
-    ],
-)
-def test_a_scrap_is_compared_with_the_best(scrap, target, line):
-    assert records(play({"cards": FIRST, "points": 0, "scrap": scrap}, target=target))[0].review.line == line
-
-
-def test_each_player_s_figures():
-    ana, bo, cy = figures(
-        play({"cards": FIRST, "points": 6}, SECOND, {"points": 2, "player": "Ana"}, {"join": "Cy"})
-    ).values()
-    assert (ana.points_a_turn, ana.best_turn, ana.share_spotted, ana.share_best_scraps) == (4, 6, 0.75, 1)
-    assert (bo.share_spotted, bo.share_best_scraps, cy.points_a_turn) == (None, None, None)
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,12 @@ from threesomes.rules.game import PlayerId, StoredCard
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.gaps import may_have_missed
-from threesomes.rules.threesomes.scoring import SCRAP_SIZE, after_correction
+from threesomes.rules.threesomes.opponents import Play, app_play
+from threesomes.rules.threesomes.scoring import SCRAP_SIZE, after_correction, find_threesomes
 from threesomes.rules.threesomes.turns import Preview, preview
 from threesomes.webapp import drafts, photos
 from threesomes.webapp.drafts import Draft
+from threesomes.webapp.games.threesomes import answers
 from threesomes.webapp.games.threesomes.spotting import Answer, Board
 from threesomes.webapp.photos import Spread
 
@@ -83,7 +85,18 @@ class Pending:
     @property
     def spots(self) -> bool:
         """Whether the player does the spotting. One who has begun to goes on, though the house rule has changed."""
-        return THREESOMES.spots(self.game.position.options, self.player) or bool(self.progress.claims)
+        return not self.play and (THREESOMES.spots(self.game.options, self.player) or bool(self.progress.claims))
+
+    @cached_property
+    def play(self) -> Play | None:
+        """What the app does with these cards, if the turn is the app's."""
+        return None if self.spread.fault else app_play(self.game, self.spread.cards, self.player)
+
+    @property
+    def points(self) -> int:
+        if self.play:
+            return self.play.points
+        return self.board.points if self.spots else len(find_threesomes(self.spread.cards, self.board.run_points))
 
     @property
     def step(self) -> Stage:
@@ -92,7 +105,13 @@ class Pending:
             return "mend"
         if self.seems_to_skip:
             return "missed"
-        return "spot" if self.spots and not self.progress.revealed else "score"
+        is_over = self.progress.revealed or answers.shown(self.game, self.spread.cards)
+        return "spot" if self.spots and not is_over else "score"
+
+    @property
+    def is_doubled(self) -> bool:
+        """Whether these are the cards of the last turn on record."""
+        return _same(self.spread.cards, self.game.state.pack.table)
 
     @property
     def seems_to_skip(self) -> bool:
@@ -116,18 +135,19 @@ class Pending:
 
     @cached_property
     def preview(self) -> Preview:
-        return preview(self.game.position, self.spread.cards, self.player, self.board.points if self.spots else None)
+        return preview(self.game.position, self.spread.cards, self.player, self.points)
 
     def entry(self) -> dict[str, object]:
         """The turn as `Game.add` takes it."""
         entry: dict[str, object] = {"player": self.game.names[self.player], "cards": codes(self.spread.cards)}
         entry["due"] = not self.progress.named
+        if self.play:
+            return entry | self.play.entry()
         return entry | {"claims": [codes(claim.cards) for claim in self.board.spotted]} if self.spots else entry
 
     def is_last(self, now: float) -> bool:
         """Whether recording it now would end the game."""
-        scored = self.board.points if self.spots else self.preview.analysis.points
-        return self.game.position.time_is_up(now) or self.preview.ends_game(scored)
+        return self.game.position.time_is_up(now) or self.preview.ends_game(self.points)
 
     def is_seen_again_in(self, spread: Spread) -> bool:
         """Whether too few of these cards are new for them to be another turn's."""
@@ -137,12 +157,7 @@ class Pending:
         """Whether these are plainly the next turn's cards: exactly three have changed, none of them in doubt."""
         gone, new = set(self.spread.cards) - set(spread.cards), set(spread.cards) - set(self.spread.cards)
         doubts = {spot.card for spot in (*self.spread.doubts, *spread.doubts)}
-        scorable = not (
-            self.overtaken
-            or self.seems_to_skip
-            or self.spread.fault
-            or _same(self.spread.cards, self.game.state.pack.table)
-        )
+        scorable = not (self.overtaken or self.seems_to_skip or self.spread.fault or self.is_doubled)
         return scorable and len(gone) == len(new) == SCRAP_SIZE and not doubts & (gone | new)
 
     def caught_up(self) -> Self | None:
@@ -151,10 +166,15 @@ class Pending:
         return None if any(_same(turn.cards, self.spread.cards) for turn in since) else self
 
     def claim(self, tapped: Sequence[str]) -> tuple[Self, Answer]:
-        claim, answer = self.board.judge(tapped)
-        if claim is None:
+        board, answer = self.board.claim(tapped)
+        if board == self.board:
             return self, answer
-        return self.keep(replace(self.progress, claims=(*self.progress.claims, claim), hints=0)), answer
+        return self.keep(replace(self.progress, claims=board.claims, hints=0)), answer
+
+    def reveal(self) -> None:
+        """End the spotting for good."""
+        answers.show(self.game, self.board)
+        self.keep(replace(self.progress, revealed=True))
 
     def given_to(self, player: PlayerId | None) -> Self:
         """Make this that player's turn, or whoever's is due, and the next in the game as it now stands."""

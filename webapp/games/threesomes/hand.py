@@ -6,6 +6,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError, for_players
+from threesomes.rules.messages import _
 from threesomes.rules.parsing import codes, parse_cards
 from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
@@ -16,6 +17,11 @@ from threesomes.webapp.languages import flash
 from threesomes.webapp.photos import jobs
 
 blueprint = Blueprint("hand", __name__, url_prefix="/hand")
+
+
+@blueprint.get("/start")
+def start() -> str:
+    return render_template("threesomes/hand/ways.html")
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -41,7 +47,7 @@ def by_photo() -> ResponseReturnValue:
     try:
         return _to_answer(photos.from_photo(jobs.uploaded(), count=TABLE_SIZE))
     except PhotoError as error:
-        return render_template("threesomes/hand/bad_photo.html", error=str(error)), 422
+        return render_template("threesomes/hand/bad_photo.html", error=for_players(error)), 422
 
 
 @blueprint.post("/sample")
@@ -54,7 +60,7 @@ def sample() -> ResponseReturnValue:
 def answer(spread_id: str) -> ResponseReturnValue:
     spread = photos.load(spread_id)
     if spread is None:
-        flash("That hand is no longer kept. Enter the cards, or go back and take a photo.")
+        flash(_("That hand is no longer kept. Enter the cards, or go back and take a photo."))
         return redirect(url_for("hand.by_hand"), 303)
     return render_template(
         "threesomes/hand/answer.html", spread=spread, analysis=None if spread.fault else analyse(spread.cards)

@@ -1,17 +1,19 @@
-"""The spotting screen, which a turn and Practice share. Nothing on it gives an answer away unasked."""
+"""The spotting screen, which a turn, Practice and Review share. Nothing on it gives an answer away unasked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import Final, Literal, Self
 
 from flask import session
 
 from threesomes.rules.cards import RANKS, SUITS, Card
 from threesomes.rules.errors import RuleError, for_players
+from threesomes.rules.game import StoredCard
+from threesomes.rules.messages import _
 from threesomes.rules.parsing import parse_cards
-from threesomes.rules.threesomes.hints import Claim, Hint, as_claims, hints
-from threesomes.rules.threesomes.scoring import Verdict, check_claim, judge_claims
+from threesomes.rules.threesomes.hints import Claim, Remark, as_claims, hints, mistake
+from threesomes.rules.threesomes.scoring import Kind, Verdict, check_claim, judge_claims
 
 _ORDERS: Final[Mapping[str, Callable[[Card], tuple[int, int]]]] = {
     "suit": lambda card: (SUITS.index(card.suit), RANKS.index(card.rank)),
@@ -19,19 +21,28 @@ _ORDERS: Final[Mapping[str, Callable[[Card], tuple[int, int]]]] = {
 }
 
 
-class Answer(NamedTuple):
-    """What is said to a claim: the kind of notice, and the sentence."""
+@dataclass(frozen=True)
+class Answer:
+    """What is said to a claim, with its cards and the one of them that spoils it."""
 
-    kind: str
+    kind: Literal["good", "warning"]
     text: str
+    cards: tuple[Card, ...] = ()
+    spoiler: Card | None = None
+
+    def mark_of(self, card: Card) -> str:
+        """The class that shows this answer on a card."""
+        if card not in self.cards:
+            return ""
+        return "lit" if self.kind == "good" else "spoils" if card == self.spoiler else "tried"
 
 
 @dataclass(frozen=True)
 class Board:
     """Seven cards, what has been claimed among them, and how many hints have been asked for since the last claim."""
 
-    cards: tuple[Card, ...]
-    claims: tuple[tuple[Card, ...], ...]
+    cards: tuple[StoredCard, ...]
+    claims: tuple[tuple[StoredCard, ...], ...] = ()
     hints_taken: int = 0
     run_points: int = 2
 
@@ -58,21 +69,32 @@ class Board:
         return [claim for claim in self.claims if set(claim) not in holding]
 
     @property
-    def hints(self) -> tuple[Hint, ...]:
-        return hints(self.verdict.missed)[: self.hints_taken]
+    def hint(self) -> Remark | None:
+        """The last that was asked for."""
+        taken = hints(self.verdict.missed)[: self.hints_taken]
+        return taken[-1] if taken else None
 
     @property
     def has_another_hint(self) -> bool:
         return self.hints_taken < len(hints(self.verdict.missed))
 
-    def judge(self, tapped: Sequence[str]) -> tuple[tuple[Card, ...] | None, Answer]:
-        """The claim if it scores, and what to say."""
+    def with_hint(self) -> Self:
+        return replace(self, hints_taken=self.hints_taken + 1)
+
+    def claim(self, tapped: Sequence[str], aim: Kind | None = None) -> tuple[Self, Answer]:
+        """The board with this claim, if it scores, and what to say. `aim` is the kind of threesome being sought."""
+        three: tuple[Card, ...] = ()
         try:
-            claim = parse_cards(list(tapped))
-            scored = check_claim(claim, self.cards, self.claims, self.run_points)
+            three = parse_cards(list(tapped))
+            [scored] = as_claims(check_claim(three, self.cards, self.claims, self.run_points))
         except RuleError as refusal:
-            return None, Answer("warning", for_players(refusal))
-        return claim, Answer("good", as_claims(scored)[0].praise)
+            if refusal.code == "not_a_threesome":
+                why = mistake(three, aim)
+                return self, Answer("warning", why.text, three, why.card)
+            return self, Answer(
+                "warning", _("Already claimed") if refusal.code == "claimed" else for_players(refusal), three
+            )
+        return replace(self, claims=(*self.claims, three), hints_taken=0), Answer("good", scored.praise, three)
 
     @property
     def order(self) -> str | None:

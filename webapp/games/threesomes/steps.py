@@ -9,17 +9,17 @@ from werkzeug.datastructures import MultiDict
 
 from threesomes.rules.engine import Game
 from threesomes.rules.errors import IllegalError, RuleError, for_players
+from threesomes.rules.messages import _, ngettext
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.gaps import GAP, missed_before
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.rules.threesomes.turns import Preview, preview
-from threesomes.rules.words import plural
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp import photos
 from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.games.threesomes.draft import Pending
-from threesomes.webapp.games.threesomes.forms import dealt_by_hand, turn_entry
+from threesomes.webapp.games.threesomes.forms import dealt_by_hand, entry_fields, switched, turn_entry
 from threesomes.webapp.games.threesomes.spotting import Answer, sort_by
 from threesomes.webapp.languages import flash
 from threesomes.webapp.photos import jobs
@@ -44,7 +44,7 @@ def last_advice(game: Game[Table, Turn]) -> Preview | None:
 @blueprint.post("/photo")
 def by_photo(game_id: str) -> ResponseReturnValue:
     game = load(game_id, THREESOMES)
-    if game.finished:
+    if not _takes_cards(game):
         return to_table(game)
     try:
         spread = photos.from_photo(
@@ -64,7 +64,7 @@ def by_photo(game_id: str) -> ResponseReturnValue:
 def by_hand(game_id: str) -> ResponseReturnValue:
     """The scrap and three new cards; or all seven, with `?all` or when the last seven are not on record."""
     game = load(game_id, THREESOMES)
-    if game.finished:
+    if not _takes_cards(game):
         return to_table(game)
     game = as_seen(game)  # The cards are for the turn that the form showed, whatever has been recorded since.
     pack = game.state.pack
@@ -83,7 +83,7 @@ def by_hand(game_id: str) -> ResponseReturnValue:
         form.setlist("scrap", codes(pack.scrap))
         if (pending := Pending.find(game)) and pending.spread.fault:
             form["cards"] = " ".join(codes(pending.spread.cards))
-    advice = last_advice(game) if follows else None
+    advice = last_advice(game) if follows and not pack.scrap else None
     return page(game, "threesomes/by_hand.html", error=error, form=form, follows=follows, draft=draft, advice=advice)
 
 
@@ -130,9 +130,7 @@ def take_step(pending: Pending, form: MultiDict[str, str]) -> Answer | None:
     elif "nothing_missed" in form:
         pending.keep(replace(pending.progress, nothing_missed=True))
     elif "reveal" in form:
-        pending.keep(replace(pending.progress, revealed=True))
-    elif "reopen" in form:
-        pending.keep(replace(pending.progress, revealed=False))
+        pending.reveal()
     elif "hint" in form:
         pending.keep(replace(pending.progress, hints=pending.progress.hints + 1))
     elif "sort" in form:
@@ -171,10 +169,10 @@ def reshuffle(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/spotters")
 def spotters(game_id: str) -> ResponseReturnValue:
-    game, chosen = load(game_id, THREESOMES), request.form.getlist("spotter")
-    options = {"way": "mixed" if chosen else "count", "spotters": chosen}
+    """One switch: `spotter` gives the number of a player who is to spot, or `counted` of one who is not."""
+    game = load(game_id, THREESOMES)
     try:
-        submit(game, lambda seen: seen.add({"options": options}, now(seen)))
+        submit(game, lambda seen: seen.add({"options": switched(seen.position, request.form)}, now(seen)))
     except RuleError as error:
         flash(for_players(error), "warning")
     return to_table(game)
@@ -194,12 +192,16 @@ def turn_context(pending: Pending) -> dict[str, object]:
     }
 
 
+def _takes_cards(game: Game[Table, Turn]) -> bool:
+    return not game.finished and game.options["deal"] == "pack"
+
+
 def _begin(game: Game[Table, Turn], spread: photos.Spread) -> ResponseReturnValue:
     earlier = Pending.find(game)
     earlier = earlier and earlier.caught_up()
     Pending.begin(game, spread)
     if earlier and not earlier.spread.fault and not earlier.is_seen_again_in(spread):
-        flash("These cards replace others that were not scored. Undo brings those back.", "warning")
+        flash(_("These cards replace others that were not scored. Undo brings those back."), "warning")
     return _to_turn(game)
 
 
@@ -207,14 +209,19 @@ def _score_unasked(earlier: Pending) -> Game[Table, Turn]:
     """The next turn has been dealt, so this one is over, though nobody tapped Next player."""
     game = record_entry(earlier.game, earlier.entry(), key=None, version=earlier.version)
     earlier.drop_alone()
-    points = plural(game.rows[-1].points[earlier.player], "point")
-    flash(f"Three cards have changed, so {game.names[earlier.player]}’s turn was scored first: {points}.", "good")
+    scored = ngettext(
+        "Three cards have changed, so {name}’s turn was scored first: {count} point.",
+        "Three cards have changed, so {name}’s turn was scored first: {count} points.",
+        earlier.points,
+        name=game.names[earlier.player],
+    )
+    flash(scored, "good")
     return game
 
 
 def _with_pack_used_up(game: Game[Table, Turn]) -> Game[Table, Turn]:
     if not game.moves():
-        raise IllegalError("No turn has been played yet, so the pack is still whole.")
+        raise IllegalError(_("No turn has been played yet, so the pack is still whole."))
     row, turn = game.moves()[-1]
     return game.edit(row.id, game.write(replace(turn, reshuffled=True)))
 
@@ -231,10 +238,12 @@ def _turn_page(
     pending: Pending, *, error: RuleError | None = None, answer: Answer | None = None
 ) -> ResponseReturnValue:
     game, shown = pending.game, turn_context(pending) | {"answer": answer}
-    if pending.step != "mend":
+    stage = "mend" if "change" in request.args else pending.step
+    if stage != "mend":
         since = latest_change(game) if pending.overtaken and not error else None
         shown |= {"seen": pending.preview, "is_last": pending.is_last(now(game)), "since": since}
-    return page(game, f"threesomes/{_TEMPLATES[pending.step]}", error=error, **shown)
+        shown |= {"entry_fields": entry_fields(pending.entry())}
+    return page(game, f"threesomes/{_TEMPLATES[stage]}", error=error, **shown)
 
 
 def _to_turn(game: Game[Table, Turn]) -> ResponseReturnValue:

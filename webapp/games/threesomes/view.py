@@ -1,8 +1,7 @@
 """Threesomes on the shared game pages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Final
 
 from flask import Flask
 from werkzeug.datastructures import MultiDict
@@ -11,51 +10,40 @@ from threesomes.rules.cards import Card
 from threesomes.rules.changes import Add, Edit
 from threesomes.rules.engine import Game, Row
 from threesomes.rules.game import PlayerId, Position
+from threesomes.rules.messages import _
 from threesomes.rules.parsing import codes, in_order
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
+from threesomes.rules.threesomes.opponents import STRENGTHS, says, strength_of
+from threesomes.rules.threesomes.review import openings
 from threesomes.rules.threesomes.scoring import after_correction, find_threesomes
-from threesomes.rules.threesomes.turns import Record, figures, records
-from threesomes.rules.words import percent
-from threesomes.webapp.games.threesomes import hand, practice, steps, watching
+from threesomes.rules.threesomes.turns import Record, records
+from threesomes.webapp.games.threesomes import api, dealt, routes, steps
 from threesomes.webapp.games.threesomes.draft import Pending
-from threesomes.webapp.games.threesomes.forms import turn_entry
-from threesomes.webapp.http.shapes import BOOLEAN, CARDS, NAME, POINTS, EntryShape, array, or_null, said
-from threesomes.webapp.table.view import Figure, GameView
-
-_RESHUFFLED: Final = said(or_null(BOOLEAN), "The pack ran out after this turn, whatever the count of turns says.")
-_DUE: Final = said(or_null(BOOLEAN), "It is for whoever is due, and moves with the turns before it.")
-
-steps.blueprint.register_blueprint(watching.blueprint)
+from threesomes.webapp.games.threesomes.forms import seats, turn_entry
+from threesomes.webapp.table.view import Figure, GameView, Link, mean_of
 
 
 class ThreesomesView(GameView[Table, Turn]):
-    blueprint = steps.blueprint
+    blueprint = routes.blueprint
     keeps_drafts = True
-    own_options = ("spotters",)
-    entry_shapes = (
-        EntryShape(
-            "Threesomes: a turn",
-            {"cards": CARDS},
-            {
-                "player": or_null(NAME),
-                "claims": or_null(array(CARDS)),
-                "points": or_null(POINTS),
-                "scrap": or_null(CARDS),
-                "reshuffled": _RESHUFFLED,
-                "due": _DUE,
-            },
-        ),
-        EntryShape(
-            "Threesomes: points alone",
-            {"points": POINTS},
-            {"player": or_null(NAME), "reshuffled": _RESHUFFLED, "due": _DUE},
-        ),
-        EntryShape("Threesomes: a missed turn", {"missed": BOOLEAN}, {"player": or_null(NAME), "due": _DUE}),
+    stylesheets = ("games/threesomes/threesomes.css",)
+    shortcuts = (
+        Link(_("Play the app"), "solo.form", "play"),
+        Link(_("Score a hand"), "hand.start", "camera"),
+        Link(_("Practice"), "practice.start", "cards"),
     )
+    own_options = ("way", "spotters", "opponents", "head_starts")
+    advice_body = api.CardsOnTheTable
 
     def install(self, app: Flask) -> None:
-        app.register_blueprint(hand.blueprint)
-        app.register_blueprint(practice.blueprint)
+        routes.install(app)
+        app.jinja_env.globals.update(STRENGTHS=STRENGTHS, openings=openings, says=says, strength_of=strength_of)
+
+    def seated(self, form: MultiDict[str, str]) -> tuple[list[str], Mapping[str, object]]:
+        return seats(form)
+
+    def advice(self, game: Game[Table, Turn], body: api.CardsOnTheTable) -> Sequence[tuple[Mapping[str, object], str]]:
+        return api.advice(game, body)
 
     def entry(self, position: Position[Table], form: MultiDict[str, str]) -> Mapping[str, object]:
         return turn_entry(form)
@@ -76,27 +64,17 @@ class ThreesomesView(GameView[Table, Turn]):
         }
 
     def context(self, game: Game[Table, Turn]) -> Mapping[str, object]:
-        pending = Pending.find(game)
-        return {
-            "pending": pending and pending.caught_up(),
-            "advice": steps.last_advice(game),
-            "recent": records(game)[-2:],
-        }
+        if game.options["deal"] == "screen":
+            return dealt.context(game)
+        pending, last = Pending.find(game), next(reversed(records(game)), None)
+        return {"pending": pending and pending.caught_up(), "last": last, "scrap": _scrap_to_show(game, last)}
 
     def figures(self, game: Game[Table, Turn], player: PlayerId) -> list[Figure]:
-        """Only the figures that somebody has."""
-        everyone = figures(game)
-        own = everyone[player]
-        lines = (
-            ("Points a turn", "points_a_turn", "{:.1f}".format),
-            ("Best turn", "best_turn", str),
-            ("Share spotted", "share_spotted", percent),
-            ("Best scraps", "share_best_scraps", percent),
-        )
+        """Nothing here grades anybody: that is for Review."""
+        points = [row.points[player] for row, turn in game.moves() if turn.player == player and not turn.missed]
         return [
-            Figure(label, "–" if getattr(own, name) is None else written(getattr(own, name)))
-            for label, name, written in lines
-            if any(getattr(other, name) is not None for other in everyone.values())
+            Figure(_("Points a turn"), mean_of(points)),
+            Figure(_("Best turn"), str(max(points, default="–"))),
         ]
 
     def record(self, game: Game[Table, Turn], row: Row[Table, Turn]) -> Record | None:
@@ -107,6 +85,14 @@ class ThreesomesView(GameView[Table, Turn]):
         """Each three of a turn's cards that scores, written as `fields` writes a claim."""
         found = find_threesomes(row.move.cards if row.move else ())
         return [codes(three) for three in dict.fromkeys(in_order(threesome.cards) for threesome in found)]
+
+
+def _scrap_to_show(game: Game[Table, Turn], last: Record | None) -> tuple[Card, ...]:
+    """The scrap on record, as the app's is; or else the best, which a player who is counted for has been shown."""
+    if last is None or last.scrap:
+        return last.scrap if last else ()
+    advice = steps.last_advice(game) if last.turn.claims is None else None
+    return advice.analysis.best.cards if advice else ()
 
 
 def _claims_of(game: Game[Table, Turn], row: Row[Table, Turn], turn: Turn) -> list[tuple[Card, ...]] | None:
