@@ -1,25 +1,24 @@
 """The groups routes: a group's standings, its sessions, and which spellings are one person."""
 
-from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
-from flask import request, url_for
-from flask.typing import ResponseReturnValue
+from flask import url_for
 from pydantic import Field
 
-from threesomes.webapp.api.sessions import page_json
-from threesomes.webapp.http.bodies import Body, read_body
+from threesomes.rules.games import GAMES
+from threesomes.webapp.api.sessions import Paging, Sessions, Standing, sessions_reply
+from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import browser_id
-from threesomes.webapp.http.json_routes import api_blueprint
+from threesomes.webapp.http.models import Body, Fields, Id, Name, Reply, Share
 from threesomes.webapp.sessions import groups
 from threesomes.webapp.sessions.lists import page_of
 from threesomes.webapp.sessions.naming import read_group_name
 from threesomes.webapp.storage import group_store, session_store
-from threesomes.webapp.storage.groups import Group
+from threesomes.webapp.storage.groups import Group as StoredGroup
 from threesomes.webapp.table.standings import group_record
 
-blueprint = api_blueprint("groups")
+blueprint = Api("groups")
 
 
 class GroupName(Body):
@@ -27,84 +26,119 @@ class GroupName(Body):
 
 
 class Spelling(Body):
-    spelling: str
+    spelling: Name
 
 
 class Merge(Spelling):
-    person: Annotated[str, Field(description="The name that both go by from now on.")]
+    person: Name = Field(description="The name that both go by from now on.")
 
 
-@blueprint.get("/groups")
-def index() -> ResponseReturnValue:
-    return {"groups": [_names(group) for group in group_store().of_browser(browser_id())]}
+class Selection(Fields):
+    kind: Annotated[str, Field(json_schema_extra=lambda schema: schema.update(enum=["", *GAMES]))] = ""
+    period: str = Field(
+        default="",
+        description="A year or a month: 2026, 2026-03.",
+        json_schema_extra={"pattern": f"^({groups.PERIOD_PATTERN})?$"},
+    )
 
 
-@blueprint.post("/groups")
-def create() -> ResponseReturnValue:
-    group = group_store().create(read_group_name(read_body(GroupName).name), browser_id())
-    return _reply(group), 201, {"Location": url_for(".read", group_id=group.id)}
+class GroupStanding(Standing):
+    share: Share = Field(description="The part of their games that they won.")
 
 
-@blueprint.get("/groups/<group_id>")
-def read(group_id: str) -> ResponseReturnValue:
-    return _reply(group_store().get(group_id))
+class Standings(Reply):
+    """The standings."""
+
+    name: str
+    standings: list[GroupStanding]
+    spellings: dict[str, str] = Field(description="The person that each other spelling stands for.")
 
 
-@blueprint.patch("/groups/<group_id>")
-def rename(group_id: str) -> ResponseReturnValue:
-    group_store().rename(group_id, read_group_name(read_body(GroupName).name))
-    return read(group_id)
+class ListedGroup(Reply):
+    id: Id
+    standings_id: Id = Field(description="Opens the standings, and can change nothing.")
+    name: str
 
 
-@blueprint.delete("/groups/<group_id>")
-def delete(group_id: str) -> ResponseReturnValue:
+class Group(Standings, ListedGroup):
+    """The group."""
+
+
+class Groups(Reply):
+    """Oldest first."""
+
+    groups: list[ListedGroup]
+
+
+@blueprint.operation("GET /groups", "listGroups", "The groups of the browser whose cookie is sent")
+def index() -> Groups:
+    return Groups.model_validate({"groups": group_store().of_browser(browser_id())})
+
+
+@blueprint.operation(
+    "POST /groups",
+    "createGroup",
+    "Start a group, unless the cookie's browser has one of this name",
+    replies={201: Group},
+    example={"name": "Tuesday club"},
+    links={name: {"group_id": "id"} for name in ("readGroup", "renameGroup", "deleteGroup")}
+    | {"readStandings": {"standings_id": "standings_id"}},
+)
+def create(body: GroupName) -> tuple[Group, int, dict[str, str]]:
+    group = group_store().create(read_group_name(body.name), browser_id())
+    return group_reply(group.id), 201, {"Location": url_for(".read", group_id=group.id)}
+
+
+@blueprint.operation("GET /groups/<group_id>", "readGroup", "A group and its standings")
+def read(group_id: str, query: Selection) -> Group:
+    return group_reply(group_id, query)
+
+
+@blueprint.operation("PATCH /groups/<group_id>", "renameGroup", "Rename a group")
+def rename(group_id: str, body: GroupName) -> Group:
+    group_store().rename(group_id, read_group_name(body.name))
+    return group_reply(group_id)
+
+
+@blueprint.operation("DELETE /groups/<group_id>", "deleteGroup", "Delete a group, but not its sessions")
+def delete(group_id: str) -> None:
     group_store().delete(group_id)
-    return "", 204
 
 
-@blueprint.post("/groups/<group_id>/join")
-def join(group_id: str) -> ResponseReturnValue:
+@blueprint.operation("POST /groups/<group_id>/join", "joinGroup", "List a group for the browser whose cookie is sent")
+def join(group_id: str) -> Group:
+    group_store().join(group_store().get(group_id).id, browser_id())
+    return group_reply(group_id)
+
+
+@blueprint.operation("GET /groups/<group_id>/sessions", "listGroupSessions", "Its sessions, the last played first")
+def sessions(group_id: str, query: Paging) -> Sessions:
+    return sessions_reply(page_of(partial(session_store().listed_in, group_store().get(group_id).id), query.page))
+
+
+@blueprint.operation("POST /groups/<group_id>/merge", "mergeSpellings", "Count two spellings as one person")
+def merge(group_id: str, body: Merge) -> Group:
+    groups.merge(group_store().get(group_id).id, body.spelling, body.person)
+    return group_reply(group_id)
+
+
+@blueprint.operation("POST /groups/<group_id>/separate", "separateSpelling", "Count a spelling on its own again")
+def separate(group_id: str, body: Spelling) -> Group:
+    groups.separate(group_store().get(group_id).id, body.spelling)
+    return group_reply(group_id)
+
+
+@blueprint.operation("GET /standings/<standings_id>", "readStandings", "A group's standings, with no id that can write")
+def standings(standings_id: str, query: Selection) -> Standings:
+    return Standings.model_validate(_standings(group_store().with_standings(standings_id), query))
+
+
+def group_reply(group_id: str, selection: Selection | None = None) -> Group:
     group = group_store().get(group_id)
-    group_store().join(group.id, browser_id())
-    return _reply(group)
+    return Group(id=group.id, standings_id=group.standings_id, **_standings(group, selection or Selection()))
 
 
-@blueprint.get("/groups/<group_id>/sessions")
-def sessions(group_id: str) -> ResponseReturnValue:
-    return page_json(page_of(partial(session_store().listed_in, group_store().get(group_id).id)))
-
-
-@blueprint.post("/groups/<group_id>/merge")
-def merge(group_id: str) -> ResponseReturnValue:
-    group, body = group_store().get(group_id), read_body(Merge)
-    groups.merge(group.id, body.spelling, body.person)
-    return _reply(group)
-
-
-@blueprint.post("/groups/<group_id>/separate")
-def separate(group_id: str) -> ResponseReturnValue:
-    group = group_store().get(group_id)
-    groups.separate(group.id, read_body(Spelling).spelling)
-    return _reply(group)
-
-
-@blueprint.get("/standings/<standings_id>")
-def standings(standings_id: str) -> ResponseReturnValue:
-    return _standings(group_store().with_standings(standings_id))
-
-
-def _names(group: Group) -> dict[str, Any]:
-    return {"id": group.id, "standings_id": group.standings_id, "name": group.name}
-
-
-def _standings(group: Group) -> dict[str, Any]:
-    record = group_record(group.id, groups.read_selection(request.args))
-    return {
-        "name": group.name,
-        "standings": [asdict(one) | {"share": one.share} for one in record.standings if one.played],
-        "spellings": {spelling: person for spelling, person in record.people.items() if spelling != person},
-    }
-
-
-def _reply(group: Group) -> dict[str, Any]:
-    return _names(group) | _standings(group)
+def _standings(group: StoredGroup, selection: Selection) -> dict[str, Any]:
+    record = group_record(group.id, groups.read_selection(selection.model_dump()))
+    played = [standing for standing in record.standings if standing.played]
+    return {"name": group.name, "standings": played, "spellings": record.other_spellings}

@@ -1,21 +1,20 @@
 """The sessions routes: a browser's list, standings, name and group, watching, export and import."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from flask import Response, request, url_for
-from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.words import listed
-from threesomes.webapp.api.games import summary_json
+from threesomes.webapp.api.file_models import Export
+from threesomes.webapp.api.game_replies import GameSummary, summary_json
 from threesomes.webapp.http import limits
-from threesomes.webapp.http.bodies import Body, read_body
+from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import browser_id
-from threesomes.webapp.http.json_routes import api_blueprint
+from threesomes.webapp.http.models import Body, Fields, Id, Kind, Reply, Time
 from threesomes.webapp.sessions import archive, files, sheet
 from threesomes.webapp.sessions.lists import Page, page_of
 from threesomes.webapp.sessions.naming import read_session_name
@@ -23,116 +22,204 @@ from threesomes.webapp.sessions.tables import names_offered
 from threesomes.webapp.storage import game_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.results import Result
-from threesomes.webapp.storage.sessions import Session
 from threesomes.webapp.table.clock import moment
 from threesomes.webapp.table.standings import session_record
 
-blueprint = api_blueprint("sessions")
+blueprint = Api("sessions")
 
 
 class SessionChange(Body):
-    name: Annotated[str | None, Field(description="Null takes the name away.")] = None
-    group: Annotated[str | None, Field(description="A group's id, or null for none.")] = None
+    name: str | None = Field(default=None, description="Null takes the name away.")
+    group: Id | None = Field(default=None, description="A group's id, or null for none.")
+
+
+class Paging(Fields):
+    page: str = Field(default="", description="A number from 1. Anything else gives the first page.")
+
+
+class ImportKey(Fields):
+    key: str = Field(default="", description="The same file under the same key is imported once.")
+
+
+class Separator(Fields):
+    separator: Annotated[str, Field(json_schema_extra={"enum": list(sheet.SEPARATORS)})] = "comma"
+
+
+class Standing(Reply):
+    place: int
+    name: str
+    won: int
+    played: int
+
+
+class GroupOfSession(Reply):
+    name: str
+    standings_id: Id
+
+
+class Session(Reply):
+    """The session."""
+
+    id: Id
+    name: str | None
+    watch_id: Id = Field(description="Opens the scores, and can change nothing.")
+    group: GroupOfSession | None
+    games: list[GameSummary]
+    standings: list[Standing]
+
+
+class ListedSession(Reply):
+    id: Id
+    name: str | None
+    started_at: Time
+    game_count: int
+    standings: list[Standing]
+
+
+class Sessions(Reply):
+    """Twenty at most."""
+
+    sessions: list[ListedSession]
+    next_page: int | None
+
+
+class WatchedGame(Reply):
+    kind: Kind
+    players: list[str]
+    totals: dict[str, int]
+    finished: bool
+    winners: list[str]
+
+
+class Scores(Reply):
+    """The scores."""
+
+    name: str | None
+    games: list[WatchedGame]
+    standings: list[Standing]
+
+
+class Names(Reply):
+    """A hundred at most."""
+
+    names: list[str]
 
 
 class _Replayed:
-    """A session's games, fetched afresh for each pass over them, since they may not all fit in memory at once."""
+    """Games that are fetched afresh for each pass over them, since they may not all fit in memory at once."""
 
-    def __init__(self, session: Session) -> None:
-        self._ids = list(session.games)
+    def __init__(self, ids: list[str]) -> None:
+        self._ids = ids
 
     def __iter__(self) -> Iterator[AnyGame]:
         return map(game_store().get, self._ids)
 
 
-@blueprint.get("/sessions")
-def index() -> ResponseReturnValue:
-    return page_json(page_of(partial(session_store().listed_for, browser_id())))
+@blueprint.operation("GET /sessions", "listSessions", "The cookie's sessions, the last played first")
+def index(query: Paging) -> Sessions:
+    return sessions_reply(page_of(partial(session_store().listed_for, browser_id()), query.page))
 
 
-@blueprint.post("/sessions")
+@blueprint.operation(
+    "POST /sessions", "importSession", "Import an exported session, as a new one", takes=Export, replies={201: Session}
+)
 @limits.allow(body=files.MAX_BYTES)
-def import_session() -> ResponseReturnValue:
+def import_session(query: ImportKey) -> tuple[Session, int, dict[str, str]]:
     with files.one_at_a_time():
-        session = archive.restore(request.get_data(cache=False), key=request.args.get("key"))
-    return _reply(session), 201, {"Location": url_for(".read", session_id=session.id)}
+        session = archive.restore(request.get_data(cache=False), key=query.key)
+    return session_reply(session.id), 201, {"Location": url_for(".read", session_id=session.id)}
 
 
-@blueprint.get("/sessions/<session_id>")
-def read(session_id: str) -> ResponseReturnValue:
-    return _reply(session_store().get(session_id))
+@blueprint.operation("GET /sessions/<session_id>", "readSession", "A session's games and standings")
+def read(session_id: str) -> Session:
+    return session_reply(session_id)
 
 
-@blueprint.patch("/sessions/<session_id>")
-def change(session_id: str) -> ResponseReturnValue:
-    body = read_body(SessionChange)
-    name = read_session_name(body.name)
-    # Fetching a session of release 1.0 makes the results that a group's standings count.
-    session = session_store().get(session_id)
+@blueprint.operation("PATCH /sessions/<session_id>", "changeSession", "Name a session, or keep it in a group")
+def change(session_id: str, body: SessionChange) -> Session:
+    name, session = read_session_name(body.name), session_store().get(session_id)
     if "group" in body.model_fields_set:
         group_store().keep(session.id, body.group)
     if "name" in body.model_fields_set:
         session_store().rename(session.id, name)
-    return _reply(session_store().get(session.id))
+    return session_reply(session_id)
 
 
-@blueprint.delete("/sessions/<session_id>")
-def delete(session_id: str) -> ResponseReturnValue:
+@blueprint.operation("DELETE /sessions/<session_id>", "deleteSession", "Delete a session and its games for good")
+def delete(session_id: str) -> None:
     session_store().delete(session_id)
-    return "", 204
 
 
-@blueprint.post("/sessions/<session_id>/join")
-def join(session_id: str) -> ResponseReturnValue:
-    session = session_store().get(session_id)
-    session_store().join(session.id, browser_id())
-    return _reply(session)
+@blueprint.operation("POST /sessions/<session_id>/join", "joinSession", "List a session for the cookie's browser")
+def join(session_id: str) -> Session:
+    session_store().join(session_store().get(session_id).id, browser_id())
+    return session_reply(session_id)
 
 
-@blueprint.get("/sessions/<session_id>/export.json")
+@blueprint.operation(
+    "GET /sessions/<session_id>/export.json", "exportJson", "A file that imports again", replies={200: Export}
+)
 def export_json(session_id: str) -> Response:
     session = session_store().get(session_id)
     with files.one_at_a_time():
-        return download(archive.export_session(session), "application/json", _file_name(session, "json"))
+        return download(archive.export_session(session), "application/json", _file_name(session.changed_at, "json"))
 
 
-@blueprint.get("/sessions/<session_id>/export.csv")
-def export_csv(session_id: str) -> Response:
-    session, separator = session_store().get(session_id), request.args.get("separator", "comma")
-    if separator not in sheet.SEPARATORS:
+@blueprint.operation(
+    "GET /sessions/<session_id>/export.csv", "exportCsv", "A session for a spreadsheet", replies={200: "text/csv"}
+)
+def export_csv(session_id: str, query: Separator) -> Response:
+    session = session_store().get(session_id)
+    if query.separator not in sheet.SEPARATORS:
         raise UnreadableError(f"The separators are {listed(list(sheet.SEPARATORS))}.")
     with files.one_at_a_time():
-        data = sheet.to_csv(_Replayed(session), separator=separator, people=session_record(session).people)
-    return download(data, "text/csv", _file_name(session, "csv"))
+        people = session_record(session).people
+        data = sheet.to_csv(_Replayed(list(session.games)), separator=query.separator, people=people)
+    return download(data, "text/csv", _file_name(session.changed_at, "csv"))
 
 
-@blueprint.get("/scores/<watch_id>")
-def scores(watch_id: str) -> ResponseReturnValue:
+@blueprint.operation("GET /scores/<watch_id>", "readScores", "A session's scores, with no id that can write")
+def scores(watch_id: str) -> Scores:
     session = session_store().watched(watch_id)
-    return {
-        "name": session.name,
-        "games": [_result_json(result) for result in result_store().of_session(session.id)],
-        "standings": [asdict(standing) for standing in session_record(session).standings],
-    }
+    games = [_watched(result) for result in result_store().of_session(session.id)]
+    return Scores.model_validate({"name": session.name, "games": games, "standings": session_record(session).standings})
 
 
-@blueprint.get("/names")
-def names() -> ResponseReturnValue:
-    return {"names": names_offered()}
+@blueprint.operation("GET /names", "listNames", "The players of the cookie's sessions and groups, the last seen first")
+def names() -> Names:
+    return Names(names=names_offered())
 
 
-def page_json(page: Page) -> dict[str, Any]:
+def sessions_reply(page: Page) -> Sessions:
     sessions = [
         {
             "id": listed.session.id,
             "name": listed.session.name,
             "started_at": listed.record.started_at,
             "game_count": listed.session.game_count,
-            "standings": [asdict(standing) for standing in listed.record.standings],
+            "standings": listed.record.standings,
         }
         for listed in page.sessions
     ]
-    return {"sessions": sessions, "next_page": page.next}
+    return Sessions.model_validate({"sessions": sessions, "next_page": page.next})
+
+
+def session_reply(session_id: str) -> Session:
+    session = session_store().get(session_id)
+    games, record = [summary_json(game_store().get(game_id)) for game_id in session.games], session_record(session)
+    # Equals are listed in the order in which they first sat down.
+    seating = {record.people.get(name): None for game in games for name in game["players"]}
+    order = {person: place for place, person in enumerate(seating)}
+    return Session.model_validate(
+        {
+            "id": session.id,
+            "name": session.name,
+            "watch_id": session.watch_id,
+            "group": group_store().get(session.group_id) if session.group_id else None,
+            "games": games,
+            "standings": sorted(record.standings, key=lambda standing: (standing.place, order.get(standing.name, 0))),
+        }
+    )
 
 
 def download(data: bytes, mimetype: str, name: str) -> Response:
@@ -141,32 +228,12 @@ def download(data: bytes, mimetype: str, name: str) -> Response:
     return response
 
 
-def _reply(session: Session) -> dict[str, Any]:
-    games, record = [summary_json(game_store().get(game_id)) for game_id in session.games], session_record(session)
-    # Equals are listed in the order in which they first sat down.
-    seating = {record.people.get(name): None for game in games for name in game["players"]}
-    order = {person: place for place, person in enumerate(seating)}
-    standings = sorted(record.standings, key=lambda standing: (standing.place, order.get(standing.name, 0)))
-    group = group_store().get(session.group_id) if session.group_id else None
-    return {
-        "id": session.id,
-        "name": session.name,
-        "watch_id": session.watch_id,
-        "group": group and {"name": group.name, "standings_id": group.standings_id},
-        "games": games,
-        "standings": [asdict(standing) for standing in standings],
-    }
+def _watched(result: Result) -> WatchedGame:
+    totals = {seat.name: seat.total for seat in result.seats}
+    return WatchedGame(
+        kind=result.kind, players=list(totals), totals=totals, finished=result.finished, winners=result.winners
+    )
 
 
-def _result_json(result: Result) -> dict[str, Any]:
-    return {
-        "kind": result.kind,
-        "players": [seat.name for seat in result.seats],
-        "totals": {seat.name: seat.total for seat in result.seats},
-        "finished": result.finished,
-        "winners": result.winners,
-    }
-
-
-def _file_name(session: Session, suffix: str) -> str:
-    return f"threesomes-{moment(session.changed_at):%Y-%m-%d}.{suffix}"
+def _file_name(changed_at: float, suffix: str) -> str:
+    return f"threesomes-{moment(changed_at):%Y-%m-%d}.{suffix}"

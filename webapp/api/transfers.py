@@ -1,46 +1,84 @@
 """The routes that take a browser's games elsewhere: a code, and one file. The caller's cookie says whose they are."""
 
 import time
-from dataclasses import asdict
+from typing import Annotated
 
 from flask import Response, request, url_for
-from flask.typing import ResponseReturnValue
+from pydantic import Field
 
+from threesomes.webapp.api.file_models import Collection, Export
 from threesomes.webapp.api.sessions import download
 from threesomes.webapp.http import limits
+from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import browser_id
-from threesomes.webapp.http.json_routes import api_blueprint
+from threesomes.webapp.http.models import Id, Reply, Time
 from threesomes.webapp.sessions import codes, collection, files
 from threesomes.webapp.table.clock import moment
 
-blueprint = api_blueprint("transfers")
+blueprint = Api("transfers")
+
+_Attachments = Annotated[dict[str, int], Field(description="How many of each, by their field in an exported file.")]
 
 
-@blueprint.post("/transfers")
-def create() -> ResponseReturnValue:
+class Transfer(Reply):
+    """It works once, for ten minutes."""
+
+    code: str
+    expires_at: Time
+
+
+class Belongings(Reply):
+    """Counts."""
+
+    sessions: int
+    groups: int
+    attachments: _Attachments
+
+
+class Imported(Belongings):
+    """What changed."""
+
+    session_ids: list[Id] = Field(description="Where each session of the file now is.")
+    games: int
+    continued: int = Field(description="Games that were here, and have gone further in the file.")
+    forked: int = Field(description="Added games that were here already, but went on differently.")
+
+
+@blueprint.operation(
+    "POST /transfers",
+    "createTransfer",
+    "Make a code for the sessions, groups and art sets of the browser whose cookie is sent",
+    replies={201: Transfer},
+    links={"readTransfer": {"code": "code"}},
+)
+def create() -> tuple[Transfer, int, dict[str, str]]:
     code, expires_at = codes.new_code(browser_id())
-    return {"code": code, "expires_at": expires_at}, 201, {"Location": url_for(".read", code=code)}
+    return Transfer(code=code, expires_at=expires_at), 201, {"Location": url_for(".read", code=code)}
 
 
-@blueprint.get("/transfers/<code>")
-def read(code: str) -> ResponseReturnValue:
-    return asdict(codes.belongings_of(codes.giver_of(code)))
+@blueprint.operation("GET /transfers/<code>", "readTransfer", "What a code would bring")
+def read(code: str) -> Belongings:
+    return Belongings.model_validate(codes.belongings_of(codes.giver_of(code)))
 
 
-@blueprint.post("/transfers/<code>")
-def redeem(code: str) -> ResponseReturnValue:
-    return asdict(codes.redeem(code, browser_id()))
+@blueprint.operation("POST /transfers/<code>", "redeemTransfer", "Use a code up, and list what it brings")
+def redeem(code: str) -> Belongings:
+    return Belongings.model_validate(codes.redeem(code, browser_id()))
 
 
-@blueprint.get("/collection")
+@blueprint.operation(
+    "GET /collection", "exportCollection", "All that the cookie's browser has, as one file", replies={200: Collection}
+)
 def export_collection() -> Response:
     with files.one_at_a_time():
         data = collection.export_collection(browser_id())
     return download(data, "application/json", f"threesomes-all-{moment(time.time()):%Y-%m-%d}.json")
 
 
-@blueprint.post("/collection")
+@blueprint.operation(
+    "POST /collection", "importCollection", "Merge a file into what the cookie's browser has", takes=Collection | Export
+)
 @limits.allow(body=files.MAX_BYTES)
-def import_collection() -> ResponseReturnValue:
+def import_collection() -> Imported:
     with files.one_at_a_time():
-        return vars(collection.import_file(request.get_data(cache=False), browser_id()))
+        return Imported.model_validate(collection.import_file(request.get_data(cache=False), browser_id()))

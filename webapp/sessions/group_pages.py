@@ -54,7 +54,9 @@ def standings(standings_id: str) -> str:
 def sessions(group_id: str) -> str:
     group = group_store().get(group_id)
     return render_template(
-        "groups/sessions.html", group=group, page=page_of(partial(session_store().listed_in, group.id))
+        "groups/sessions.html",
+        group=group,
+        page=page_of(partial(session_store().listed_in, group.id), request.args.get("page", "")),
     )
 
 

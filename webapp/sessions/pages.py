@@ -35,7 +35,7 @@ def may_delete(session_id: str) -> bool:
 def index() -> str:
     return render_template(
         "sessions/index.html",
-        page=page_of(partial(session_store().listed_for, browser_id())),
+        page=page_of(partial(session_store().listed_for, browser_id()), request.args.get("page", "")),
         groups=group_store().of_browser(browser_id()),
     )
 

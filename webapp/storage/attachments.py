@@ -25,8 +25,12 @@ Store = Callable[[Connection, Holder], bool]
 class Attachments(ABC):
     field: ClassVar[str]
     """Their list in an exported file."""
-    noun: ClassVar[str]
-    """What the players call one."""
+    shape: ClassVar[Any] = dict[str, Any]
+    """The type of one of them there, for the API's document."""
+
+    def counted(self, count: int) -> str:
+        """A message such as "2 art sets"."""
+        return f"{count} art set{'s' * (count != 1)}"
 
     @abstractmethod
     def used_by(self, game: AnyGame) -> set[str]:

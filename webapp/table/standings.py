@@ -57,6 +57,11 @@ class Record:
     def started_at(self) -> float:
         return min((tally.first_at for tally in self.tallies), default=0.0)
 
+    @property
+    def other_spellings(self) -> dict[str, str]:
+        """Those that stand for somebody of another name."""
+        return {spelling: person for spelling, person in self.people.items() if spelling != person}
+
     def spellings_of(self, person: str) -> list[str]:
         return [spelling for spelling, stands_for in self.people.items() if stands_for == person]
 
