@@ -8,8 +8,13 @@ from pydantic import Field, create_model
 from threesomes.rules.changes import EDITION, FIRST_EDITION
 from threesomes.webapp.api.entries import NewEntry
 from threesomes.webapp.http.models import Body, DescribedAs, Kind, Name, Time
-from threesomes.webapp.sessions.archive import SessionFile, attachment_kinds
-from threesomes.webapp.sessions.collection import CollectionFile, SessionInFile
+from threesomes.webapp.sessions.file_format import (
+    CollectionFile,
+    GameMarks,
+    SessionFile,
+    SessionInFile,
+    attachment_kinds,
+)
 
 
 class _OfEdition(Body):
@@ -45,7 +50,7 @@ class Redone(Body):
     redo: Literal[True]
 
 
-class ExportedGame(Body):
+class ExportedGame(GameMarks):
     kind: Kind
     players: list[Name]
     options: dict[str, Any]

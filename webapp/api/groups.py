@@ -1,4 +1,4 @@
-"""The groups routes: a group's standings, its sessions, and which spellings are one person."""
+"""The groups routes: a group's standings and its sessions."""
 
 from functools import partial
 from typing import Annotated, Any
@@ -10,11 +10,12 @@ from threesomes.rules.games import GAMES
 from threesomes.webapp.api.sessions import Paging, Sessions, Standing, sessions_reply
 from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import browser_id
-from threesomes.webapp.http.models import Body, Fields, Id, Name, Reply, Share
-from threesomes.webapp.sessions import groups
+from threesomes.webapp.http.models import Body, Fields, Id, Reply, Share
+from threesomes.webapp.sessions import periods
 from threesomes.webapp.sessions.lists import page_of
 from threesomes.webapp.sessions.naming import read_group_name
-from threesomes.webapp.storage import group_store, session_store
+from threesomes.webapp.sessions.owners import script_or_browser
+from threesomes.webapp.storage import fold_copies, group_store, session_store
 from threesomes.webapp.storage.groups import Group as StoredGroup
 from threesomes.webapp.table.standings import group_record
 
@@ -25,20 +26,12 @@ class GroupName(Body):
     name: str
 
 
-class Spelling(Body):
-    spelling: Name
-
-
-class Merge(Spelling):
-    person: Name = Field(description="The name that both go by from now on.")
-
-
 class Selection(Fields):
     kind: Annotated[str, Field(json_schema_extra=lambda schema: schema.update(enum=["", *GAMES]))] = ""
     period: str = Field(
         default="",
-        description="A year or a month: 2026, 2026-03.",
-        json_schema_extra={"pattern": f"^({groups.PERIOD_PATTERN})?$"},
+        description="A year or a month, by the players' clocks: 2026, 2026-03.",
+        json_schema_extra={"pattern": f"^({periods.PERIOD_PATTERN})?$"},
     )
 
 
@@ -85,7 +78,7 @@ def index() -> Groups:
     | {"readStandings": {"standings_id": "standings_id"}},
 )
 def create(body: GroupName) -> tuple[Group, int, dict[str, str]]:
-    group = group_store().create(read_group_name(body.name), browser_id())
+    group = group_store().create(read_group_name(body.name), script_or_browser())
     return group_reply(group.id), 201, {"Location": url_for(".read", group_id=group.id)}
 
 
@@ -100,32 +93,16 @@ def rename(group_id: str, body: GroupName) -> Group:
     return group_reply(group_id)
 
 
-@blueprint.operation("DELETE /groups/<group_id>", "deleteGroup", "Delete a group, but not its sessions")
-def delete(group_id: str) -> None:
-    group_store().delete(group_id)
-
-
 @blueprint.operation("POST /groups/<group_id>/join", "joinGroup", "List a group for the browser whose cookie is sent")
 def join(group_id: str) -> Group:
-    group_store().join(group_store().get(group_id).id, browser_id())
+    if group_store().join(group_store().get(group_id).id, script_or_browser()):
+        fold_copies(browser_id())
     return group_reply(group_id)
 
 
 @blueprint.operation("GET /groups/<group_id>/sessions", "listGroupSessions", "Its sessions, the last played first")
 def sessions(group_id: str, query: Paging) -> Sessions:
     return sessions_reply(page_of(partial(session_store().listed_in, group_store().get(group_id).id), query.page))
-
-
-@blueprint.operation("POST /groups/<group_id>/merge", "mergeSpellings", "Count two spellings as one person")
-def merge(group_id: str, body: Merge) -> Group:
-    groups.merge(group_store().get(group_id).id, body.spelling, body.person)
-    return group_reply(group_id)
-
-
-@blueprint.operation("POST /groups/<group_id>/separate", "separateSpelling", "Count a spelling on its own again")
-def separate(group_id: str, body: Spelling) -> Group:
-    groups.separate(group_store().get(group_id).id, body.spelling)
-    return group_reply(group_id)
 
 
 @blueprint.operation("GET /standings/<standings_id>", "readStandings", "A group's standings, with no id that can write")
@@ -139,6 +116,6 @@ def group_reply(group_id: str, selection: Selection | None = None) -> Group:
 
 
 def _standings(group: StoredGroup, selection: Selection) -> dict[str, Any]:
-    record = group_record(group.id, groups.read_selection(selection.model_dump()))
+    record = group_record(group.id, periods.read_selection(selection.model_dump()))
     played = [standing for standing in record.standings if standing.played]
     return {"name": group.name, "standings": played, "spellings": record.other_spellings}

@@ -15,14 +15,14 @@ from threesomes.webapp.http import limits
 from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.http.models import Body, Fields, Id, Kind, Reply, Time
-from threesomes.webapp.sessions import archive, files, sheet
+from threesomes.webapp.sessions import exports, files, imports, sheet
 from threesomes.webapp.sessions.lists import Page, page_of
 from threesomes.webapp.sessions.naming import read_session_name
 from threesomes.webapp.sessions.tables import names_offered
+from threesomes.webapp.sessions.time_zone import local_time
 from threesomes.webapp.storage import game_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.results import Result
-from threesomes.webapp.table.clock import moment
 from threesomes.webapp.table.standings import session_record
 
 blueprint = Api("sessions")
@@ -31,6 +31,7 @@ blueprint = Api("sessions")
 class SessionChange(Body):
     name: str | None = Field(default=None, description="Null takes the name away.")
     group: Id | None = Field(default=None, description="A group's id, or null for none.")
+    closed: bool = Field(default=False, description="True closes it to table links. False opens it for another day.")
 
 
 class Paging(Fields):
@@ -64,8 +65,10 @@ class Session(Reply):
     name: str | None
     watch_id: Id = Field(description="Opens the scores, and can change nothing.")
     group: GroupOfSession | None
+    closed: bool = Field(description="Only its owners can change it.")
     games: list[GameSummary]
     standings: list[Standing]
+    spellings: dict[str, str] = Field(description="The person that each other spelling stands for.")
 
 
 class ListedSession(Reply):
@@ -126,8 +129,8 @@ def index(query: Paging) -> Sessions:
 @limits.allow(body=files.MAX_BYTES)
 def import_session(query: ImportKey) -> tuple[Session, int, dict[str, str]]:
     with files.one_at_a_time():
-        session = archive.restore(request.get_data(cache=False), key=query.key)
-    return session_reply(session.id), 201, {"Location": url_for(".read", session_id=session.id)}
+        session_id = imports.copy_session(request.get_data(cache=False), query.key)
+    return session_reply(session_id), 201, {"Location": url_for(".read", session_id=session_id)}
 
 
 @blueprint.operation("GET /sessions/<session_id>", "readSession", "A session's games and standings")
@@ -135,19 +138,16 @@ def read(session_id: str) -> Session:
     return session_reply(session_id)
 
 
-@blueprint.operation("PATCH /sessions/<session_id>", "changeSession", "Name a session, or keep it in a group")
+@blueprint.operation("PATCH /sessions/<session_id>", "changeSession", "Name, move, close or reopen a session")
 def change(session_id: str, body: SessionChange) -> Session:
     name, session = read_session_name(body.name), session_store().get(session_id)
     if "group" in body.model_fields_set:
         group_store().keep(session.id, body.group)
+    if "closed" in body.model_fields_set:
+        session_store().set_closed(session.id, body.closed)
     if "name" in body.model_fields_set:
         session_store().rename(session.id, name)
     return session_reply(session_id)
-
-
-@blueprint.operation("DELETE /sessions/<session_id>", "deleteSession", "Delete a session and its games for good")
-def delete(session_id: str) -> None:
-    session_store().delete(session_id)
 
 
 @blueprint.operation("POST /sessions/<session_id>/join", "joinSession", "List a session for the cookie's browser")
@@ -162,7 +162,7 @@ def join(session_id: str) -> Session:
 def export_json(session_id: str) -> Response:
     session = session_store().get(session_id)
     with files.one_at_a_time():
-        return download(archive.export_session(session), "application/json", _file_name(session.changed_at, "json"))
+        return download(exports.export_session(session), "application/json", _file_name(session.changed_at, "json"))
 
 
 @blueprint.operation(
@@ -216,6 +216,8 @@ def session_reply(session_id: str) -> Session:
             "name": session.name,
             "watch_id": session.watch_id,
             "group": group_store().get(session.group_id) if session.group_id else None,
+            "closed": session_store().rights(session.id, "").is_closed,
+            "spellings": record.other_spellings,
             "games": games,
             "standings": sorted(record.standings, key=lambda standing: (standing.place, order.get(standing.name, 0))),
         }
@@ -236,4 +238,4 @@ def _watched(result: Result) -> WatchedGame:
 
 
 def _file_name(changed_at: float, suffix: str) -> str:
-    return f"threesomes-{moment(changed_at):%Y-%m-%d}.{suffix}"
+    return f"threesomes-{local_time(changed_at):%Y-%m-%d}.{suffix}"

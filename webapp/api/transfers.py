@@ -6,16 +6,20 @@ from typing import Annotated
 from flask import Response, request, url_for
 from pydantic import Field
 
+from threesomes.webapp.api import bin, spellings
 from threesomes.webapp.api.file_models import Collection, Export
 from threesomes.webapp.api.sessions import download
 from threesomes.webapp.http import limits
 from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import browser_id
-from threesomes.webapp.http.models import Id, Reply, Time
-from threesomes.webapp.sessions import codes, collection, files
-from threesomes.webapp.table.clock import moment
+from threesomes.webapp.http.models import Fields, Id, Reply, Time
+from threesomes.webapp.sessions import codes, exports, files, imports
+from threesomes.webapp.sessions.owners import script_or_browser
+from threesomes.webapp.sessions.time_zone import local_time
 
 blueprint = Api("transfers")
+blueprint.record_once(lambda state: state.app.register_blueprint(bin.blueprint))
+blueprint.record_once(lambda state: state.app.register_blueprint(spellings.blueprint))
 
 _Attachments = Annotated[dict[str, int], Field(description="How many of each, by their field in an exported file.")]
 
@@ -41,7 +45,18 @@ class Imported(Belongings):
     session_ids: list[Id] = Field(description="Where each session of the file now is.")
     games: int
     continued: int = Field(description="Games that were here, and have gone further in the file.")
-    forked: int = Field(description="Added games that were here already, but went on differently.")
+    forked: int = Field(description="Games that went on differently here and there. One version is in the bin.")
+    deleted: int = Field(description="Games and groups that the file has put in the bin.")
+    restored: int = Field(description="Games and groups that have come back from it.")
+    withheld: int = Field(description="Games and groups that were deleted here. They come back with `restore=true`.")
+    moved: int = Field(description="Sessions that went into or out of a group.")
+    renamed: int = Field(description="Sessions and groups that have a new name.")
+    spellings: int = Field(description="Spellings that were merged or separated.")
+    refused: int = Field(description="Sessions left as they are, since only their owners can make those changes.")
+
+
+class Restoring(Fields):
+    restore: str = Field(default="", description="`true` brings back what the file holds and was deleted here.")
 
 
 @blueprint.operation(
@@ -63,7 +78,7 @@ def read(code: str) -> Belongings:
 
 @blueprint.operation("POST /transfers/<code>", "redeemTransfer", "Use a code up, and list what it brings")
 def redeem(code: str) -> Belongings:
-    return Belongings.model_validate(codes.redeem(code, browser_id()))
+    return Belongings.model_validate(codes.redeem(code, script_or_browser()))
 
 
 @blueprint.operation(
@@ -71,14 +86,17 @@ def redeem(code: str) -> Belongings:
 )
 def export_collection() -> Response:
     with files.one_at_a_time():
-        data = collection.export_collection(browser_id())
-    return download(data, "application/json", f"threesomes-all-{moment(time.time()):%Y-%m-%d}.json")
+        data = exports.export_collection(browser_id())
+    return download(data, "application/json", f"threesomes-all-{local_time(time.time()):%Y-%m-%d}.json")
 
 
 @blueprint.operation(
     "POST /collection", "importCollection", "Merge a file into what the cookie's browser has", takes=Collection | Export
 )
 @limits.allow(body=files.MAX_BYTES)
-def import_collection() -> Imported:
+def import_collection(query: Restoring) -> Imported:
     with files.one_at_a_time():
-        return Imported.model_validate(collection.import_file(request.get_data(cache=False), browser_id()))
+        data = request.get_data(cache=False)
+        imported = imports.merge_file(data, script_or_browser(), restore=query.restore == "true")
+    counts = {name: len(changed) for name, changed in vars(imported.changes).items() if name != "session_ids"}
+    return Imported(session_ids=imported.changes.session_ids, attachments=imported.attachments, **counts)

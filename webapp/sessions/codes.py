@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from threesomes.rules.errors import IllegalError
-from threesomes.webapp.sessions.archive import attachment_kinds
-from threesomes.webapp.storage import database, group_store, session_store, transfer_store
+from threesomes.rules.messages import _
+from threesomes.webapp.sessions.file_format import attachment_kinds
+from threesomes.webapp.storage import database, fold_copies, group_store, session_store, transfer_store
 
 LIFE_MINUTES: Final = 10
 
@@ -22,8 +23,11 @@ _BLOCK: Final = 4
 class SpentCodeError(LookupError):
     def __init__(self) -> None:
         super().__init__(
-            f"That code does not work. A code works once, and for {LIFE_MINUTES} minutes: "
-            "check it, or get a new one on the phone that has the games."
+            _(
+                "That code does not work. A code works once, and for {minutes} minutes: "
+                "check it, or get a new one on the phone that has the games.",
+                minutes=LIFE_MINUTES,
+            )
         )
 
 
@@ -67,7 +71,7 @@ def redeem(typed: str, taker: str) -> Belongings:
     """Use a code up, and say what it brought."""
     giver = giver_of(typed)
     if giver == taker:
-        raise IllegalError("That code was made here. Enter it on the other phone.")
+        raise IllegalError(_("That code was made here. Enter it on the other phone."))
     brought = belongings_of(giver)
     attachments = [(kind, attachment_id) for kind in attachment_kinds() for attachment_id in kind.of_browser(giver)]
     with database().writing() as connection:
@@ -75,6 +79,7 @@ def redeem(typed: str, taker: str) -> Belongings:
             raise SpentCodeError
         for kind, attachment_id in attachments:
             kind.share(connection, attachment_id, taker)
+    fold_copies(taker)
     return brought
 
 

@@ -81,26 +81,26 @@ class Piece:
 
 
 class Writer:
-    """Refuses a file that `Reader` would refuse. `advice` is a sentence on what to do instead."""
+    """Refuses a file that `Reader` would refuse, with the message `too_large`."""
 
-    def __init__(self, advice: str) -> None:
-        self._advice = advice
+    def __init__(self, too_large: str) -> None:
+        self._too_large = too_large
         self._bytes = 0
 
-    def expect(self, count: int, most: int, things: str) -> None:
+    def expect(self, count: int, most: int) -> None:
         if count > most:
-            raise IllegalError(f"A file holds at most {most:,} {things}. {self._advice}")
+            raise IllegalError(self._too_large, code="too_large")
 
     def piece(self, value: Mapping[str, object]) -> Piece:
         piece = Piece(value)
         self._bytes += len(piece.data)
-        self.expect(self._bytes, MAX_BYTES, "bytes")
+        self.expect(self._bytes, MAX_BYTES)
         return piece
 
     def file(self, outline: Mapping[str, object]) -> bytes:
         data = b"".join(_parts(outline))
-        self.expect(len(data), MAX_BYTES, "bytes")
-        self.expect(_count_values(data), _MOST_VALUES, "values")
+        self.expect(len(data), MAX_BYTES)
+        self.expect(_count_values(data), _MOST_VALUES)
         return data
 
 

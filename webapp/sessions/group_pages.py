@@ -7,17 +7,21 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.games import GAMES
+from threesomes.rules.messages import _
+from threesomes.webapp import drafts
+from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.languages import flash
-from threesomes.webapp.sessions import groups
+from threesomes.webapp.sessions import periods
 from threesomes.webapp.sessions.invitations import invitation
 from threesomes.webapp.sessions.lists import page_of
 from threesomes.webapp.sessions.naming import read_group_name
-from threesomes.webapp.storage import group_store, session_store
+from threesomes.webapp.storage import bin_store, fold_copies, group_store, session_store
 from threesomes.webapp.storage.groups import Group
 from threesomes.webapp.storage.results import Selection
+from threesomes.webapp.table import spellings
 from threesomes.webapp.table.standings import group_record
 
 blueprint = Blueprint("groups", __name__)
@@ -33,7 +37,8 @@ def create() -> ResponseReturnValue:
     try:
         group = group_store().create(read_group_name(request.form.get("name", "")), browser_id())
     except RuleError as error:
-        return render_template("groups/new.html", error=str(error)), 422
+        return render_template("groups/new.html", error=for_players(error)), 422
+    FormDraft("new-group").discard()
     return redirect(url_for(".show", group_id=group.id), 303)
 
 
@@ -41,7 +46,8 @@ def create() -> ResponseReturnValue:
 def show(group_id: str) -> str:
     """Opening this page makes the browser one of the group's organisers."""
     group = group_store().get(group_id)
-    group_store().join(group.id, browser_id())
+    if group_store().join(group.id, browser_id()):
+        fold_copies(browser_id())
     return render_template("groups/show.html", **_standings(group))
 
 
@@ -82,19 +88,23 @@ def people(group_id: str) -> str:
 @blueprint.post("/groups/<group_id>/merge")
 def merge(group_id: str) -> ResponseReturnValue:
     spelling, person = request.form.get("spelling", ""), request.form.get("person", "")
-    return _change(group_id, lambda: groups.merge(group_id, spelling, person), "They now count as one person.")
+    return _change(
+        group_id, lambda: spellings.of_group(group_id).merge(spelling, person), _("They now count as one person.")
+    )
 
 
 @blueprint.post("/groups/<group_id>/separate")
 def separate(group_id: str) -> ResponseReturnValue:
     spelling = request.form.get("separated", "")
-    return _change(group_id, lambda: groups.separate(group_id, spelling), "They now count as two people.")
+    return _change(
+        group_id, lambda: spellings.of_group(group_id).separate(spelling), _("They now count as two people.")
+    )
 
 
 @blueprint.post("/groups/<group_id>/rename")
 def rename(group_id: str) -> ResponseReturnValue:
     name = request.form.get("name", "")
-    return _change(group_id, lambda: group_store().rename(group_id, read_group_name(name)), "The group was renamed.")
+    return _change(group_id, lambda: group_store().rename(group_id, read_group_name(name)), _("The group was renamed."))
 
 
 @blueprint.get("/groups/<group_id>/delete")
@@ -104,14 +114,14 @@ def ask_to_delete(group_id: str) -> str:
 
 @blueprint.post("/groups/<group_id>/delete")
 def delete(group_id: str) -> ResponseReturnValue:
-    group_store().delete(group_id)
-    flash("The group was deleted.")
+    bin_store().delete_group(group_id)
+    flash(_("The group is in the bin."))
     return redirect(url_for("home.index"), 303)
 
 
 def _standings(group: Group) -> dict[str, Any]:
-    record = group_record(group.id, groups.read_selection(request.args))
-    return {"group": group, "record": record, "kinds": GAMES.values(), "periods": groups.periods_of(record)}
+    record = group_record(group.id, periods.read_selection(request.args))
+    return {"group": group, "record": record, "kinds": GAMES.values(), "periods": periods.periods_of(record)}
 
 
 def _people(group: Group, error: str | None = None) -> str:
@@ -123,6 +133,7 @@ def _change(group_id: str, make: Callable[[], None], done: str) -> ResponseRetur
     try:
         make()
     except RuleError as error:
-        return _people(group, str(error)), 422
+        return _people(group, for_players(error)), 422
+    drafts.discard(group.id)
     flash(done, "good")
     return redirect(url_for(".people", group_id=group.id), 303)

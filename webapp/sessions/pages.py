@@ -1,12 +1,14 @@
-"""The pages of sessions: the list, and one session's standings, name and group."""
+"""The pages of sessions: the list, and one session's standings, name and group, and closing it."""
 
 from functools import partial
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from threesomes.rules.errors import RuleError
+from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.games import GAMES
+from threesomes.rules.messages import _
+from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.languages import flash
 from threesomes.webapp.sessions import sheet
@@ -14,21 +16,16 @@ from threesomes.webapp.sessions.lists import page_of
 from threesomes.webapp.sessions.moving import import_upload
 from threesomes.webapp.sessions.naming import LONGEST_NAME, read_group_name, read_session_name
 from threesomes.webapp.sessions.sharing import share_session
-from threesomes.webapp.storage import group_store, result_store, session_store
+from threesomes.webapp.storage import bin_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import NotFoundError
 from threesomes.webapp.storage.sessions import Session
+from threesomes.webapp.table import spellings
 from threesomes.webapp.table.standings import session_record
 
 blueprint = Blueprint("sessions", __name__, url_prefix="/sessions")
 blueprint.add_url_rule("/import", "import_file", import_upload, methods=["POST"])
 blueprint.add_app_template_global(session_record)
 blueprint.add_app_template_global(lambda: LONGEST_NAME, "longest_title")
-
-
-@blueprint.app_template_global()
-def may_delete(session_id: str) -> bool:
-    """Whether this browser is offered to delete a session or its games."""
-    return session_store().may_delete(session_id, browser_id())
 
 
 @blueprint.get("")
@@ -52,14 +49,34 @@ def save(session_id: str) -> ResponseReturnValue:
     try:
         name = read_session_name(form.get("name", session.name))
         if form.get("new_group", "").strip():
+            session_store().check_owner(session.id)
             group_store().keep(session.id, group_store().create(read_group_name(form["new_group"]), browser_id()).id)
         elif (group := form.get("group", "same")) != "same":
             group_store().keep(session.id, group or None)
     except (RuleError, NotFoundError) as error:
-        return _show(session, str(error)), 422
-    session_store().rename(session.id, name)
-    flash("Saved.", "good")
-    return redirect(url_for(".show", session_id=session.id), 303)
+        return _show(session, for_players(error)), 422
+    if name != session.name:
+        session_store().rename(session.id, name)
+    FormDraft(session.id).discard()
+    return _done(session.id, _("Saved."))
+
+
+@blueprint.post("/<session_id>/close")
+def close(session_id: str) -> ResponseReturnValue:
+    session_store().set_closed(session_store().get(session_id).id, True)
+    return _done(session_id, _("The session is closed. Its links show it, and cannot change it."))
+
+
+@blueprint.post("/<session_id>/reopen")
+def reopen(session_id: str) -> ResponseReturnValue:
+    session_store().set_closed(session_store().get(session_id).id, False)
+    return _done(session_id, _("The session is open for another day."))
+
+
+@blueprint.post("/<session_id>/separate")
+def separate(session_id: str) -> ResponseReturnValue:
+    spellings.of_session(session_store().get(session_id)).separate(request.form.get("separated", ""))
+    return _done(session_id, _("They now count as two people."))
 
 
 @blueprint.get("/<session_id>/poll")
@@ -81,13 +98,14 @@ def join(session_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/<session_id>/delete")
 def ask_to_delete(session_id: str) -> str:
+    session_store().check_owner(session_id)
     return render_template("sessions/delete.html", session=session_store().get(session_id))
 
 
 @blueprint.post("/<session_id>/delete")
 def delete(session_id: str) -> ResponseReturnValue:
-    session_store().delete(session_id)
-    flash("The session was deleted.")
+    bin_store().delete_session(session_id)
+    flash(_("The session is in the bin."))
     return redirect(url_for("home.index"), 303)
 
 
@@ -102,6 +120,11 @@ def _show(session: Session, error: str | None = None) -> str:
         separator=sheet.separator_for(request.accept_languages.best),
         error=error,
     )
+
+
+def _done(session_id: str, message: str) -> ResponseReturnValue:
+    flash(message, "good")
+    return redirect(url_for(".show", session_id=session_id), 303)
 
 
 def _joined(session_id: str) -> Session:

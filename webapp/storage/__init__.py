@@ -3,6 +3,9 @@
 from flask import Flask, current_app
 
 from threesomes.webapp.settings import Settings
+from threesomes.webapp.storage import copies, sweeping
+from threesomes.webapp.storage.bin import Bin
+from threesomes.webapp.storage.browsers import BrowserStore
 from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.drafts import DraftStore
 from threesomes.webapp.storage.games import GameStore
@@ -20,6 +23,7 @@ def install(app: Flask) -> None:
     opened = Database.open(settings)
     app.secret_key = settings.secret_key or opened.secret()
     app.extensions.update(database=opened, game_store=GameStore(opened))
+    sweeping.install(app, opened)
 
 
 def database() -> Database:
@@ -33,7 +37,7 @@ def game_store() -> GameStore:
 
 
 def session_store() -> SessionStore:
-    return SessionStore(database(), game_store().get)
+    return SessionStore(database(), game_store())
 
 
 def result_store() -> ResultStore:
@@ -42,6 +46,19 @@ def result_store() -> ResultStore:
 
 def group_store() -> GroupStore:
     return GroupStore(database())
+
+
+def bin_store() -> Bin:
+    return Bin(database())
+
+
+def browser_store() -> BrowserStore:
+    return BrowserStore(database())
+
+
+def fold_copies(browser: str) -> None:
+    """Call this when a browser may have come to have a session or a group twice."""
+    copies.fold(database(), game_store(), browser)
 
 
 def transfer_store() -> TransferStore:

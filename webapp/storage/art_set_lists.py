@@ -8,6 +8,7 @@ from typing import Final
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.webapp.storage.tables import art_set_lists, art_sets, imported_art_sets
 
 NO_BROWSER: Final = ""
@@ -28,7 +29,9 @@ def list_art_set(connection: Connection, set_id: str, browser: str) -> bool:
         return False
     copied = select(func.count()).where(art_set_lists.c.browser == browser)
     if connection.execute(copied).scalar_one() >= MAX_COPIED_SETS_A_BROWSER:
-        raise IllegalError(f"A phone can take {MAX_COPIED_SETS_A_BROWSER} art sets from others. Delete some first.")
+        raise IllegalError(
+            _("A phone can take {most} art sets from others. Delete some first.", most=MAX_COPIED_SETS_A_BROWSER)
+        )
     connection.execute(insert(art_set_lists).values(browser=browser, set_id=set_id))
     return True
 

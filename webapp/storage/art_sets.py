@@ -4,15 +4,17 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Select, delete, exists, func, insert, select, update
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
+from threesomes.webapp.storage import access
 from threesomes.webapp.storage.art_set_lists import NO_BROWSER, listed_by, unlist_art_set
 from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.games import ID_PATTERN, new_id
-from threesomes.webapp.storage.tables import art_pictures, art_sets
+from threesomes.webapp.storage.tables import art_pictures, art_set_lists, art_sets
 
 Kind = Literal["learnt", "printed"]
 """A learnt set's pictures are photos of its cards. A printed set's are bare, and get their marks when printed."""
@@ -20,8 +22,6 @@ Kind = Literal["learnt", "printed"]
 MAX_SETS_A_BROWSER: Final = 20
 MAX_SETS: Final = 2_000
 UNFINISHED_SECONDS: Final = 7 * 24 * 3600
-
-_FINISHED: Final = select(*art_sets.c["id", "name", "kind", "browser"]).where(art_sets.c.name.is_not(None))
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class ArtSetStore:
 
     def of_browser(self, browser: str) -> list[StoredSet]:
         """The newest first."""
-        own = _FINISHED.where(listed_by(browser)).order_by(art_sets.c.changed_at.desc())
+        own = _finished(browser).where(listed_by(browser)).order_by(art_sets.c.changed_at.desc())
         with self._database.reading() as connection:
             return [StoredSet(*row) for row in connection.execute(own)]
 
@@ -56,7 +56,7 @@ class ArtSetStore:
         if not ID_PATTERN.fullmatch(set_id):
             return None
         with self._database.reading() as connection:
-            row = connection.execute(_FINISHED.where(art_sets.c.id == set_id)).first()
+            row = connection.execute(_finished(access.caller()).where(art_sets.c.id == set_id)).first()
         return StoredSet(*row) if row else None
 
     def picture_ids(self, set_id: str) -> list[str]:
@@ -74,8 +74,13 @@ class ArtSetStore:
         return found
 
     def rename(self, set_id: str, name: str) -> None:
+        """Its maker renames it for everybody. Any other browser that has it, for itself alone."""
+        browser = access.caller()
+        made = update(art_sets).where(art_sets.c.id == set_id, art_sets.c.browser == browser)
+        copied = update(art_set_lists).where(art_set_lists.c.set_id == set_id, art_set_lists.c.browser == browser)
         with self._database.writing() as connection:
-            connection.execute(update(art_sets).where(art_sets.c.id == set_id).values(name=name))
+            connection.execute(made.values(name=name))
+            connection.execute(copied.values(name=name))
 
     def remove(self, set_id: str, browser: str) -> None:
         """The set itself goes once nobody else has it."""
@@ -133,6 +138,13 @@ class Pictures:
         store_set(self._connection, finished, browser)
 
 
+def _finished(browser: str | None) -> Select[Any, Any, Any, Any]:
+    """The fields of `StoredSet`, each set under the name that this browser has for it."""
+    listed = art_set_lists.c.set_id == art_sets.c.id, art_set_lists.c.browser == browser
+    name = func.coalesce(select(art_set_lists.c.name).where(*listed).scalar_subquery(), art_sets.c.name)
+    return select(art_sets.c.id, name, art_sets.c.kind, art_sets.c.browser).where(art_sets.c.name.is_not(None))
+
+
 def store_set(connection: Connection, whole: WholeSet, browser: str) -> None:
     """Keep a set for a browser, unless one of that id is here already."""
     if not connection.scalar(select(exists().where(art_sets.c.id == whole.id))):
@@ -145,8 +157,8 @@ def create_set(connection: Connection, set_id: str, browser: str, kind: Kind, na
     count = select(func.count()).select_from(art_sets)
     made = connection.execute(count.where(art_sets.c.browser == browser)).scalar_one()
     if browser != NO_BROWSER and made >= MAX_SETS_A_BROWSER:
-        raise IllegalError(f"A phone can keep {MAX_SETS_A_BROWSER} art sets. Delete one to make room.")
+        raise IllegalError(_("A phone can keep {most} art sets. Delete one to make room.", most=MAX_SETS_A_BROWSER))
     if connection.execute(count).scalar_one() >= MAX_SETS:
-        raise IllegalError("This server has no room for another art set. Delete one, or use the built-in set.")
+        raise IllegalError(_("This server has no room for another art set. Delete one, or use the built-in set."))
     row = {"id": set_id, "browser": browser, "kind": kind, "name": name, "changed_at": time.time()}
     connection.execute(insert(art_sets).values(row))

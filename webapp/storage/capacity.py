@@ -7,6 +7,7 @@ from typing import Final
 
 from sqlalchemy import Connection, Engine, Insert, event
 
+from threesomes.rules.messages import _
 from threesomes.webapp.storage.troubles import TroubleError
 
 RESERVE: Final = 1.25
@@ -28,9 +29,10 @@ class Capacity:
 
     @property
     def sentence(self) -> str:
-        return (
-            f"The server's database is full: it may hold {self._megabytes:,} MB. Delete old sessions, "
-            "or ask whoever runs it to raise THREESOMES_DATABASE_MB."
+        return _(
+            "The server's database is full: it may hold {megabytes:,} MB. Delete old sessions and empty the bin, "
+            "or ask whoever runs it to raise THREESOMES_DATABASE_MB.",
+            megabytes=self._megabytes,
         )
 
     def measure(self, connection: Connection) -> None:
@@ -39,8 +41,14 @@ class Capacity:
             self._share = self._bytes_used(connection) / (self._megabytes * 1_000_000)
             self._measured_at = time.monotonic()
 
-    def _refuse_if_full(self, _connection: Connection, statement: object, *_: object) -> None:
+    def check_room(self, connection: Connection, more_bytes: int) -> None:
+        """Raise unless so many more bytes fit under the cap."""
+        if self._bytes_used(connection) + more_bytes > self._megabytes * 1_000_000:
+            raise TroubleError(self.sentence)
+
+    def _refuse_if_full(self, _connection: Connection, statement: object, *_rest: object) -> None:
         if self.is_full and isinstance(statement, Insert):
-            begins = getattr(statement.table, "name", None) in _BEGINNINGS
-            if begins or self._share >= RESERVE:
+            table = getattr(statement.table, "name", None)
+            # Deleting makes room, so it must always be possible.
+            if table in _BEGINNINGS or (self._share >= RESERVE and table != "deletions"):
                 raise TroubleError(self.sentence)

@@ -1,12 +1,13 @@
 """Opening, migrating and checking the database. What differs between the two kinds is in `sqlite` and `postgres`."""
 
 import pkgutil
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
 from secrets import token_urlsafe
-from typing import TYPE_CHECKING, Final, Self
+from typing import TYPE_CHECKING, Final, Self, TypeVar
 
 from sqlalchemy import Connection, Engine, Table, inspect, select, text
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from threesomes.webapp.storage.postgres import Postgres
 
 FILE_NAME: Final = "threesomes.sqlite3"
+
+_Step = TypeVar("_Step")
 
 
 class Database:
@@ -68,6 +71,20 @@ class Database:
             self._capacity.measure(connection)
             yield connection
 
+    def in_turns(self, steps: Iterable[_Step]) -> Iterator[_Step]:
+        """For a long job of many transactions: between two steps, leaves other writers as long as the last took."""
+        took = 0.0
+        for step in steps:
+            if self._kind.has_one_writer:
+                time.sleep(took)
+            began = time.monotonic()
+            yield step
+            took = time.monotonic() - began
+
+    def check_room(self, connection: Connection, more_bytes: int = 0) -> None:
+        """Raise unless the database, with so many more bytes, is within its cap."""
+        self._capacity.check_room(connection, more_bytes)
+
     def insert(self, table: Table) -> "PostgresInsert | SqliteInsert":
         """An INSERT that takes `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return self._kind.insert(table)
@@ -103,13 +120,17 @@ class Database:
     def _migrate(self) -> None:
         """Alembic is slow to import, so it is left alone when there is nothing for it to do."""
         with self._kind.migrating() as connection:
-            if _revision(connection) != newest_revision():
+            if (revision := _revision(connection)) != newest_revision():
+                if revision is not None and revision < newest_revision():
+                    self._kind.copy_before_migrating(revision)
                 self._upgrade(connection)
 
     def _upgrade(self, connection: Connection) -> None:
         from alembic import command
         from alembic.config import Config
         from alembic.util import CommandError
+
+        from threesomes.webapp.storage.backfill import backfill
 
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
@@ -119,6 +140,7 @@ class Database:
             command.upgrade(config, "head")
         except CommandError:
             raise SettingsError(f"A later release of Threesomes wrote {self.place}. Upgrade this one.") from None
+        backfill(connection)
 
 
 @cache

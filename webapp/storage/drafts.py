@@ -9,6 +9,7 @@ from typing import Any, Final
 from sqlalchemy import ColumnElement, Connection, Executable, and_, delete, exists, or_, select, update
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.tables import drafts
 
@@ -45,7 +46,7 @@ class DraftStore:
     def _put(self, connection: Connection, browser: str, name: str, data: object, photo: bytes | None) -> None:
         now, text = time.time(), json.dumps(data)
         if len(text) > MAX_DRAFT_BYTES:
-            raise IllegalError(f"That is too much to keep: a draft holds {MAX_DRAFT_BYTES:,} bytes. Shorten it.")
+            raise IllegalError(_("That is too much to keep. Shorten it."))
         values: dict[str, object] = {"data": text, "saved_at": now}
         if photo is not None:
             values |= {"photo": photo, "photo_at": now}
@@ -79,9 +80,12 @@ class DraftStore:
         with self._database.writing() as connection:
             connection.execute(delete(drafts).where(_named(browser, name)))
 
-    def sweep(self) -> None:
-        """Delete every browser's old drafts and photos, and the oldest photos beyond `MAX_PHOTOS`."""
-        now = time.time()
+    def sweep(self, ahead: float = 0) -> None:
+        """Delete every browser's old drafts and photos, and the oldest photos beyond `MAX_PHOTOS`.
+
+        Those go too that would be old within `ahead` seconds.
+        """
+        now = time.time() + ahead
         with self._database.reading() as connection:
             first_surplus = connection.scalar(_first_beyond(drafts.c.photo_at, MAX_PHOTOS))
             old_photo = drafts.c.photo_at <= max(now - PHOTO_SECONDS, first_surplus or 0)

@@ -1,7 +1,6 @@
 """Games and their logs. A change is committed before it is acknowledged, and counts once."""
 
 import json
-import re
 import secrets
 import threading
 import time
@@ -10,47 +9,38 @@ from dataclasses import asdict, dataclass
 from typing import Any, Final, NamedTuple
 
 from cachetools import LRUCache
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from threesomes.rules import changes as log
+from threesomes.rules.changes import Change
 from threesomes.rules.engine import Game, Setup
-from threesomes.rules.errors import IllegalError, RuleError
+from threesomes.rules.errors import IllegalError
 from threesomes.rules.games import GAMES
-from threesomes.webapp.storage import results
-from threesomes.webapp.storage.art_set_lists import delete_unheld_art_sets
+from threesomes.rules.messages import _
+from threesomes.webapp.storage import access, results
 from threesomes.webapp.storage.connection import Database
+from threesomes.webapp.storage.errors import NotFoundError as NotFoundError
+from threesomes.webapp.storage.errors import StaleError as StaleError
+from threesomes.webapp.storage.identities import ID_PATTERN as ID_PATTERN
+from threesomes.webapp.storage.identities import checked_id, new_uid
+from threesomes.webapp.storage.identities import new_id as new_id
 from threesomes.webapp.storage.members import add_member
 from threesomes.webapp.storage.tables import changes, games, sessions
 
 MAX_GAMES_IN_SESSION: Final = 200
-ID_PATTERN: Final = re.compile(r"[0-9a-f]{32}")
 
 _CACHED_CHANGES: Final = 40_000
 
+# Built once: every turn runs these.
+_STORED: Final = (
+    select(*games.c["kind", "setup", "session_id", "deleted_at"], sessions.c.closed)
+    .join_from(games, sessions)
+    .where(games.c.id == bindparam("game"))
+)
+_LOCKED: Final = _STORED.with_for_update(of=games)
+
 AnyGame = Game[Any, Any]
-
-
-class NotFoundError(LookupError):
-    """There is no such game or session. The message is a sentence."""
-
-    def __init__(self, thing: str) -> None:
-        super().__init__(f"There is no such {thing}. It may have been deleted, or its id may be cut short.")
-
-
-class StaleError(RuleError):
-    """The game changed after the version that this write was meant for."""
-
-
-def new_id() -> str:
-    """128 random bits: knowing an id is what lets you in."""
-    return secrets.token_hex(16)
-
-
-def checked_id(text: str, thing: str) -> str:
-    if not ID_PATTERN.fullmatch(text):
-        raise NotFoundError(thing)
-    return text
 
 
 class _Loaded(NamedTuple):
@@ -63,23 +53,23 @@ class _Loaded(NamedTuple):
 class Packed:
     """A game as the rows that store it. They take far less memory than the game, and no work to write."""
 
-    id: str
-    row: dict[str, object]
-    since: int
-    """The version that its changes follow on from."""
-    changes: list[dict[str, object]]
+    row: dict[str, Any]
+    log: list[str]
+    """Each change as JSON. Equal changes have equal text."""
     result: list[results.Row]
 
+    def change_rows(self, game_id: str, since: int = 0) -> list[dict[str, Any]]:
+        return [_change_row(game_id, version, text) for version, text in enumerate(self.log[since:], since + 1)]
 
-def pack(game: AnyGame, since: int = 0) -> Packed:
+
+def pack(game: AnyGame) -> Packed:
     row = {
         "kind": game.rules.kind,
         "setup": json.dumps(asdict(game.setup)),
         "version": game.version,
         "changed_at": game.rows[-1].at if game.rows else game.setup.started_at,
     }
-    later = [_change_row(game, version) for version in range(since + 1, game.version + 1)]
-    return Packed(game.id, row, since, later, results.rows_of(game))
+    return Packed(row, [_dumped(game, change) for change in game.changes], results.rows_of(game))
 
 
 class GameStore:
@@ -90,9 +80,9 @@ class GameStore:
         self._cache: LRUCache[str, _Loaded] = LRUCache(_CACHED_CHANGES, getsizeof=lambda one: one.game.version + 10)
         self._cache_lock = threading.Lock()
 
-    def get(self, game_id: str) -> AnyGame:
+    def get(self, game_id: str, *, from_bin: bool = False) -> AnyGame:
         with self._database.reading() as connection:
-            return self._remember(self._load(connection, game_id))
+            return self._remember(self._load(connection, game_id, _stored(connection, game_id, from_bin=from_bin)))
 
     def create(
         self,
@@ -110,7 +100,12 @@ class GameStore:
             with self._database.writing() as connection:
                 if (seen := self._created_by(connection, key)) is not None:
                     return seen
-                self.add(connection, [*map(pack, new)], session_id=session_id, browser=browser, key=key)
+                if session_id is not None:
+                    _check_takes_games(connection, session_id)
+                held_in = session_id or _new_session(connection)
+                self._add(connection, new, held_in, key)
+                if browser:
+                    add_member(self._database, connection, held_in, browser, started=session_id is None)
         except IntegrityError:
             # Another server stored the same key at the same moment.
             with self._database.reading() as connection:
@@ -118,33 +113,6 @@ class GameStore:
                     raise
                 return seen
         return new[0]
-
-    def add(
-        self,
-        connection: Connection,
-        new: Sequence[Packed],
-        *,
-        session_id: str | None = None,
-        browser: str | None = None,
-        key: str | None = None,
-    ) -> str:
-        """Store games inside the caller's transaction, and return their session's id."""
-        is_new_session = session_id is None
-        session_id, place = _make_room(connection, session_id, len(new))
-        for index, game in enumerate(new):
-            where = {"id": game.id, "session_id": session_id, "place": place + index, "key": None if index else key}
-            connection.execute(insert(games), game.row | where)
-            _insert_log(connection, game)
-        if browser:
-            add_member(self._database, connection, session_id, browser, started=is_new_session)
-        return session_id
-
-    def extend(self, connection: Connection, game: Packed) -> None:
-        """Store a game's later changes inside the caller's transaction."""
-        unchanged = update(games).where(games.c.id == game.id, games.c.version == game.since)
-        if not connection.execute(unchanged.values(game.row)).rowcount:
-            raise StaleError("One of the games was changed at that very moment. Try again.")
-        _insert_log(connection, game)
 
     def with_key(self, key: str) -> str | None:
         """The id of the game that was stored under a key."""
@@ -162,7 +130,10 @@ class GameStore:
         if self._cached(game_id) is None:
             self.get(game_id)  # A long replay happens here, before other writers are made to wait.
         with self._database.writing() as connection:
-            game = self._load(connection, game_id, lock=True).game
+            stored = _stored(connection, game_id, lock=True)
+            game = self._load(connection, game_id, stored).game
+            if stored.closed or game.finished:  # A game in play keeps its session open.
+                access.check_open(connection, stored.session_id)
             if key is not None and connection.scalar(
                 select(exists().where(changes.c.game_id == game_id, changes.c.key == key))
             ):
@@ -170,7 +141,7 @@ class GameStore:
             if version is not None and version != game.version:
                 raise StaleError(f"The game is at version {game.version}, not {version}. Fetch it and try again.")
             game = make(game)
-            row = _change_row(game, game.version, key)
+            row = _change_row(game_id, game.version, _dumped(game, game.changes[-1]), key)
             connection.execute(insert(changes), row)
             connection.execute(
                 update(games).where(games.c.id == game_id).values(version=game.version, changed_at=time.time())
@@ -192,40 +163,35 @@ class GameStore:
             return {row.version: row.key for row in connection.execute(later)}
 
     def delete(self, game_id: str) -> None:
-        """Delete a game for good, and its session if that is left empty."""
-        with self._database.writing() as connection:
-            session_id = connection.scalar(select(games.c.session_id).where(games.c.id == checked_id(game_id, "game")))
-            if session_id is None:
-                raise NotFoundError("game")
-            change_session(connection, session_id)
-            connection.execute(delete(games).where(games.c.id == game_id))
-            connection.execute(
-                delete(sessions).where(sessions.c.id == session_id, ~exists().where(games.c.session_id == session_id))
-            )
-            delete_unheld_art_sets(connection)
+        from threesomes.webapp.storage.bin import Bin
 
-    def _load(self, connection: Connection, game_id: str, *, lock: bool = False) -> _Loaded:
-        query = select(games.c.kind, games.c.setup).where(games.c.id == checked_id(game_id, "game"))
-        stored = connection.execute(query.with_for_update() if lock else query).first()
-        if stored is None:
-            raise NotFoundError("game")
+        Bin(self._database).delete_game(game_id)
+
+    def _add(self, connection: Connection, new: Sequence[AnyGame], session_id: str, key: str | None) -> None:
+        change_session(connection, session_id)
+        last_place = connection.scalar(select(func.max(games.c.place)).where(games.c.session_id == session_id)) or 0
+        shared = {"session_id": session_id, "utc_offset": access.utc_offset()}
+        for index, game in enumerate(new):
+            packed = pack(game)
+            own = {"id": game.id, "uid": new_uid(), "place": last_place + index + 1, "key": None if index else key}
+            connection.execute(insert(games), packed.row | shared | own)
+            if packed.log:
+                connection.execute(insert(changes), packed.change_rows(game.id))
+            results.save_rows(connection, game.id, packed.result)
+        check_room(connection, session_id)
+
+    def _load(self, connection: Connection, game_id: str, stored: Row[Any]) -> _Loaded:
         # The cached game's last change is read again: after a backup is restored, it may not be this log's.
         if (cached := self._cached(game_id)) is not None and cached.game.version:
             newer = _changes_from(connection, game_id, cached.game.version)
             if newer[:1] == [cached.last_change]:
                 return _Loaded(_replay(cached.game, newer[1:]), newer[-1])
-        rules, setup = GAMES[stored.kind], json.loads(stored.setup)
-        # Reading the options again gives a default to any that a later release adds.
-        options = rules.read_options(setup["options"])
-        game = Game.begin(
-            rules, Setup(tuple(setup["players"]), options, setup["starter"], setup["started_at"]), game_id
-        )
         texts = _changes_from(connection, game_id, 1)
-        return _Loaded(_replay(game, texts), texts[-1] if texts else None)
+        return _Loaded(_replay(_begin(game_id, stored), texts), texts[-1] if texts else None)
 
     def _created_by(self, connection: Connection, key: str | None) -> AnyGame | None:
         game_id = None if key is None else connection.scalar(select(games.c.id).where(games.c.key == key))
-        return None if game_id is None else self._load(connection, game_id).game
+        return None if game_id is None else self._load(connection, game_id, _stored(connection, game_id)).game
 
     def _cached(self, game_id: str) -> _Loaded | None:
         with self._cache_lock:
@@ -237,6 +203,25 @@ class GameStore:
         return loaded.game
 
 
+def replayed(connection: Connection, game_id: str) -> AnyGame:
+    """A game as the caller's transaction sees it."""
+    return _replay(_begin(game_id, _stored(connection, game_id)), _changes_from(connection, game_id, 1))
+
+
+def _stored(connection: Connection, game_id: str, *, lock: bool = False, from_bin: bool = False) -> Row[Any]:
+    stored = connection.execute(_LOCKED if lock else _STORED, {"game": checked_id(game_id, "game")}).first()
+    if stored is None or (stored.deleted_at is not None and not from_bin):
+        raise NotFoundError("game")
+    return stored
+
+
+def _begin(game_id: str, stored: Row[Any]) -> AnyGame:
+    rules, setup = GAMES[stored.kind], json.loads(stored.setup)
+    # Reading the options again gives a default to any that a later release adds.
+    options = rules.read_options(setup["options"])
+    return Game.begin(rules, Setup(tuple(setup["players"]), options, setup["starter"], setup["started_at"]), game_id)
+
+
 def _changes_from(connection: Connection, game_id: str, version: int) -> list[str]:
     query = select(changes.c.change).where(changes.c.game_id == game_id, changes.c.version >= version)
     return list(connection.scalars(query.order_by(changes.c.version)))
@@ -246,33 +231,46 @@ def _replay(game: AnyGame, stored: Sequence[str]) -> AnyGame:
     return game.replay(log.load(game.rules, json.loads(change)) for change in stored)
 
 
-def _change_row(game: AnyGame, version: int, key: str | None = None) -> dict[str, Any]:
+def _dumped(game: AnyGame, change: Change) -> str:
+    return json.dumps(log.dump(game.rules, change), separators=(",", ":"))
+
+
+def _change_row(game_id: str, version: int, text: str, key: str | None = None) -> dict[str, Any]:
     """The random `nonce` tells this change from one just like it, made after an older backup was restored."""
-    change = log.dump(game.rules, game.changes[version - 1]) | {"nonce": secrets.token_urlsafe(6)}
-    return {"game_id": game.id, "version": version, "key": key, "change": json.dumps(change, separators=(",", ":"))}
+    change = f'{text.removesuffix("}")},"nonce":"{secrets.token_urlsafe(6)}"}}'
+    return {"game_id": game_id, "version": version, "key": key, "change": change}
 
 
-def change_session(connection: Connection, session_id: str, **values: str | None) -> None:
+def change_session(connection: Connection, session_id: str, **values: object) -> None:
     """Tell polling phones that a session has changed, and set any of its columns. This also locks the session."""
     change = update(sessions).where(sessions.c.id == checked_id(session_id, "session"))
     if not connection.execute(change.values(version=sessions.c.version + 1, **values)).rowcount:
         raise NotFoundError("session")
 
 
-def _make_room(connection: Connection, session_id: str | None, count: int) -> tuple[str, int]:
-    """The session that new games go in, and the place of the first."""
-    if session_id is None:
-        session_id = new_id()
-        connection.execute(insert(sessions).values(id=session_id, version=0))
-    change_session(connection, session_id)
-    query = select(func.count(), func.max(games.c.place)).where(games.c.session_id == session_id)
-    held, last_place = connection.execute(query).one()
-    if held + count > MAX_GAMES_IN_SESSION:
-        raise IllegalError(f"A session holds at most {MAX_GAMES_IN_SESSION} games. Start a new session.")
-    return session_id, (last_place or 0) + 1
+def set_key(connection: Connection, game_id: str, key: str | None) -> None:
+    """For `GameStore.with_key` to find it by."""
+    connection.execute(update(games).where(games.c.id == game_id).values(key=key))
 
 
-def _insert_log(connection: Connection, game: Packed) -> None:
-    if game.changes:
-        connection.execute(insert(changes), game.changes)
-    results.save_rows(connection, game.id, game.result)
+def check_room(connection: Connection, session_id: str) -> None:
+    """Call this once games have been added to a session."""
+    held = select(func.count()).where(games.c.session_id == session_id, games.c.deleted_at.is_(None))
+    check_game_count(connection.execute(held).scalar_one())
+
+
+def check_game_count(count: int) -> None:
+    if count > MAX_GAMES_IN_SESSION:
+        raise IllegalError(_("A session holds at most {most} games. Start a new session.", most=MAX_GAMES_IN_SESSION))
+
+
+def _new_session(connection: Connection) -> str:
+    session_id = new_id()
+    connection.execute(insert(sessions).values(id=session_id, version=0, uid=new_uid(), stored_at=time.time()))
+    return session_id
+
+
+def _check_takes_games(connection: Connection, session_id: str) -> None:
+    access.check_open(connection, session_id)
+    if connection.scalar(select(sessions.c.deleted_at).where(sessions.c.id == session_id).with_for_update()):
+        raise NotFoundError("session")

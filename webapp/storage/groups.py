@@ -6,18 +6,23 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, true, update
 from sqlalchemy.exc import DBAPIError
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
+from threesomes.webapp.storage import access, merges, results
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.games import NotFoundError, change_session, checked_id, new_id
-from threesomes.webapp.storage.tables import games, groups, organisers, results, sessions, spellings
+from threesomes.webapp.storage.errors import NotFoundError
+from threesomes.webapp.storage.games import change_session
+from threesomes.webapp.storage.identities import checked_id, new_id, new_uid
+from threesomes.webapp.storage.tables import games, groups, organisers, sessions
 
 MAX_GROUPS_A_BROWSER: Final = 20
 MAX_ORGANISERS: Final = 50
 MAX_SESSIONS_IN_GROUP: Final = 5_000
-MAX_SPELLINGS: Final = 500
+
+_GROUPS: Final = select(*groups.c["id", "standings_id", "name", "created_at"]).where(groups.c.deleted_at.is_(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,8 @@ class Group:
 
 
 class GroupStore:
+    """Groups in the bin are not found."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -41,72 +48,75 @@ class GroupStore:
 
     def of_browser(self, browser: str) -> list[Group]:
         """The groups that a browser organises, oldest first."""
-        return self._all(groups.c.id.in_(select(organisers.c.group_id).where(organisers.c.browser == browser)))
+        return self._all(groups.c.id.in_(access.groups_of(browser)))
 
     def list_all(self) -> list[Group]:
         return self._all(true())
 
     def create(self, name: str, browser: str) -> Group:
         """A new group. If the browser already has one of that name, as after a second tap, that one is returned."""
-        own = select(groups).join(organisers).where(organisers.c.browser == browser, groups.c.name == name)
+        own = _GROUPS.where(groups.c.id.in_(access.groups_of(browser)), groups.c.name == name)
         with self._database.writing() as connection:
             if row := connection.execute(own).first():
                 return Group(*row)
-            return self.insert(connection, name, time.time(), browser)
+            group = Group(new_id(), new_id(), name, time.time())
+            connection.execute(insert(groups).values(**asdict(group), uid=new_uid(), stored_at=group.created_at))
+            add_organiser(self._database, connection, group.id, browser)
+            return group
 
-    def insert(self, connection: Connection, name: str, created_at: float, browser: str) -> Group:
-        group = Group(new_id(), new_id(), name, created_at)
-        connection.execute(insert(groups).values(asdict(group)))
-        self.add_organiser(connection, group.id, browser)
-        return group
+    def join(self, group_id: str, browser: str) -> bool:
+        """List a group for a browser, if there is room and it has not got the original. True if that is new.
 
-    def join(self, group_id: str, browser: str) -> None:
-        """List a group for a browser, if there is room. Its link works either way."""
-        if all(group.id != group_id for group in self.of_browser(browser)):
-            with suppress(DBAPIError, IllegalError), self._database.writing() as connection:
-                self.add_organiser(connection, group_id, browser)
-
-    def add_organiser(self, connection: Connection, group_id: str, browser: str) -> None:
-        other_groups = select(func.count()).where(organisers.c.browser == browser, organisers.c.group_id != group_id)
-        if connection.execute(other_groups).scalar_one() >= MAX_GROUPS_A_BROWSER:
-            raise IllegalError(f"A phone can keep {MAX_GROUPS_A_BROWSER} groups. Delete one to make room.")
-        others = select(func.count()).where(organisers.c.group_id == group_id, organisers.c.browser != browser)
-        if connection.execute(others).scalar_one() >= MAX_ORGANISERS:
-            raise IllegalError(f"A group can be kept on {MAX_ORGANISERS} phones. Save it as a file and import that.")
-        organiser = self._database.insert(organisers).values(browser=browser, group_id=group_id)
-        connection.execute(organiser.on_conflict_do_nothing())
+        The link works either way.
+        """
+        this = groups.alias()
+        is_original = exists().where(
+            this.c.id == group_id, this.c.uid == groups.c.uid, this.c.stored_at > groups.c.stored_at
+        )
+        if self._all(groups.c.id.in_(access.groups_of(browser)) & ((groups.c.id == group_id) | is_original)):
+            return False
+        with suppress(DBAPIError, IllegalError), self._database.writing() as connection:
+            add_organiser(self._database, connection, group_id, browser)
+        return True
 
     def rename(self, group_id: str, name: str) -> None:
         with self._database.writing() as connection:
             _lock(connection, group_id)
-            connection.execute(update(groups).where(groups.c.id == group_id).values(name=name))
-
-    def delete(self, group_id: str) -> None:
-        """Delete a group for good. Its sessions stay."""
-        with self._database.writing() as connection:
-            _lock(connection, group_id)
-            connection.execute(update(sessions).where(sessions.c.group_id == group_id).values(group_id=None))
-            connection.execute(update(results).where(results.c.group_id == group_id).values(group_id=None))
-            connection.execute(delete(groups).where(groups.c.id == group_id))
+            renamed = update(groups).where(groups.c.id == group_id)
+            connection.execute(renamed.values(name=name, renames=groups.c.renames + 1))
 
     def keep(self, session_id: str, group_id: str | None) -> None:
-        """Keep a session in a group, or with None in no group."""
+        """Keep a session in a group, or with None in no group. It takes along what it has merged."""
         with self._database.writing() as connection:
-            move_session(connection, session_id, group_id)
+            if group_id is not None:
+                _lock(connection, group_id)
+            where_now = select(sessions.c.group_id, sessions.c.moved_at).where(sessions.c.id == session_id)
+            before = connection.execute(where_now.with_for_update()).first()
+            if before is not None and before.group_id == group_id:
+                return
+            access.check_owner(connection, session_id)
+            assert before is not None
+            moved_at = merges.time_after(before.moved_at)
+            change_session(connection, session_id, group_id=group_id, left_group_id=before.group_id, moved_at=moved_at)
+            results.refile(connection, [session_id])
+            if group_id is not None:
+                check_group(connection, group_id, [session_id])
+                _take_merges(connection, group_id, session_id)
 
-    def spellings(self, group_ids: Collection[str]) -> Mapping[str, dict[str, str]]:
-        """For each group, the person that a spelling stands for."""
-        found: dict[str, dict[str, str]] = {group_id: {} for group_id in group_ids}
-        if group_ids:
-            query = select(spellings).where(spellings.c.group_id.in_(group_ids)).order_by(spellings.c.spelling)
-            with self._database.reading() as connection:
-                for row in connection.execute(query):
-                    found[row.group_id][row.spelling] = row.person
-        return found
+    def merges(self, holders: Collection[str]) -> Mapping[str, merges.Merges]:
+        """By the id of each of these groups and sessions."""
+        with self._database.reading() as connection:
+            return merges.held_by(connection, holders)
 
-    def set_spellings(self, group_id: str, people: Mapping[str, str]) -> None:
+    def merge(self, group_id: str, persons: Mapping[str, str | None]) -> None:
+        """Say whom these spellings stand for."""
         with self._database.writing() as connection:
-            add_spellings(connection, group_id, people)
+            _lock(connection, group_id)
+            merges.decide(connection, group_id, persons)
+
+    def may_merge(self, group_id: str, browser: str) -> bool:
+        with self._database.reading() as connection:
+            return access.may_merge_for(connection, group_id, browser)
 
     def _one(self, wanted: ColumnElement[bool]) -> Group:
         if not (found := self._all(wanted)):
@@ -115,41 +125,42 @@ class GroupStore:
 
     def _all(self, wanted: ColumnElement[bool]) -> list[Group]:
         with self._database.reading() as connection:
-            return [Group(*row) for row in connection.execute(select(groups).where(wanted).order_by("created_at"))]
+            return [
+                Group(*row) for row in connection.execute(_GROUPS.where(wanted).order_by(*groups.c["created_at", "id"]))
+            ]
 
 
-def move_session(connection: Connection, session_id: str, group_id: str | None) -> None:
-    if group_id is not None:
-        _lock(connection, group_id)
-        others = select(func.count()).where(sessions.c.group_id == group_id, sessions.c.id != session_id)
-        if connection.execute(others).scalar_one() >= MAX_SESSIONS_IN_GROUP:
-            raise IllegalError(f"A group holds at most {MAX_SESSIONS_IN_GROUP:,} sessions. Start another group.")
-    change_session(connection, session_id, group_id=group_id)
-    # A turn that is being saved just now would write its result under the old group, so wait for it.
-    connection.execute(select(games.c.id).where(games.c.session_id == session_id).with_for_update()).all()
-    connection.execute(update(results).where(results.c.session_id == session_id).values(group_id=group_id))
+def add_organiser(database: Database, connection: Connection, group_id: str, browser: str) -> None:
+    organiser = database.insert(organisers).values(browser=browser, group_id=group_id)
+    connection.execute(organiser.on_conflict_do_nothing())
+    own_groups = select(func.count()).where(groups.c.id.in_(access.groups_of(browser)), groups.c.deleted_at.is_(None))
+    if connection.execute(own_groups).scalar_one() > MAX_GROUPS_A_BROWSER:
+        raise IllegalError(_("A phone can keep {most} groups. Delete one to make room.", most=MAX_GROUPS_A_BROWSER))
+    if connection.execute(select(func.count()).where(organisers.c.group_id == group_id)).scalar_one() > MAX_ORGANISERS:
+        raise IllegalError(
+            _("A group can be kept on {most} phones. Save it as a file and import that.", most=MAX_ORGANISERS)
+        )
 
 
-def add_spellings(connection: Connection, group_id: str, people: Mapping[str, str]) -> None:
-    """Say whom each of these spellings stands for. A person is never left standing for somebody else in turn."""
+def check_group(connection: Connection, group_id: str, newcomers: Collection[str]) -> None:
+    """Call this once sessions have been put in a group. Raises if it is too large, or a game would count twice."""
     _lock(connection, group_id)
-    in_group = spellings.c.group_id == group_id
-    merged = {row.spelling: row.person for row in connection.execute(select(spellings).where(in_group))}
-    for spelling, named in people.items():
-        merged.pop(spelling, None)
-        if merged.get(named) == spelling:
-            del merged[named]
-        person = merged.get(named, named)
-        merged = {other: person if target == spelling else target for other, target in merged.items()}
-        merged[spelling] = person
-    if len(merged) > MAX_SPELLINGS:
-        raise IllegalError(f"A group can merge at most {MAX_SPELLINGS} spellings. Rename the player in their games.")
-    connection.execute(delete(spellings).where(in_group))
-    if rows := [{"group_id": group_id, "spelling": spelling, "person": person} for spelling, person in merged.items()]:
-        connection.execute(insert(spellings), rows)
+    held = select(func.count()).where(sessions.c.group_id == group_id, sessions.c.deleted_at.is_(None))
+    if connection.execute(held).scalar_one() > MAX_SESSIONS_IN_GROUP:
+        raise IllegalError(_("A group holds at most {most:,} sessions. Start another.", most=MAX_SESSIONS_IN_GROUP))
+    counted = select(games.c.uid).join(sessions).where(sessions.c.group_id == group_id, games.c.deleted_at.is_(None))
+    is_new = games.c.session_id.in_(newcomers)
+    if connection.scalar(counted.where(is_new).intersect(counted.where(~is_new)).limit(1)):
+        raise IllegalError(_("That group has a copy of this session already, and its games would count twice."))
+
+
+def _take_merges(connection: Connection, group_id: str, session_id: str) -> None:
+    held = merges.held_by(connection, [group_id, session_id])
+    undecided = {name: merge for name, merge in held[session_id].items() if merge.person not in (None, name)}
+    merges.replace(connection, group_id, undecided | held[group_id])
 
 
 def _lock(connection: Connection, group_id: str) -> None:
-    query = select(groups.c.id).where(groups.c.id == checked_id(group_id, "group")).with_for_update()
-    if connection.scalar(query) is None:
+    query = select(groups.c.id).where(groups.c.id == checked_id(group_id, "group"), groups.c.deleted_at.is_(None))
+    if connection.scalar(query.with_for_update()) is None:
         raise NotFoundError("group")

@@ -52,6 +52,8 @@ def open_engine(database_url: str, connections: int) -> Engine:
 
 
 class Postgres:
+    has_one_writer = False
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._table_number: int | None = None
@@ -71,6 +73,9 @@ class Postgres:
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
             self._table_number = connection.scalar(_TABLE_NUMBER)
+
+    def copy_before_migrating(self, revision: str) -> None:
+        """That is for pg_dump. A migration that fails here is rolled back whole."""
 
     def insert(self, table: Table) -> Insert:
         return insert(table)

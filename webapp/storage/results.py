@@ -18,18 +18,14 @@ from sqlalchemy import (
     func,
     insert,
     select,
+    true,
     update,
 )
 
-from threesomes.rules.changes import Rename
 from threesomes.rules.engine import Game
-from threesomes.rules.entries import Join
-from threesomes.rules.game import PlayerId
+from threesomes.webapp.storage import access
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.tables import games, members, organisers, results, sessions, spellings
-
-# A row of a PostgreSQL index must fit in 2.7 kB.
-_FORMER_NAMES_KEPT: Final = 5
+from threesomes.webapp.storage.tables import games, members, merges, results, sessions
 
 # Built once: every turn runs these.
 _SEATS: Final = select(results).where(results.c.game_id == bindparam("game")).order_by(results.c.seat)
@@ -57,6 +53,8 @@ class Result:
     finished: bool
     counts: bool
     """It is over, and something was played."""
+    ranked: bool
+    """It counts in a group's standings, as a game against the app does not."""
     seats: tuple[Seat, ...]
 
     @property
@@ -74,9 +72,10 @@ class Tally:
     """The games under one spelling of a name."""
 
     name: str
-    former_names: tuple[str, ...]
     played: int
     won: int
+    games: int
+    """All of them, whatever is selected and whether or not they are over."""
     first_at: float
     last_at: float
 
@@ -87,23 +86,21 @@ class Selection:
 
     kind: str | None = None
     period: tuple[float, float] | None = None
-    """From the first time until before the second."""
+    """From the first time until before the second, by the players' clocks."""
 
 
 def rows_of(game: Game[Any, Any]) -> list[Row]:
     """A game's rows, but for the columns that say where it is kept."""
-    position, former = game.position, _former_names(game)
-    counts = game.has_result
+    position, counts = game.position, game.has_result
     return [
         {
-            "game_id": game.id,
             "seat": seat,
             "kind": game.rules.kind,
             "title": game.title,
             "started_at": game.setup.started_at,
             "finished": game.finished,
+            "ranked": game.rules.is_ranked(game.options),
             "name": game.names[player],
-            "former_names": "\n".join(former[player]),
             "seated": player in position.seated,
             "total": total,
             "played": int(counts),
@@ -126,22 +123,38 @@ def save_rows(connection: Connection, game_id: str, rows: Sequence[Row]) -> None
             if changed := {column: value for column, value in new.items() if old[column] != value}:
                 connection.execute(_UPDATE_SEAT, {"game": game_id, "at": new["seat"], **changed})
         return
-    where_kept = select(games.c.session_id, sessions.c.group_id).join(sessions).where(games.c.id == game_id)
-    kept = connection.execute(where_kept).mappings().one()
+    local_time = (rows[0]["started_at"] + 60.0 * games.c.utc_offset).label("local_time")
+    where_kept = select(games.c.id.label("game_id"), games.c.session_id, sessions.c.group_id, local_time)
+    kept = connection.execute(where_kept.join(sessions).where(games.c.id == game_id)).mappings().one()
     if stored:
         connection.execute(delete(results).where(results.c.game_id == game_id))
     connection.execute(insert(results), [{**row, **kept} for row in rows])
 
 
-class ResultStore:
-    """Sessions are asked for by id. `SessionStore` has seen to it that those it gave out have their results."""
+def refile(connection: Connection, session_ids: Collection[str]) -> None:
+    """Make results follow their games, once some of these sessions' have changed group or gone in or out of the bin."""
+    counted = (games.c.id == results.c.game_id, games.c.deleted_at.is_(None))
+    session_id = select(games.c.session_id).where(*counted).scalar_subquery()
+    group_id = select(sessions.c.group_id).join(games).where(*counted).scalar_subquery()
+    held = select(games.c.id).where(games.c.session_id.in_(session_ids))
+    # A turn that is being saved just now would write its result under the old group, so wait for it.
+    connection.execute(held.with_for_update()).all()
+    connection.execute(
+        update(results).where(results.c.game_id.in_(held)).values(session_id=session_id, group_id=group_id)
+    )
 
+
+class ResultStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def of_session(self, session_id: str) -> list[Result]:
         """Oldest game first."""
-        return self._results(games.c.session_id == session_id)
+        return self._results(results.c.session_id == session_id)
+
+    def of_games(self, game_ids: Collection[str]) -> dict[str, Result]:
+        """By their ids, even if they are in the bin."""
+        return {result.game_id: result for result in self._results(games.c.id.in_(game_ids))}
 
     def unfinished_after(self, game_id: str) -> list[Result]:
         """The games of the same session that were started later and are still in play, oldest first."""
@@ -149,16 +162,6 @@ class ResultStore:
         session_id, place = (select(column).where(this.c.id == game_id) for column in this.c["session_id", "place"])
         in_play = and_(results.c.session_id == session_id.scalar_subquery(), results.c.finished == false())
         return self._results(and_(in_play, games.c.place > place.scalar_subquery()))
-
-    def beginnings(self, browser: str) -> Mapping[tuple[str, float], list[tuple[str, str]]]:
-        """The id and the session of each of a browser's games, by the game's kind and when it began."""
-        query = select(*results.c["kind", "started_at", "game_id", "session_id"]).join(games)
-        query = query.where(_open_to(browser), results.c.seat == 0).order_by(games.c.place)
-        found = defaultdict(list)
-        with self._database.reading() as connection:
-            for row in connection.execute(query):
-                found[row.kind, row.started_at].append((row.game_id, row.session_id))
-        return found
 
     def unfinished(self, session_ids: Collection[str], browser: str, count: int) -> list[Result]:
         """The tables that this browser had open, then the others; of either, the last played first."""
@@ -170,16 +173,26 @@ class ResultStore:
         query = query.order_by(had_open.desc(), games.c.changed_at.desc()).limit(count)
         with self._database.reading() as connection:
             ids = connection.scalars(query).all()
-        found = self._results(games.c.id.in_(ids)) if ids else []
-        return sorted(found, key=lambda result: ids.index(result.game_id))
+        found = self.of_games(ids)
+        return [found[game_id] for game_id in ids if game_id in found]
+
+    def played_by(self, browser: str, kind: str, name: str, count: int) -> list[str]:
+        """The ids of one person's last finished games of a kind, among a browser's own. Oldest first."""
+        own = results.c.session_id.in_(select(sessions.c.id).where(access.reached_by(browser)))
+        query = select(results.c.game_id).where(own, results.c.kind == kind, results.c.name == name, results.c.finished)
+        with self._database.reading() as connection:
+            return list(reversed(connection.scalars(query.order_by(results.c.started_at.desc()).limit(count)).all()))
 
     def session_tallies(self, session_ids: Collection[str]) -> Mapping[str, list[Tally]]:
-        tallies = self._tallies(results.c.session_id, session_ids, Selection())
+        tallies = self._tallies(
+            results.c.session_id, results.c.session_id.in_(session_ids), results.c.started_at, Selection()
+        )
         return {session_id: tallies[session_id] for session_id in session_ids}
 
     def group_tallies(self, group_id: str, selection: Selection) -> list[Tally]:
-        """Every spelling is listed whatever is selected, so that who is who does not depend on it."""
-        return self._tallies(results.c.group_id, [group_id], selection)[group_id]
+        """Every spelling is listed whatever is selected, so that who is who does not depend on it. Times are local."""
+        ranked = and_(results.c.group_id == group_id, results.c.ranked == true())
+        return self._tallies(results.c.group_id, ranked, results.c.local_time, selection)[group_id]
 
     def met_in_session(self, session_id: str, some: Collection[str], others: Collection[str]) -> bool:
         """Whether one of `some` and one of `others` sat at one table."""
@@ -190,13 +203,13 @@ class ResultStore:
 
     def names_known_to(self, browser: str, count: int) -> list[str]:
         """The players of a browser's own sessions and groups, the last seen first, without merged spellings."""
-        own_groups = select(organisers.c.group_id).where(organisers.c.browser == browser)
-        merged = select(spellings.c.spelling).where(
-            spellings.c.group_id.in_(own_groups), spellings.c.spelling != spellings.c.person
+        own_sessions, own_groups = access.sessions_of(browser), access.groups_of(browser)
+        merged = select(merges.c.spelling).where(
+            merges.c.holder.in_(own_sessions.union_all(own_groups)), merges.c.spelling != merges.c.person
         )
         query = (
             select(results.c.name)
-            .where(_open_to(browser))
+            .where(results.c.session_id.in_(own_sessions) | results.c.group_id.in_(own_groups), results.c.ranked)
             .group_by(results.c.name)
             .having(results.c.name.not_in(merged))
             .order_by(func.max(results.c.started_at).desc(), results.c.name)
@@ -213,30 +226,28 @@ class ResultStore:
             held = list(of_game)
             seats = tuple(Seat(row.name, row.total, row.seated, bool(row.won)) for row in held)
             first = held[0]
-            counts = bool(first.played)
-            found.append(Result(game_id, first.kind, first.title, first.started_at, first.finished, counts, seats))
+            state = first.finished, bool(first.played), first.ranked
+            found.append(Result(game_id, first.kind, first.title, first.started_at, *state, seats))
         return found
 
     def _tallies(
-        self, holder: ColumnElement[str], ids: Collection[str], selection: Selection
+        self, holder: ColumnElement[str], wanted: ColumnElement[bool], began: ColumnElement[float], selection: Selection
     ) -> Mapping[str, list[Tally]]:
         selected = []
         if selection.kind:
             selected.append(results.c.kind == selection.kind)
         if selection.period:
-            selected += [results.c.started_at >= selection.period[0], results.c.started_at < selection.period[1]]
+            selected += [began >= selection.period[0], began < selection.period[1]]
         sums = [
             func.sum(case((and_(*selected), column), else_=0) if selected else column)
             for column in (results.c.played, results.c.won)
         ]
-        spelling = (holder, results.c.name, results.c.former_names)
-        query = select(*spelling, *sums, func.min(results.c.started_at), func.max(results.c.started_at))
+        query = select(holder, results.c.name, *sums, func.count(), func.min(began), func.max(began))
+        query = query.where(wanted).group_by(holder, results.c.name).order_by(holder, results.c.name)
         tallies = defaultdict(list)
         with self._database.reading() as connection:
-            for holder_id, name, former, *counts in connection.execute(
-                query.where(holder.in_(ids)).group_by(*spelling)
-            ):
-                tallies[holder_id].append(Tally(name, tuple(former.split("\n")) if former else (), *counts))
+            for holder_id, *tally in connection.execute(query):
+                tallies[holder_id].append(Tally(*tally))
         return tallies
 
     def _met(self, where: ColumnElement[bool], some: Collection[str], others: Collection[str]) -> bool:
@@ -245,21 +256,3 @@ class ResultStore:
         query = select(results.c.seat).where(where, results.c.name.in_(some), opposite).limit(1)
         with self._database.reading() as connection:
             return connection.scalar(query) is not None
-
-
-def _open_to(browser: str) -> ColumnElement[bool]:
-    """Picks the results of a browser's own sessions and groups."""
-    own_sessions = select(members.c.session_id).where(members.c.browser == browser)
-    own_groups = select(organisers.c.group_id).where(organisers.c.browser == browser)
-    return results.c.session_id.in_(own_sessions) | results.c.group_id.in_(own_groups)
-
-
-def _former_names(game: Game[Any, Any]) -> Mapping[PlayerId, list[str]]:
-    """The names that each player has had in this game and has no longer, the first first."""
-    former: dict[PlayerId, list[str]] = defaultdict(list)
-    if renames := [(change.player, change.name) for change in game.standing if isinstance(change, Rename)]:
-        joins = [(row.entry.player, row.entry.name) for row in game.rows if isinstance(row.entry, Join)]
-        for player, name in dict.fromkeys([*enumerate(game.setup.players), *joins, *renames]):
-            if name != game.names.get(player) and len(former[player]) < _FORMER_NAMES_KEPT:
-                former[player].append(name)
-    return former

@@ -1,39 +1,48 @@
 """Sessions: an evening's games, and the browsers that have joined them."""
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, Row, bindparam, delete, func, select, true, update
+from sqlalchemy import ColumnElement, Executable, Row, bindparam, func, select, true
 from sqlalchemy.exc import DBAPIError
 
-from threesomes.webapp.storage import results
-from threesomes.webapp.storage.art_set_lists import delete_unheld_art_sets
+from threesomes.webapp.storage import access, copies, merges
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.games import AnyGame, GameStore, NotFoundError, change_session, checked_id
+from threesomes.webapp.storage.errors import NotFoundError, Thing
+from threesomes.webapp.storage.games import GameStore, change_session
+from threesomes.webapp.storage.identities import checked_id
 from threesomes.webapp.storage.members import add_member
-from threesomes.webapp.storage.tables import games, members, sessions
+from threesomes.webapp.storage.tables import games, groups, members, sessions
 
 # Built once: every poll of every phone runs one of these.
+_GROUP_ID: Final = (
+    select(groups.c.id).where(groups.c.id == sessions.c.group_id, groups.c.deleted_at.is_(None)).scalar_subquery()
+)
 _WITH_GAMES: Final = (
-    select(sessions, games.c.id.label("game_id"), games.c.version.label("game_version"), games.c.changed_at)
+    select(*sessions.c["id", "version", "name", "watch_id"], _GROUP_ID.label("group_id"))
+    .add_columns(games.c.id.label("game_id"), games.c.version.label("game_version"), games.c.changed_at)
     .join_from(sessions, games)
+    .where(games.c.deleted_at.is_(None))
     .order_by(sessions.c.id, games.c.place)
 )
 _HELD: Final = games.alias()
 _BY_ID: Final = _WITH_GAMES.where(sessions.c.id == bindparam("wanted"))
-_BY_IDS: Final = _WITH_GAMES.where(sessions.c.id.in_(bindparam("wanted", expanding=True)))
 _BY_WATCH_ID: Final = _WITH_GAMES.where(sessions.c.watch_id == bindparam("wanted"))
 _BY_GAME: Final = _WITH_GAMES.where(
-    sessions.c.id == select(_HELD.c.session_id).where(_HELD.c.id == bindparam("wanted")).scalar_subquery()
+    sessions.c.id
+    == select(_HELD.c.session_id)
+    .where(_HELD.c.id == bindparam("wanted"), _HELD.c.deleted_at.is_(None))
+    .scalar_subquery()
 )
 _MEMBER: Final = select(members).where(
     members.c.browser == bindparam("browser"), members.c.session_id == bindparam("session")
 )
-_LAST_PLAYED: Final = select(func.max(games.c.changed_at)).where(games.c.session_id == sessions.c.id).scalar_subquery()
-_GAME_COUNT: Final = select(func.count()).where(games.c.session_id == sessions.c.id).scalar_subquery()
+_ITS_GAMES: Final = (games.c.session_id == sessions.c.id, games.c.deleted_at.is_(None))
+_LAST_PLAYED: Final = select(func.max(games.c.changed_at)).where(*_ITS_GAMES).scalar_subquery()
+_GAME_COUNT: Final = select(func.count()).where(*_ITS_GAMES).scalar_subquery()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +75,27 @@ class Listing:
     name: str | None
     group_id: str | None
     game_count: int
+    changed_at: float
+
+
+class Rights(NamedTuple):
+    """Where one browser stands with a session."""
+
+    has_owner: bool
+    is_closed: bool
+    may_manage: bool
+    """It may delete, move, close and reopen the session."""
+
+    @property
+    def may_change(self) -> bool:
+        return self.may_manage or not self.is_closed
 
 
 class SessionStore:
-    """A session of release 1.0 has no stored results. They are made the first time that it is fetched or listed."""
+    """Sessions in the bin are not found."""
 
-    def __init__(self, database: Database, replay: Callable[[str], AnyGame] | None = None) -> None:
-        self._database = database
-        self._replay = replay or GameStore(database).get
+    def __init__(self, database: Database, game_store: GameStore) -> None:
+        self._database, self._game_store = database, game_store
 
     def get(self, session_id: str) -> Session:
         return self._one(_BY_ID, session_id, "session")
@@ -84,16 +106,9 @@ class SessionStore:
     def watched(self, watch_id: str) -> Session:
         return self._one(_BY_WATCH_ID, watch_id, "session")
 
-    def of_browser(self, browser: str, count: int, skip: int = 0) -> list[Session]:
-        """The sessions that a browser has started or joined, the last played first."""
-        ids = [listing.id for listing in self.listed_for(browser, count, skip)]
-        found = self._all(_BY_IDS, ids) if ids else []
-        return sorted(found, key=lambda session: ids.index(session.id))
-
     def listed_for(self, browser: str, count: int | None = None, skip: int = 0) -> list[Listing]:
-        """As `of_browser`, at a cost that does not grow with the number of games."""
-        joined = select(members.c.session_id).where(members.c.browser == browser)
-        return self._listed(sessions.c.id.in_(joined), count, skip)
+        """The sessions that a browser has started or joined, the last played first."""
+        return self._listed(sessions.c.id.in_(access.sessions_of(browser)), count, skip)
 
     def listed_in(self, group_id: str, count: int | None = None, skip: int = 0) -> list[Listing]:
         return self._listed(sessions.c.group_id == group_id, count, skip)
@@ -102,85 +117,75 @@ class SessionStore:
         return self._listed(true(), None, 0)
 
     def count_for(self, browser: str) -> int:
+        listed = sessions.c.id.in_(access.sessions_of(browser)), sessions.c.deleted_at.is_(None)
         with self._database.reading() as connection:
-            return connection.execute(select(func.count()).where(members.c.browser == browser)).scalar_one()
+            return connection.execute(select(func.count()).where(*listed)).scalar_one()
 
     def join(self, session_id: str, browser: str, game_id: str | None = None) -> None:
-        """List a session for a browser, and remember the game that it has open."""
+        """List a session for a browser, and remember the game that it has open. See `copies` if it has a copy."""
         member = self._member(session_id, browser)
         if member is not None and game_id in (None, member.last_game):
             return
         # A full disk must not hide the scores from a new phone: it joins on a later visit.
-        with suppress(DBAPIError), self._database.writing() as connection:
-            add_member(self._database, connection, session_id, browser, last_game=game_id)
+        with suppress(DBAPIError):
+            with self._database.writing() as connection:
+                rivals = copies.Rivals() if member else copies.of_session(connection, session_id, browser)
+                if not rivals.older:
+                    add_member(self._database, connection, session_id, browser, last_game=game_id)
+            if rivals.newer and not rivals.older:
+                copies.fold(self._database, self._game_store, browser)
 
     def last_game(self, session: Session, browser: str) -> str:
         """The game that a browser last had open in a session, or else the newest."""
         member = self._member(session.id, browser)
         return member.last_game if member is not None and member.last_game in session.games else session.newest
 
-    def may_delete(self, session_id: str, browser: str) -> bool:
-        """Whether the browser started the session; or, where nobody is known to have, whether it is a member."""
-        query = select(members.c.browser, members.c.started).where(members.c.session_id == session_id)
+    def rights(self, session_id: str, browser: str) -> Rights:
+        query = select(access.has_owner(), access.is_closed(), access.managed_by(browser)).select_from(sessions)
         with self._database.reading() as connection:
-            started = {member.browser: member.started for member in connection.execute(query)}
-        return browser in started and (started[browser] or not any(started.values()))
+            row = connection.execute(query.where(sessions.c.id == checked_id(session_id, "session"))).first()
+        if row is None:
+            raise NotFoundError("session")
+        return Rights(*map(bool, row))
+
+    def check_owner(self, session_id: str) -> None:
+        """For a page to ask before it begins what only an owner can finish."""
+        with self._database.reading() as connection:
+            access.check_owner(connection, session_id)
 
     def rename(self, session_id: str, name: str | None) -> None:
         with self._database.writing() as connection:
-            change_session(connection, session_id, name=name)
+            access.check_open(connection, session_id)
+            change_session(connection, session_id, name=name, renames=sessions.c.renames + 1)
 
-    def delete(self, session_id: str) -> None:
-        """Delete a session and its games for good."""
+    def set_closed(self, session_id: str, closed: bool) -> None:
+        """Close a session now, or open it for another day."""
         with self._database.writing() as connection:
-            if not connection.execute(
-                delete(sessions).where(sessions.c.id == checked_id(session_id, "session"))
-            ).rowcount:
-                raise NotFoundError("session")
-            delete_unheld_art_sets(connection)
+            access.check_owner(connection, session_id)
+            change_session(connection, session_id, closed=closed, opened_at=time.time())
+
+    def merge(self, session: Session, persons: Mapping[str, str | None]) -> None:
+        """Say whom these spellings stand for in this session."""
+        with self._database.writing() as connection:
+            access.check_open(connection, session.id)
+            change_session(connection, session.id)
+            merges.decide(connection, session.id, persons)
 
     def _member(self, session_id: str, browser: str) -> Row[Any] | None:
         with self._database.reading() as connection:
             return connection.execute(_MEMBER, {"browser": browser, "session": session_id}).first()
 
-    def _one(self, query: Executable, wanted: str, thing: str) -> Session:
-        found = self._all(query, checked_id(wanted, thing))
-        if not found:
-            raise NotFoundError(thing)
-        return found[0]
-
-    def _all(self, query: Executable, wanted: object) -> list[Session]:
+    def _one(self, query: Executable, wanted: str, thing: Thing) -> Session:
         with self._database.reading() as connection:
-            rows = connection.execute(query, {"wanted": wanted}).all()
-        self._make_results({row.id for row in rows if not row.has_results})
-        return [_session(list(held)) for _, held in groupby(rows, lambda row: row.id)]
+            rows = connection.execute(query, {"wanted": checked_id(wanted, thing)}).all()
+        if not rows:
+            raise NotFoundError(thing)
+        first, versions = rows[0], {row.game_id: row.game_version for row in rows}
+        changed_at = max(row.changed_at for row in rows)
+        return Session(first.id, first.version, versions, changed_at, first.name, first.watch_id, first.group_id)
 
     def _listed(self, wanted: ColumnElement[bool], count: int | None, skip: int) -> list[Listing]:
-        query = select(sessions, _GAME_COUNT.label("game_count")).where(wanted)
-        query = query.order_by(_LAST_PLAYED.desc(), sessions.c.id).limit(count).offset(skip)
+        query = select(sessions.c.id, sessions.c.name, _GROUP_ID, _GAME_COUNT, _LAST_PLAYED)
+        query = query.where(wanted, sessions.c.deleted_at.is_(None)).order_by(_LAST_PLAYED.desc(), sessions.c.id)
         with self._database.reading() as connection:
-            rows = connection.execute(query).all()
-        self._make_results(row.id for row in rows if not row.has_results)
-        return [Listing(row.id, row.name, row.group_id, row.game_count) for row in rows]
-
-    def _make_results(self, session_ids: Iterable[str]) -> None:
-        for session_id in session_ids:
-            in_session = select(games.c.id, games.c.version).where(games.c.session_id == session_id)
-            with self._database.reading() as connection:
-                game_ids = connection.scalars(in_session).all()
-            # With the disk full, or a game just deleted, this is left for the next visit.
-            with suppress(DBAPIError, NotFoundError):
-                made = {(game.id, game.version): results.rows_of(game) for game in map(self._replay, game_ids)}
-                with self._database.writing() as connection:
-                    connection.execute(update(sessions).where(sessions.c.id == session_id).values(has_results=True))
-                    for game_id, version in connection.execute(in_session.with_for_update()).all():
-                        # A game that has changed since its replay saved its own result.
-                        if rows := made.get((game_id, version)):
-                            results.save_rows(connection, game_id, rows)
-
-
-def _session(rows: Sequence[Row[Any]]) -> Session:
-    first = rows[0]
-    versions = {row.game_id: row.game_version for row in rows}
-    changed_at = max(row.changed_at for row in rows)
-    return Session(first.id, first.version, versions, changed_at, first.name, first.watch_id, first.group_id)
+            return [Listing(*row) for row in connection.execute(query.limit(count).offset(skip))]

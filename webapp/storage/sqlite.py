@@ -3,11 +3,12 @@
 import logging
 import math
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Final
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine
@@ -15,6 +16,8 @@ from sqlalchemy.dialects.sqlite import Insert, insert
 from sqlalchemy.exc import TimeoutError
 
 from threesomes.webapp.storage import troubles
+from threesomes.webapp.storage.backup import BackupError, write_copy
+from threesomes.webapp.storage.sqlite_file import is_whole, uri
 from threesomes.webapp.storage.troubles import WAIT_SECONDS, TroubleError
 
 # EXTRA also syncs the journal's deletion, which is the commit: with FULL, a power cut could bring the journal back.
@@ -27,13 +30,6 @@ _LOOK_SECONDS: Final = 0.5
 # Reading every page keeps writers waiting, so a large file is read only now and then.
 _QUICK_TO_READ_BYTES: Final = 20_000_000
 _READ_AGAIN_SECONDS: Final = 3600
-
-
-def uri(path: PurePath) -> str:
-    """For a file that must exist: one that has gone missing is an error, never a new and empty database."""
-    address = path.as_uri().removeprefix("file://")
-    # A Windows network folder's server would stand as the host of the URI, which SQLite refuses.
-    return f"file://{address if address.startswith('/') else f'//{address}'}?mode=rw"
 
 
 def open_engine(path: Path, connections: int) -> Engine:
@@ -78,6 +74,9 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 class SqliteFile:
     """Each write counts itself in the file's `user_version`, so a count that goes down gives a restore away."""
+
+    # The phone has no other writer to wait for.
+    has_one_writer = sys.platform != "emscripten"
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._path = engine, Path(engine.url.database or ":memory:")
@@ -129,6 +128,13 @@ class SqliteFile:
         with self.writing() as connection:
             yield connection
             self._schema = _pragma(connection, "schema_version")
+
+    def copy_before_migrating(self, revision: str) -> None:
+        """Leave a copy beside the file, for the release that wrote it. Call this before the first write."""
+        try:
+            write_copy(self._path, self._path.with_stem(f"{self._path.stem}-before-upgrade-{revision}"), insist=True)
+        except BackupError as error:
+            raise TroubleError(f"It was not upgraded, since no copy could be made first. {error}") from None
 
     def insert(self, table: Table) -> Insert:
         return insert(table)
@@ -184,16 +190,6 @@ class SqliteFile:
                 whole = is_whole(connection, "quick_check")
             self._read_through = (found.st_mtime_ns, time.monotonic(), whole)
         return whole
-
-
-def is_whole(connection: sqlite3.Connection, check: str) -> bool:
-    """Run one of SQLite's own checks. Some damage is reported in its answer, and some stops it."""
-    try:
-        return bool(connection.execute(f"PRAGMA {check}(1)").fetchall() == [("ok",)])
-    except sqlite3.DatabaseError as error:
-        if troubles.sentence(error) != troubles.DAMAGED:
-            raise
-        return False
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

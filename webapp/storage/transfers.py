@@ -7,8 +7,9 @@ from typing import Final
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, select
 
 from threesomes.rules.errors import IllegalError
+from threesomes.rules.messages import _
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.groups import GroupStore
+from threesomes.webapp.storage.groups import add_organiser
 from threesomes.webapp.storage.members import add_member
 from threesomes.webapp.storage.tables import members, organisers, transfers
 
@@ -25,7 +26,7 @@ class TransferStore:
             spent = (transfers.c.browser == browser) | (transfers.c.expires_at <= time.time())
             connection.execute(delete(transfers).where(spent))
             if connection.execute(select(func.count()).select_from(transfers)).scalar_one() >= MAX_CODES:
-                raise IllegalError("Too many codes are in use just now. Try again in ten minutes.")
+                raise IllegalError(_("Too many codes are in use just now. Try again in ten minutes."))
             connection.execute(insert(transfers).values(browser=browser, code_hash=_hash(code), expires_at=expires_at))
 
     def giver(self, code: str) -> str | None:
@@ -42,7 +43,7 @@ class TransferStore:
             session_id, started, last_game = member.session_id, member.started, member.last_game
             add_member(self._database, connection, session_id, taker, started=started, last_game=last_game)
         for group_id in connection.scalars(select(organisers.c.group_id).where(organisers.c.browser == giver)).all():
-            GroupStore(self._database).add_organiser(connection, group_id, taker)
+            add_organiser(self._database, connection, group_id, taker)
         return True
 
 

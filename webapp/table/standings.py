@@ -7,7 +7,7 @@ from functools import partial
 from typing import Final
 
 from threesomes.rules.game import name_key
-from threesomes.webapp.storage import group_store, result_store
+from threesomes.webapp.storage import group_store, merges, result_store
 from threesomes.webapp.storage.results import Selection, Tally
 from threesomes.webapp.storage.sessions import Listing, Session
 
@@ -67,13 +67,15 @@ class Record:
 
 
 def session_records(sessions: Sequence[Session | Listing]) -> list[Record]:
-    """A session that is kept in a group follows the group's merged spellings."""
+    """A session follows its group's merged spellings as well as its own, whichever were decided last."""
     store = result_store()
     tallies = store.session_tallies([session.id for session in sessions])
-    merged = group_store().spellings({session.group_id for session in sessions if session.group_id})
+    decided = group_store().merges([holder for session in sessions for holder in (session.id, session.group_id or "")])
     return [
         record_of(
-            tallies[session.id], merged.get(session.group_id or "", {}), partial(store.met_in_session, session.id)
+            tallies[session.id],
+            merges.people(merges.latest(decided[session.group_id or ""], decided[session.id])),
+            partial(store.met_in_session, session.id),
         )
         for session in sessions
     ]
@@ -84,38 +86,37 @@ def session_record(session: Session) -> Record:
 
 
 def group_record(group_id: str, selection: Selection) -> Record:
-    tallies, merged = result_store().group_tallies(group_id, selection), group_store().spellings([group_id])
-    return record_of(tallies, merged[group_id], partial(result_store().met_in_group, group_id))
+    tallies, merged = result_store().group_tallies(group_id, selection), group_store().merges([group_id])
+    return record_of(tallies, merges.people(merged[group_id]), partial(result_store().met_in_group, group_id))
 
 
 def record_of(tallies: Sequence[Tally], merged: Mapping[str, str], have_met: HaveMet) -> Record:
     """Work out who is who.
 
-    Spellings are one person if they were `merged`. They are taken to be if they differ only in form, or one was renamed
-    to the other in some game; but not if they have sat at one table, or one is kept apart by being merged with itself.
+    Spellings are one person if they were `merged`. So are those that differ only in form, unless they have sat at one
+    table, or one is kept apart by being merged with itself.
     """
-    newest_first = sorted(tallies, key=lambda tally: -tally.last_at)
-    renames = [(former, tally.name) for tally in newest_first for former in tally.former_names]
-    persons = {name: merged.get(name, name) for name in (tally.name for tally in newest_first)}
+    # A person goes by the name that a merge chose, or else by the form that they have used most.
+    chosen = set(merged.values())
+    usual_first = sorted(tallies, key=lambda tally: (-tally.games, tally.name.islower(), tally.first_at))
+    persons = {tally.name: merged.get(tally.name, tally.name) for tally in usual_first}
     circles = {person: {person} for person in persons.values()}
     for spelling, person in persons.items():
         circles[person].add(spelling)
         circles[spelling] = circles[person]
 
     first_of_form: dict[str, str] = {}
-    same_forms = [(name, first_of_form.setdefault(name_key(name), name)) for name in circles]
-    renamed = [(first_of_form[name_key(old)], new) for old, new in renames if name_key(old) in first_of_form]
-    apart = {spelling for spelling, person in merged.items() if spelling == person}
-    guesses = [pair for pair in dict.fromkeys(same_forms + renamed) if pair[0] != pair[1] and apart.isdisjoint(pair)]
-    for one, other in guesses[:_MOST_GUESSES]:
+    not_apart = [name for name in circles if merged.get(name) != name]
+    same_forms = [
+        (name, first) for name in not_apart if (first := first_of_form.setdefault(name_key(name), name)) != name
+    ]
+    for one, other in same_forms[:_MOST_GUESSES]:
         if circles[one] is not circles[other] and not have_met(circles[one], circles[other]):
             joined = circles[one] | circles[other]
             circles |= dict.fromkeys(joined, joined)
 
-    # A person goes by the name that a merge chose, else by one that no rename left behind, else by the latest.
-    chosen, left_behind = set(merged.values()), {former for former, _ in renames}
     people: dict[str, str] = {}
-    for name in sorted(persons.values(), key=lambda name: (name not in chosen, name in left_behind)):
+    for name in sorted(persons.values(), key=lambda name: name not in chosen):
         if name not in people:
             people |= dict.fromkeys(sorted(circles[name]), name)
     return Record(tallies, people)
