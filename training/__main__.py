@@ -1,4 +1,4 @@
-"""`python -m threesomes.training`: train both networks, from nothing or from earlier weights."""
+"""`python -m threesomes.training`: train a pair of networks, from nothing or from earlier weights."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,8 +13,9 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command(context_settings={"show_default": True})
+@click.option("--pair", type=click.Choice(["corners", "cards"]), default="corners", help="What the networks look at.")
 @click.option("--work", type=_FOLDER, default="training-run", help="Keeps scenes and checkpoints; run again to resume.")
-@click.option("--out", type=_FOLDER, default="models", help="Gets finder.onnx and reader.onnx.")
+@click.option("--out", type=_FOLDER, default="models", help="Gets the two ONNX files.")
 @click.option("--seed", type=click.IntRange(min=0), default=0)
 @click.option("--scenes", type=_COUNT, default=36_000)
 @click.option("--finder-steps", type=_COUNT, default=52_000)
@@ -23,7 +24,10 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--start-from", type=_FOLDER, help="Refine the weights in this folder: models, or a finished run.")
 @click.option("--cores", type=click.IntRange(min=1), default=2, help="More than two speed up only the rendering.")
 def main(work: Path, out: Path, cores: int, **plan: Any) -> None:
-    """Render scenes, train the finder and the reader on a CPU, and export them."""
+    """Render scenes, train two networks on a CPU, and export them.
+
+    For corners they are the finder and the reader. For whole cards, the outliner finds and the faces network reads.
+    """
     if missing := missing_packages():
         raise click.ClickException(f"Art or fonts are missing. Install them: apt-get install {' '.join(missing)}")
     if not all(find_spec(name) for name in ("torch", "onnx", "tqdm")):

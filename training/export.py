@@ -7,12 +7,15 @@ import torch
 
 from threesomes.training.fitting import trained
 from threesomes.vision.crops import CROP_HEIGHT, CROP_WIDTH
+from threesomes.vision.faces import FACE_SIZE
 
 
 def export(name: str, run: Path, out: Path) -> Path:
     shape, axes, outputs = {
         "finder": ((1, 64, 64, 3), {1: "height", 2: "width"}, ["maps"]),
         "reader": ((2, CROP_HEIGHT, CROP_WIDTH, 3), {0: "crops"}, ["symbols", "suits", "flags", "changes", "mirrored"]),
+        "outliner": ((1, 64, 64, 3), {1: "height", 2: "width"}, ["flags", "kinds", "directions", "sizes", "corners"]),
+        "faces": ((2, *FACE_SIZE[::-1], 3), {0: "crops"}, ["symbols", "suits", "kinds", "sideways", "shifts"]),
     }[name]
     out.mkdir(parents=True, exist_ok=True)
     partial = out / f"{name}.partial"

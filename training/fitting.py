@@ -1,4 +1,4 @@
-"""The training loop that both networks share."""
+"""The training loop that the networks share."""
 
 import copy
 import math
@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import cv2
 import torch
 from torch import Tensor, nn
 
-from threesomes.training import finder_lessons, reader_lessons
+from threesomes.training import face_lessons, finder_lessons, outliner_lessons, reader_lessons
 from threesomes.training.chance import Chance
-from threesomes.training.networks import Finder, Reader
-from threesomes.training.scenes import Scene
+from threesomes.training.networks import FaceReader, Finder, Outliner, Reader
 from threesomes.training.weights import restore
 from threesomes.training.workspace import save
 
@@ -30,7 +30,7 @@ _EXAMPLE_BATCHES = 8
 @dataclass(frozen=True)
 class Course:
     network: Callable[[], nn.Module]
-    batches: Callable[[list[Scene], Chance], Iterator[list[Tensor]]]
+    batches: Callable[[list[Any], Chance], Iterator[list[Tensor]]]
     loss: Callable[[nn.Module, list[Tensor]], Tensor]
     rate: float
 
@@ -38,6 +38,8 @@ class Course:
 COURSES = {
     "finder": Course(Finder, finder_lessons.batches, finder_lessons.loss, 3e-3),
     "reader": Course(Reader, reader_lessons.batches, reader_lessons.loss, 2.5e-3),
+    "outliner": Course(Outliner, outliner_lessons.batches, outliner_lessons.loss, 5e-3),
+    "faces": Course(FaceReader, face_lessons.batches, face_lessons.loss, 3e-3),
 }
 
 
@@ -48,12 +50,12 @@ def trained(name: str, folder: Path) -> nn.Module:
     return network.eval()
 
 
-def examples(name: str, scenes: list[Scene], seed: int) -> list[Tensor]:
+def examples(name: str, scenes: list[Any], seed: int) -> list[Tensor]:
     """A few batches of the network's inputs, from which to take the statistics of its layers."""
     return [inputs for inputs, _ in islice(COURSES[name].batches(scenes, Chance(seed, 2)), _EXAMPLE_BATCHES)]
 
 
-def _starting_point(name: str, folder: Path, scenes: list[Scene], seed: int) -> nn.Module:
+def _starting_point(name: str, folder: Path, scenes: list[Any], seed: int) -> nn.Module:
     """The weights of an earlier run's checkpoint, or else of an exported network."""
     if (folder / f"{name}.pickle").exists():
         return trained(name, folder)
@@ -63,7 +65,7 @@ def _starting_point(name: str, folder: Path, scenes: list[Scene], seed: int) -> 
 
 
 def fit(
-    name: str, scenes: list[Scene], folder: Path, seed: int, steps: int, until: int, start_from: Path | None = None
+    name: str, scenes: list[Any], folder: Path, seed: int, steps: int, until: int, start_from: Path | None = None
 ) -> None:
     """Train on one core up to step `until` of a schedule `steps` long, from the last checkpoint if there is one.
 

@@ -1,4 +1,4 @@
-"""The finder's first layer in 8 bits, which makes the whole finder up to a quarter quicker on a server.
+"""The first layer of the finder or the outliner in 8 bits, which makes each up to a quarter quicker on a server.
 
 onnxruntime's 8-bit convolution is slow with only three channels. So each four pixels of a row are *folded* into one
 of twelve channels, which moves no byte, and the filters are laid out to give the same sums, two pixels at a time.
@@ -79,4 +79,4 @@ def fold_first_layer(finder: onnx.ModelProto) -> onnx.ModelProto:
     del graph.node[:]
     graph.node.extend(nodes)
     # This leaves out the old layer, which nothing uses now.
-    return onnx.utils.Extractor(finder).extract_model(["pixels"], ["maps"])
+    return onnx.utils.Extractor(finder).extract_model(["pixels"], [output.name for output in graph.output])

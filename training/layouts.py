@@ -19,6 +19,29 @@ def lay_out(view: float, card: float, chance: Chance) -> list[Place]:
     return layout(count, view, card, chance)
 
 
+def grid(view: float, card: float, shape: float, chance: Chance) -> list[Place]:
+    """Rows and columns of cards that do not overlap, with a few missing, and those at the sides perhaps turned."""
+    gap, untidy = chance.pick([chance.between(0.01, 0.12), chance.between(0.05, 0.5)]), chance.scale(0.01, 0.08)
+    across, down = card * (shape + gap), card * (1 + gap * chance.between(0.7, 1.3))
+    columns, rows = (
+        chance.whole(max(1, most - 2), most) for most in (min(6, round(view / step)) for step in (across, down))
+    )
+    places = [
+        (
+            (column - (columns - 1) / 2) * across + chance.about(gap * card / 6),
+            (row - (rows - 1) / 2) * down + chance.about(gap * card / 6),
+            chance.about(untidy),
+        )
+        for row in range(rows)
+        for column in range(columns)
+        if chance.happens(0.87)
+    ]
+    if chance.happens(0.3):
+        side = columns * across / 2 + card * 0.6
+        places += [(x, (row - (rows - 1) / 2) * down, math.pi / 2) for row in range(rows) for x in (-side, side)][::3]
+    return places
+
+
 def _rows(count: int, view: float, card: float, chance: Chance) -> list[Place]:
     columns = math.ceil(math.sqrt(count * 1.4))
     rows = math.ceil(count / columns)

@@ -1,4 +1,4 @@
-"""The two networks. Each takes a batch of BGR bytes: the finder a whitened picture, and the reader upright crops."""
+"""The networks. Each takes a batch of BGR bytes: a whitened picture to search, or upright crops to read."""
 
 import torch
 from torch import Tensor, nn
@@ -6,9 +6,13 @@ from torch.nn import functional
 
 from threesomes.rules.cards import SUITS
 from threesomes.vision.crops import CROP_HEIGHT, CROP_WIDTH
+from threesomes.vision.faces import FACE_SIZE
+from threesomes.vision.outlines import DIRECTIONS, KINDS
 from threesomes.vision.symbols import SYMBOLS
 
 _ANSWERS = [len(SYMBOLS), len(SUITS), 2, 4, 1]
+_OUTLINE_MAPS = [2, len(KINDS), len(DIRECTIONS), 1, len(DIRECTIONS) * 8]
+_FACE_ANSWERS = [len(SYMBOLS), len(SUITS), len(KINDS) + 1, 1, 8]
 
 
 def _layer(before: int, after: int, stride: int = 1, dilation: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -77,10 +81,61 @@ class Reader(nn.Module):
         self.head = nn.Linear(192, sum(_ANSWERS))
 
     def forward(self, crops: Tensor) -> list[Tensor]:
-        pixels = crops.permute(0, 3, 1, 2).float()
-        # The middle of a crop is card, so its mean colour stands for the light and its spread for the contrast.
-        middle = pixels[:, :, 8:-8, 10:-10]
-        light = middle.mean(dim=(2, 3), keepdim=True)
-        contrast = ((middle - light) / (light + 8)).square().mean(dim=(1, 2, 3), keepdim=True).sqrt()
-        even = ((pixels - light) / ((light + 8) * (contrast + 0.03))).clamp(-4, 4)
-        return list(torch.split(self.head(self.features(even)), _ANSWERS, dim=1))
+        return list(torch.split(self.head(self.features(_evenly_lit(crops))), _ANSWERS, dim=1))
+
+
+class Outliner(nn.Module):
+    """The maps that `vision/outlines.py` describes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            _layer(3, 16, stride=2, kernel=4), _layer(16, 32, stride=2), _layer(32, 48, stride=2), _Residual(48)
+        )
+        self.middle = nn.Sequential(_layer(48, 80, stride=2), _Residual(80))
+        self.coarse = nn.Sequential(_layer(80, 96, stride=2), _Residual(96), _Residual(96), _layer(96, 80, kernel=1))
+        self.merged = nn.Sequential(_Residual(80), _layer(80, 48, kernel=1))
+        maps = nn.Conv2d(64, sum(_OUTLINE_MAPS), 1)
+        self.head = nn.Sequential(_layer(48, 64), maps)
+        assert maps.bias is not None
+        nn.init.constant_(maps.bias[:1], -4)
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        fine = self.fine(pictures.permute(0, 3, 1, 2).float() / 64 - 2)
+        middle = self.middle(fine)
+        merged = self.merged(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
+        maps = self.head(fine + functional.interpolate(merged, scale_factor=2.0))
+        return list(torch.split(maps, _OUTLINE_MAPS, dim=1))
+
+
+class FaceReader(nn.Module):
+    """Logits of the symbol, the suit, the kind or no card, and of lying sideways; shifts to better corners."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.features = nn.Sequential(
+            _layer(3, 32, stride=2, kernel=4),
+            _layer(32, 32),
+            _layer(32, 64, stride=2),
+            _Residual(64),
+            _layer(64, 96, stride=2),
+            _Residual(96),
+            _layer(96, 128, stride=2),
+            nn.Flatten(),
+            nn.Linear(128 * (FACE_SIZE[0] // 16) * (FACE_SIZE[1] // 16), 192, bias=False),
+            nn.BatchNorm1d(192),
+            nn.ReLU(inplace=True),
+        )
+        self.head = nn.Linear(192, sum(_FACE_ANSWERS))
+
+    def forward(self, crops: Tensor) -> list[Tensor]:
+        return list(torch.split(self.head(self.features(_evenly_lit(crops))), _FACE_ANSWERS, dim=1))
+
+
+def _evenly_lit(crops: Tensor) -> Tensor:
+    pixels = crops.permute(0, 3, 1, 2).float()
+    # The middle of a crop is card, so its mean colour stands for the light and its spread for the contrast.
+    middle = pixels[:, :, 8:-8, 10:-10]
+    light = middle.mean(dim=(2, 3), keepdim=True)
+    contrast = ((middle - light) / (light + 8)).square().mean(dim=(1, 2, 3), keepdim=True).sqrt()
+    return ((pixels - light) / ((light + 8) * (contrast + 0.03))).clamp(-4, 4)

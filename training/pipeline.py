@@ -13,8 +13,9 @@ import cv2
 import torch
 from tqdm import tqdm
 
+from threesomes.training import card_scenes, scenes
 from threesomes.training.export import export
-from threesomes.training.fitting import COURSES, examples, fit
+from threesomes.training.fitting import examples, fit
 from threesomes.training.quantising import quantise
 from threesomes.training.workspace import Workspace, kept
 from threesomes.vision.crops import Pyramid
@@ -28,12 +29,17 @@ _MISTAKES_A_SCENE = 5
 _WORKER_SETTINGS = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOLD_": str(2**30), "OMP_NUM_THREADS": "1"}
 
 
+PAIRS = {"corners": ("finder", "reader"), "cards": ("outliner", "faces")}
+"""In each pair one network searches a picture and the other reads what it finds. The two train on the same scenes."""
+
+
 class PlanError(ValueError):
     """The settings do not suit the folders that they name."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    pair: str
     seed: int
     scenes: int
     finder_steps: int
@@ -44,23 +50,27 @@ class Plan:
 
 def train(plan: Plan, folder: Path, out: Path, cores: int = 2) -> None:
     """Run every stage that `folder` does not already hold."""
-    if plan.start_from and not all(_holds(plan.start_from, name) for name in COURSES):
+    if plan.start_from and not all(_holds(plan.start_from, name) for name in PAIRS[plan.pair]):
         raise PlanError(f"{plan.start_from} holds no trained networks. Give models, or a finished run's --work folder.")
     started_as = kept(folder / "plan.pickle", lambda: plan)
     if started_as != plan:
         settings = json.dumps(asdict(started_as), default=str)
         raise PlanError(f"{folder} holds a run of {settings}. Use those or another folder.")
-    space = Workspace(folder, plan.seed, plan.scenes, plan.art_limit)
+    of_corners = plan.pair == "corners"
+    space = Workspace(
+        folder, scenes.render if of_corners else card_scenes.render, plan.seed, plan.scenes, plan.art_limit
+    )
     print("gathering art and fonts", flush=True)
     space.art()
-    steps = {"finder": plan.finder_steps, "reader": plan.reader_steps}
+    steps = dict(zip(PAIRS[plan.pair], (plan.finder_steps, plan.reader_steps), strict=True))
     os.environ.update(_WORKER_SETTINGS)
     with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
         list(tqdm(pool.map(partial(_render, space), space.shards), "scenes", len(space.shards), mininterval=5))
-        list(pool.map(partial(_fit, space, plan.start_from, _SCOUTING), steps, steps.values()))
-        if not (folder / "scout" / "finder.onnx").exists():
-            export("finder", folder, folder / "scout")
-        list(tqdm(pool.map(partial(_mistakes, space), space.shards), "mistakes", len(space.shards), mininterval=5))
+        if of_corners:
+            list(pool.map(partial(_fit, space, plan.start_from, _SCOUTING), steps, steps.values()))
+            if not (folder / "scout" / "finder.onnx").exists():
+                export("finder", folder, folder / "scout")
+            list(tqdm(pool.map(partial(_mistakes, space), space.shards), "mistakes", len(space.shards), mininterval=5))
         list(pool.map(partial(_fit, space, plan.start_from, 1), steps, steps.values()))
     for name in steps:
         batches = [batch.numpy() for batch in examples(name, space.shard(0), plan.seed)]
@@ -78,11 +88,11 @@ def _render(space: Workspace, shard: int) -> None:
 def _fit(space: Workspace, start_from: Path | None, share: float, name: str, steps: int) -> None:
     # Tiny weights would otherwise slow the arithmetic. This holds for the whole process, so only a worker sets it.
     torch.set_flush_denormal(True)
-    scenes = space.scenes()
+    shown = space.scenes()
     if name == "reader" and share > _SCOUTING:
         mistakes = [found for shard in space.shards for found in _mistakes(space, shard)]
-        scenes = [replace(scene, mistakes=found) for scene, found in zip(scenes, mistakes, strict=True)]
-    fit(name, scenes, space.folder, space.seed, steps, round(steps * share), start_from)
+        shown = [replace(scene, mistakes=found) for scene, found in zip(shown, mistakes, strict=True)]
+    fit(name, shown, space.folder, space.seed, steps, round(steps * share), start_from)
 
 
 def _mistakes(space: Workspace, shard: int) -> list[tuple[Floats, ...]]:

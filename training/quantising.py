@@ -43,6 +43,6 @@ def quantise(source: Path, examples: Iterable[Pixels], out: Path) -> Path:
         reduce_range=True,
         nodes_to_quantize=[node.name for node in nodes[start:end] if node.op_type != "BatchNormalization"],
     )
-    if source.stem == "finder":
+    if source.stem in ("finder", "outliner"):
         onnx.save(fold_first_layer(onnx.load(partial)), partial)
     return partial.replace(out / source.name)

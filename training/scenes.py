@@ -31,7 +31,7 @@ _LEGIBLE = 6.5
 """An index can be told from a smudge if its size is this many deviations of the blur."""
 _UNREADABLE = 0.1
 """A visible share at which an index is taught as none."""
-_SYMBOL_DRAWS = [*SYMBOLS[:13] * 5, "J", "Q", "K", "10", *SYMBOLS[13:19] * 2, *["JOKER"] * 13]
+SYMBOL_DRAWS = [*SYMBOLS[:13] * 5, "J", "Q", "K", "10", *SYMBOLS[13:19] * 2, *["JOKER"] * 13]
 _SAMPLES = np.array([(x, y) for x in np.linspace(-0.42, 0.42, 5) for y in np.linspace(-0.42, 0.42, 5)])
 
 
@@ -75,7 +75,7 @@ def render(art: Art, seed: int, number: int) -> Scene:
         # Printed larger than it will appear, so that its small print is smooth.
         height = round(card * (1.7 if card < 130 else 1.25 if card < 330 else 1))
         size = (round(height * shape), height)
-        symbol, suit = chance.pick(_SYMBOL_DRAWS), chance.pick(SUITS)
+        symbol, suit = chance.pick(SYMBOL_DRAWS), chance.pick(SUITS)
         if chance.happens(0.07):
             face = chance.pick([print_back, print_other])(size, art, chance)
         else:

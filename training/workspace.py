@@ -4,12 +4,11 @@ import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import cv2
 
 from threesomes.training.art import Art, gather
-from threesomes.training.scenes import Scene, render
 
 T = TypeVar("T")
 SHARD = 250
@@ -34,6 +33,8 @@ def kept(path: Path, make: Callable[[], T]) -> T:
 @dataclass(frozen=True)
 class Workspace:
     folder: Path
+    render: Callable[[Art, int, int], Any]
+    """Makes a scene from the art, the seed and its number."""
     seed: int
     scene_count: int
     art_limit: int | None = None
@@ -45,13 +46,13 @@ class Workspace:
     def art(self) -> Art:
         return kept(self.folder / "art.pickle", lambda: gather(self.art_limit))
 
-    def shard(self, number: int) -> list[Scene]:
-        def render_shard() -> list[Scene]:
+    def shard(self, number: int) -> list[Any]:
+        def render_shard() -> list[Any]:
             cv2.setNumThreads(1)
             art, first = self.art(), number * SHARD
-            return [render(art, self.seed, scene) for scene in range(first, min(first + SHARD, self.scene_count))]
+            return [self.render(art, self.seed, scene) for scene in range(first, min(first + SHARD, self.scene_count))]
 
         return kept(self.folder / "scenes" / f"{number:04}.pickle", render_shard)
 
-    def scenes(self) -> list[Scene]:
+    def scenes(self) -> list[Any]:
         return [scene for number in self.shards for scene in self.shard(number)]

@@ -1,7 +1,7 @@
 """Find whole cards by their outlines, whatever their faces, and cut them out upright.
 
 The outliner network gives five sets of maps at stride 8: the logits of a card's middle and of its visible share; of
-each of KINDS and of the bare table; of the DIRECTIONS in which its long sides may run; its log size; and for each
+each of KINDS; of the DIRECTIONS in which its long sides may run; its log size; and for each
 direction its four corners, from the cell's centre and in units of that size.
 """
 
@@ -84,7 +84,7 @@ def find_outlines(pyramid: Pyramid, ratio: float, least_score: float = _CANDIDAT
             free &= ~same
             weights = scores[same] ** 2 / (scores[same] ** 2).sum()
             mean = np.tensordot(weights, _in_order_of(corners[best], corners[same]), axes=1).astype(np.float32)
-            kind = softmax(weights @ kinds[cells][same, : len(KINDS)])
+            kind = softmax(weights @ kinds[cells][same])
             if is_convex(mean):
                 outlines.append(Outline(mean, float(scores[best]), kind, float(sigmoid(flags[cells][best, 1]))))
     return outlines

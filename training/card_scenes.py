@@ -1,0 +1,109 @@
+"""Render a photo of whole cards, near and far, with any faces, and label each by its outline."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threesomes.rules.cards import SUITS
+from threesomes.training import camera, surfaces
+from threesomes.training.art import Art
+from threesomes.training.chance import Chance
+from threesomes.training.faces import Face, print_back, print_face, print_other
+from threesomes.training.layouts import Matrix, Place, grid, lay_out, seen_from, turned
+from threesomes.training.masks import resize
+from threesomes.training.picture_cards import print_picture
+from threesomes.training.scenes import SYMBOL_DRAWS, lay_card
+from threesomes.vision.outlines import KINDS, Kind, projected
+from threesomes.vision.photo import Pixels, decode_own
+from threesomes.vision.symbols import SYMBOLS
+
+SIZE = 320
+CARD = np.dtype(
+    [
+        ("corners", np.float32, (4, 2)),
+        ("kind", np.int8),
+        ("symbol", np.int8),
+        ("suit", np.int8),
+        ("visible", np.float32),
+    ]
+)
+"""Corners run clockwise from the top left. A symbol or a suit that the card does not show is UNMARKED."""
+UNMARKED = -1
+
+_LEAST_PRINT = 120
+"""No face is printed less tall than this, in pixels. It is shrunk afterwards."""
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
+_SAMPLES = np.array([(x, y) for x in np.linspace(0.06, 0.94, 7) for y in np.linspace(0.06, 0.94, 7)])
+
+
+@dataclass
+class CardScene:
+    jpeg: bytes
+    cards: NDArray[np.void]
+
+    def pixels(self) -> Pixels:
+        return decode_own(self.jpeg)
+
+
+def render(art: Art, seed: int, number: int) -> CardScene:
+    chance = Chance(seed, 4, number)
+    card = chance.scale(*chance.pick([(34, 70)] * 5 + [(70, 110)] * 2 + [(110, 190)]))
+    of_pictures = chance.happens(0.25)
+    shape = 1 if of_pictures and chance.happens(0.15) else chance.between(0.62, 0.74)
+    tilt = math.radians(chance.between(25, 60) if chance.happens(0.3) else chance.between(0, 25))
+    view = seen_from(SIZE, tilt, chance.between(0, 6.3), chance.between(0, 6.3))
+    picture, topmost = surfaces.surface(SIZE, art, chance), np.zeros((SIZE, SIZE), np.uint8)
+    border = chance.pick([0, 0, 0.03, 0.05])
+    laid = []
+    for layer, (x, y, turn) in enumerate(_places(card, shape, of_pictures, chance), start=1):
+        kind: Kind = chance.pick(
+            ["picture"] * 12 + ["back"] if of_pictures else ["face"] * 20 + ["back", "back", "picture"]
+        )
+        height = max(_LEAST_PRINT, round(card * 1.3))
+        face, symbol, suit = _printed(kind, (round(height * shape), height), border, art, chance)
+        size = np.round(np.array([shape, 1]) * card * 1.3).astype(int)
+        place = view @ turned(turn, x, y) @ np.diag([1 / 1.3, 1 / 1.3, 1]) @ turned(0, *(-size / 2))
+        lay_card(picture, topmost, layer, Face(resize(face.pixels, *size)), place, None, chance)
+        laid.append((place @ np.diag([*size, 1]), KINDS.index(kind), symbol, suit))
+    for _ in range(chance.pick([0] * 8 + [1, 4])):
+        surfaces.lay_chip(picture, topmost, round(card * 0.22), art, chance)
+    if chance.happens(0.2):
+        surfaces.lay_fingers(picture, topmost, round(card * chance.pick([0.2, 0.2, 0.7])), chance)
+    picture, glare = camera.light(picture, chance)
+    topmost[glare > 0.85] = 0
+    if chance.happens(0.4):
+        picture, _ = camera.film(picture, chance)
+    picture, _ = camera.blur(picture, card * chance.pick([0.06, 0.12, 0.3]), chance)
+    cards = [
+        (projected(_SQUARE, to_photo), *names, _visible(to_photo, topmost, layer))
+        for layer, (to_photo, *names) in enumerate(laid, start=1)
+    ]
+    return CardScene(camera.photograph(picture, chance), np.array(cards, CARD))
+
+
+def _places(card: float, shape: float, of_pictures: bool, chance: Chance) -> list[Place]:
+    if chance.happens(0.04):
+        return []
+    if chance.happens(0.85 if of_pictures else 0.6):
+        return grid(SIZE, card, shape, chance)
+    return lay_out(SIZE, card, chance)
+
+
+def _printed(kind: Kind, size: tuple[int, int], border: float, art: Art, chance: Chance) -> tuple[Face, int, int]:
+    """A card of that kind, and the numbers of its symbol and its suit."""
+    if kind == "back":
+        return print_back(size, art, chance), UNMARKED, UNMARKED
+    if kind == "picture":
+        face = print_other(size, art, chance) if chance.happens(0.1) else print_picture(size, border, art, chance)
+        return face, UNMARKED, UNMARKED
+    symbol, suit = chance.pick(SYMBOL_DRAWS), chance.pick(SUITS)
+    face = print_face(symbol, suit, size, art, chance)
+    return face, SYMBOLS.index(symbol), UNMARKED if symbol == "JOKER" else SUITS.index(suit)
+
+
+def _visible(to_photo: Matrix, topmost: Pixels, layer: int) -> float:
+    points = projected(_SAMPLES, to_photo).round().astype(int)
+    inside = points[((points >= 0) & (points < SIZE)).all(axis=1)]
+    return float((topmost[inside[:, 1], inside[:, 0]] == layer).sum() / len(points))
