@@ -81,7 +81,14 @@ class Table(Camera):
     """
 
     def __init__(
-        self, pictures: Sequence[Image], *, seed: int = 0, side: int = 0, long_side: int = 2000, room: float = 1.3, ink: float = 1
+        self,
+        pictures: Sequence[Image],
+        *,
+        seed: int = 0,
+        side: int = 0,
+        long_side: int = 2000,
+        room: float = 1.3,
+        ink: float = 1,
     ) -> None:
         rng = np.random.default_rng(seed)
         self._seed, self._ink = seed, ink

@@ -9,10 +9,9 @@ from numpy.random import Generator
 
 from benchmarks import artphotos
 from threesomes.rules.threed.art import ART_CARDS, SIZE, ArtCard, Grid
-from threesomes.rules.threed.tricks import SIDES, Laid, Side
+from threesomes.rules.threed.tricks import SIDES, TRICK_CARDS, Laid, Side
 from threesomes.vision.threed.images import Array, Image
 from threesomes.vision.threed.table import TableReading
-from threesomes.vision.threed.trick_cards import TRICK_CARDS
 
 _MOST_LAID = 10
 _MOST_WON = 6
@@ -29,7 +28,9 @@ class Scene:
     def marks(self, reading: TableReading) -> Counter[str]:
         """A table is *misleading* if any card is sure and wrong, or a trick card is missed without a word."""
         wrong = [seen.sure for seen, card in zip(reading.places, self.grid.cards, strict=True) if seen.card != card]
-        wrong += [seen.sure for seen, one in zip(reading.trick_cards, reading.laid, strict=True) if one not in self.laid]
+        wrong += [
+            seen.sure for seen, one in zip(reading.trick_cards, reading.laid, strict=True) if one not in self.laid
+        ]
         wrong += [seen.sure for seen in reading.beside if seen.card not in self.beside]
         noticed = {(seen.side, seen.lane) for seen in reading.trick_cards}
         noticed |= {(seen.side, seen.lane) for seen in reading.unread}

@@ -1,6 +1,7 @@
 """Render a photo of whole cards, near and far, with any faces, and label each by its outline."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from threesomes.training.chance import Chance
 from threesomes.training.faces import Face, print_back, print_face, print_other
 from threesomes.training.layouts import Matrix, Place, grid, lay_out, seen_from, turned
 from threesomes.training.masks import resize
-from threesomes.training.picture_cards import print_picture
+from threesomes.training.picture_cards import print_across_three, print_picture
 from threesomes.training.scenes import SYMBOL_DRAWS, lay_card
 from threesomes.vision.outlines import KINDS, Kind, projected
 from threesomes.vision.photo import Pixels, decode_own
@@ -38,6 +39,10 @@ _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
 _SAMPLES = np.array([(x, y) for x in np.linspace(0.06, 0.94, 7) for y in np.linspace(0.06, 0.94, 7)])
 
 
+_Printed = tuple[Place, Kind, Face, int, int]
+"""A card, with the numbers of its symbol and its suit."""
+
+
 @dataclass
 class CardScene:
     jpeg: bytes
@@ -56,13 +61,10 @@ def render(art: Art, seed: int, number: int) -> CardScene:
     view = seen_from(SIZE, tilt, chance.between(0, 6.3), chance.between(0, 6.3))
     picture, topmost = surfaces.surface(SIZE, art, chance), np.zeros((SIZE, SIZE), np.uint8)
     border = chance.pick([0, 0, 0.03, 0.05])
-    laid = []
-    for layer, (x, y, turn) in enumerate(_places(card, shape, of_pictures, chance), start=1):
-        kind: Kind = chance.pick(
-            ["picture"] * 12 + ["back"] if of_pictures else ["face"] * 20 + ["back", "back", "picture"]
-        )
-        height = max(_LEAST_PRINT, round(card * 1.3))
-        face, symbol, suit = _printed(kind, (round(height * shape), height), border, art, chance)
+    laid, height = [], max(_LEAST_PRINT, round(card * 1.3))
+    lay = _in_threes if of_pictures and chance.happens(0.3) else _one_by_one
+    printed = lay(card, (round(height * shape), height), of_pictures, border, art, chance)
+    for layer, ((x, y, turn), kind, face, symbol, suit) in enumerate(printed, start=1):
         size = np.round(np.array([shape, 1]) * card * 1.3).astype(int)
         place = view @ turned(turn, x, y) @ np.diag([1 / 1.3, 1 / 1.3, 1]) @ turned(0, *(-size / 2))
         lay_card(picture, topmost, layer, Face(resize(face.pixels, *size)), place, None, chance)
@@ -83,12 +85,29 @@ def render(art: Art, seed: int, number: int) -> CardScene:
     return CardScene(camera.photograph(picture, chance), np.array(cards, CARD))
 
 
-def _places(card: float, shape: float, of_pictures: bool, chance: Chance) -> list[Place]:
-    if chance.happens(0.04):
-        return []
-    if chance.happens(0.85 if of_pictures else 0.6):
-        return grid(SIZE, card, shape, chance)
-    return lay_out(SIZE, card, chance)
+def _one_by_one(
+    card: float, size: tuple[int, int], of_pictures: bool, border: float, art: Art, chance: Chance
+) -> Iterator[_Printed]:
+    in_rows = chance.happens(0.85 if of_pictures else 0.6)
+    places = grid(SIZE, card, size[0] / size[1], chance) if in_rows else lay_out(SIZE, card, chance)
+    kinds: list[Kind] = ["picture"] * 22 if of_pictures else ["face"] * 20 + ["back", "picture"]
+    for place in [] if chance.happens(0.04) else places:
+        kind = chance.pick([*kinds, "back"])
+        yield place, kind, *_printed(kind, size, border, art, chance)
+
+
+def _in_threes(
+    card: float, size: tuple[int, int], _of_pictures: bool, border: float, art: Art, chance: Chance
+) -> Iterator[_Printed]:
+    """Pictures that each run across three cards, which touch."""
+    width = card * size[0] / size[1]
+    for x, y, turn in grid(SIZE, card * 1.2, 2.75 * size[0] / size[1], chance):
+        if abs(turn) > 1:
+            continue
+        step = width + card * chance.between(0, 0.025)
+        for offset, face in zip((-step, 0, step), print_across_three(size, border, art, chance), strict=True):
+            drop = offset * math.sin(turn) + chance.about(card / 120)
+            yield (x + offset, y + drop, turn + chance.about(0.008)), "picture", face, UNMARKED, UNMARKED
 
 
 def _printed(kind: Kind, size: tuple[int, int], border: float, art: Art, chance: Chance) -> tuple[Face, int, int]:

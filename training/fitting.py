@@ -39,7 +39,7 @@ COURSES = {
     "finder": Course(Finder, finder_lessons.batches, finder_lessons.loss, 3e-3),
     "reader": Course(Reader, reader_lessons.batches, reader_lessons.loss, 2.5e-3),
     "outliner": Course(Outliner, outliner_lessons.batches, outliner_lessons.loss, 5e-3),
-    "faces": Course(FaceReader, face_lessons.batches, face_lessons.loss, 3e-3),
+    "faces": Course(FaceReader, face_lessons.batches, face_lessons.loss, 5e-3),
 }
 
 

@@ -23,9 +23,8 @@ def grid(view: float, card: float, shape: float, chance: Chance) -> list[Place]:
     """Rows and columns of cards that do not overlap, with a few missing, and those at the sides perhaps turned."""
     gap, untidy = chance.pick([chance.between(0.01, 0.12), chance.between(0.05, 0.5)]), chance.scale(0.01, 0.08)
     across, down = card * (shape + gap), card * (1 + gap * chance.between(0.7, 1.3))
-    columns, rows = (
-        chance.whole(max(1, most - 2), most) for most in (min(6, round(view / step)) for step in (across, down))
-    )
+    fitting = (min(6, max(1, round(view / step))) for step in (across, down))
+    columns, rows = (chance.whole(max(1, most - 2), most) for most in fitting)
     places = [
         (
             (column - (columns - 1) / 2) * across + chance.about(gap * card / 6),

@@ -114,15 +114,14 @@ class FaceReader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.features = nn.Sequential(
-            _layer(3, 32, stride=2, kernel=4),
-            _layer(32, 32),
+            _layer(3, 24, stride=2, kernel=4),
+            _layer(24, 32, stride=2),
+            _Residual(32),
             _layer(32, 64, stride=2),
             _Residual(64),
             _layer(64, 96, stride=2),
-            _Residual(96),
-            _layer(96, 128, stride=2),
             nn.Flatten(),
-            nn.Linear(128 * (FACE_SIZE[0] // 16) * (FACE_SIZE[1] // 16), 192, bias=False),
+            nn.Linear(96 * (FACE_SIZE[0] // 16) * (FACE_SIZE[1] // 16), 192, bias=False),
             nn.BatchNorm1d(192),
             nn.ReLU(inplace=True),
         )

@@ -21,7 +21,7 @@ _CELLS = (np.arange(PATCH // STRIDE, dtype=np.float32) + 0.5) * STRIDE
 _CENTRES = np.stack(np.meshgrid(_CELLS, _CELLS), axis=-1)
 _WAYS = len(DIRECTIONS)
 _TARGETS = [1, 1, 1, 1, 1, 1, _WAYS, _WAYS * 8]
-"""The heat and its weight; the weight of all that follows; the visible share, kind, log size, directions and corners."""
+"""The heat and its weight; the weight of the rest; the visible share, kind, log size, directions and corners."""
 _SMALLEST, _LARGEST = 17, 135
 _HIDDEN, _MOSTLY_SEEN = 0.3, 0.62
 _DIRECTION_SPREAD = np.radians(22)

@@ -23,6 +23,17 @@ def print_picture(size: tuple[int, int], border: float, art: Art, chance: Chance
     return face
 
 
+def print_across_three(size: tuple[int, int], border: float, art: Art, chance: Chance) -> list[Face]:
+    """One picture, cut into three cards."""
+    whole = chance.pick([_piece, _piece, _piece, _drawing, _drawing, _sky])((3 * size[0], size[1]), art, chance)
+    faces, edge = [], round(size[1] * border)
+    for panel in np.hsplit(whole, 3):
+        inner = np.s_[edge : size[1] - edge, edge : size[0] - edge]
+        faces.append(Face(filled(*size, chance.near(_PAPER, 6))))
+        faces[-1].pixels[inner] = panel[inner]
+    return faces
+
+
 def _piece(size: tuple[int, int], art: Art, chance: Chance) -> Pixels:
     courts = chance.pick(list(chance.pick(art.decks).courts.values()))
     whole = chance.pick(chance.pick([art.pictures, art.clutter, art.clutter, courts]))

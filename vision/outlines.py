@@ -25,9 +25,12 @@ DIRECTIONS = np.array([(math.sin(turn), -math.cos(turn)) for turn in np.radians(
 USUAL_CARD = 48.0
 """The size at which cards are found best, in the pixels that the outliner sees. From 18 to 130 will do."""
 MOST_OUTLINES = 120
+PLAIN_SCORE = 0.5
 
 _MULTIPLE = 32
 _CANDIDATE = 0.25
+_GOOD_SIZES = (29, 85)
+_MOST_ZOOM = 2.5
 _SAME_CARD = 0.3
 """Cells whose cards' middles are closer than this, in card sizes, speak of one card."""
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
@@ -40,7 +43,7 @@ class Outline:
     corners: Floats
     """Four rows of x and y, clockwise from the top left. Which of the two short sides is the top is not known."""
     score: float
-    """From 0 to 1. Most cards score over 0.5."""
+    """From 0 to 1. Most cards score over PLAIN_SCORE."""
     kinds: Floats
     """The chance of each of KINDS."""
     visible: float
@@ -88,6 +91,17 @@ def find_outlines(pyramid: Pyramid, ratio: float, least_score: float = _CANDIDAT
             if is_convex(mean):
                 outlines.append(Outline(mean, float(scores[best]), kind, float(sigmoid(flags[cells][best, 1]))))
     return outlines
+
+
+def find_at_best_size(pyramid: Pyramid, first_side: int) -> Steps[list[Outline]]:
+    """Search with the picture's long side at `first_side`, and again if the cards were then too small or too large."""
+    ratio = first_side / max(pyramid.level(0).shape[:2])
+    outlines = yield from find_outlines(pyramid, ratio)
+    sizes = [outline.size * ratio for outline in outlines if outline.score > PLAIN_SCORE]
+    usual = float(np.median(sizes)) if sizes else USUAL_CARD / _MOST_ZOOM
+    if _GOOD_SIZES[0] < usual < _GOOD_SIZES[1]:
+        return outlines
+    return (yield from find_outlines(pyramid, ratio * min(USUAL_CARD / usual, _MOST_ZOOM)))
 
 
 def _in_order_of(model: Floats, cards: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Advice on a card, a crossing or a slide, best first. docs/threed-advice.md gives the method.
+"""Advice on a card, a crossing or a slide, best first. docs/threed-methods.md gives the method.
 
 It sees the table, the cards played and at most one hand: that of the player to play. The same position always gets
 the same advice.

@@ -20,7 +20,7 @@ OPTIONS: Final[tuple[Option, ...]] = (
     ),
     Switch(
         "advice",
-        True,
+        False,
         _("Show the best slide unasked"),
         _("Otherwise a trick's winner finds their own, and sees the advice only on asking."),
         changeable=True,

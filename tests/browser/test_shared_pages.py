@@ -25,7 +25,7 @@ def menu(phone, item):
 
 def type_points(phone, points):
     phone.get_by_text("Just the points").click()
-    with phone.expect_response(re.compile("/unsent")):
+    with phone.expect_response(re.compile("/drafts")):
         phone.locator("[name=points]").fill(str(points))
 
 
@@ -96,7 +96,7 @@ def test_correcting_the_score_and_taking_the_session_home(phone, new_phone):
 
     tap(phone, "History")
     phone.get_by_role("link", name="taken from Bo").click()
-    with phone.expect_response(lambda reply: "/unsent" in reply.url):
+    with phone.expect_response(lambda reply: "/drafts" in reply.url):
         phone.get_by_label("Points").fill("6")
     phone.reload()
     expect(phone.get_by_label("Points")).to_have_value("6")

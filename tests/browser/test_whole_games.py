@@ -58,7 +58,7 @@ class Thumb:
             route.fulfill(status=204)
         elif request.method == "POST" and self.loses == "saves":
             route.abort()
-        elif request.method == "POST" and self.loses and "/unsent" not in request.url:
+        elif request.method == "POST" and self.loses and "/drafts" not in request.url:
             if self.loses == "reply":
                 route.fetch()
             self.loses = None

@@ -18,7 +18,7 @@ from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
-from threesomes.webapp.games.threed.artsets import shelf
+from threesomes.webapp.games.threed.artsets import exports
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage.art_sets import store_set
@@ -32,7 +32,7 @@ def art_set():
     """Nine plain colours, which keep the files small."""
     pictures = [np.full((70, 150, 3), (28 * number, 200, 255 - 28 * number), np.uint8) for number in range(9)]
     encoded = [base64.b64encode(cv2.imencode(".jpg", picture)[1]).decode() for picture in pictures]
-    whole = shelf.checked({"id": new_id(), "name": "Nine colours", "kind": "printed", "pictures": encoded})
+    whole = exports.checked({"id": new_id(), "name": "Nine colours", "kind": "printed", "pictures": encoded})
     with storage.database().writing() as connection:
         store_set(connection, whole, browser_id())
     return whole.id

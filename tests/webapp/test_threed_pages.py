@@ -14,8 +14,8 @@ from threesomes.rules.threed.adviser import Plan
 from threesomes.rules.threed.art import ArtCard, Grid, Place
 from threesomes.rules.threed.game import THREED
 from threesomes.rules.threed.slides import Position
-from threesomes.webapp.games.threed.view import VIEW
 from threesomes.webapp.games.threed.arrows import walk
+from threesomes.webapp.games.threed.view import VIEW
 from threesomes.webapp.http.home import PHONE
 
 GRID = "A1A2I1A3-B1C1D1E1-F1G1H1I2-B3C3D3I3"

@@ -9,13 +9,12 @@ import numpy as np
 import pypdfium2
 
 from threesomes.rules.threed.art import PICTURES
-from threesomes.rules.threed.tricks import SUITS, TrickCard
+from threesomes.rules.threed.tricks import SUITS, TRICK_CARDS, TrickCard
 from threesomes.vision.threed.artset import CARD_MM, FACES_FILE, faces_of
 from threesomes.vision.threed.drawing import gallery
 from threesomes.vision.threed.drawing.faces import as_printed
 from threesomes.vision.threed.drawing.sheets import sheets
 from threesomes.vision.threed.images import Image, resized
-from threesomes.vision.threed.trick_cards import TRICK_CARDS
 
 _PIXELS_A_MM: Final = 3
 _POINTS_A_MM: Final = 72 / 25.4

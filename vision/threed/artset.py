@@ -13,6 +13,8 @@ from threesomes.vision.threed.matching import Templates
 
 CARD_MM: Final = (63, 88)
 PICTURE_ASPECT: Final = 3 * CARD_MM[0] / CARD_MM[1]
+PRINT_HEIGHT: Final = 880
+"""Of a picture that is to be printed, in pixels."""
 FACE_SIZE: Final = (50, 75)
 """Art cards are matched at this size whatever their shape. Its margins are whole pixels."""
 FACES_FILE: Final = "threed.npz"

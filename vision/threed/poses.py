@@ -4,12 +4,14 @@ A *pose* is an affine matrix of 3 by 3 that takes a card's own coordinates, from
 photo's. Over one card that is close enough to perspective.
 """
 
+from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
 
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.imaging import Size, imaging
+from threesomes.vision.outlines import Outline
 from threesomes.vision.threed.images import UNIT_SQUARE, Array, Image
 
 CARD_CORNERS: Final = UNIT_SQUARE - 0.5
@@ -23,6 +25,10 @@ def poses_of(corners: Array) -> Array:
     poses[..., :2, :2] = corners.swapaxes(-1, -2) @ CARD_CORNERS
     poses[..., :2, 2], poses[..., 2, 2] = corners.mean(axis=-2), 1
     return poses
+
+
+def poses_of_outlines(outlines: Sequence[Outline]) -> Array:
+    return poses_of(np.reshape([outline.corners + 0.5 for outline in outlines], (-1, 4, 2)))
 
 
 def corners_of(poses: Array) -> Array:

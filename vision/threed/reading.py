@@ -1,4 +1,4 @@
-"""One photo of a Threed table to all that lies on it. docs/threed-reading.md has the method."""
+"""One photo of a Threed table to all that lies on it. docs/threed-methods.md has the method."""
 
 from dataclasses import replace
 from typing import Final
@@ -7,7 +7,10 @@ import numpy as np
 
 from threesomes.rules.messages import _
 from threesomes.rules.threed.art import ART_CARDS, PLACES
+from threesomes.rules.threed.tricks import TrickCard
 from threesomes.vision.crops import Pyramid
+from threesomes.vision.networks import Steps
+from threesomes.vision.outlines import find_at_best_size
 from threesomes.vision.photo import PhotoError
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.assignment import HOLE, assigned, beyond_doubt
@@ -16,12 +19,30 @@ from threesomes.vision.threed.grid import Position, positions
 from threesomes.vision.threed.images import Array, Image, too_dark
 from threesomes.vision.threed.lanes import read_lanes
 from threesomes.vision.threed.lattice import LEAST_CARDS
+from threesomes.vision.threed.poses import QUARTER_TURNS, poses_of_outlines
 from threesomes.vision.threed.survey import Survey
 from threesomes.vision.threed.table import SeenArtCard, SeenPlace, TableReading
+from threesomes.vision.threed.trick_cards import find_trick_cards
 
+_FIRST_LOOK: Final = 640
+"""The long side at which the outliner first sees a photo."""
 _LEAST_KNOWN: Final = 10
 _CHOICES: Final = (*ART_CARDS, None)
 _IMPOSSIBLE: Final = -1000.0
+
+
+def read_table(pixels: Image, art: ArtSet) -> Steps[TableReading]:
+    """The table in a photo. Raises `PhotoError`, with what to do, unless it shows a whole grid."""
+    pyramid = Pyramid(pixels)
+    return read_outlined(pyramid, art, poses_of_outlines((yield from find_at_best_size(pyramid, _FIRST_LOOK))))
+
+
+def read_hand(pixels: Image) -> Steps[list[TrickCard]]:
+    """Those of our trick cards that lie clear in a photo, and are sure."""
+    pyramid = Pyramid(pixels)
+    poses = poses_of_outlines((yield from find_at_best_size(pyramid, _FIRST_LOOK // 2)))
+    matches = find_trick_cards(pyramid, poses[:, None] @ QUARTER_TURNS, (2, 2))
+    return list(dict.fromkeys(match.ranking[0] for match in matches if match.sure))
 
 
 def read_outlined(pyramid: Pyramid, art: ArtSet, outlines: Array) -> TableReading:

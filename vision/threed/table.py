@@ -72,12 +72,6 @@ class SeenArtCard(Seen):
 
 
 @dataclass(frozen=True)
-class SeenHandCard(Seen):
-    card: TrickCard
-    sure: bool
-
-
-@dataclass(frozen=True)
 class TableReading:
     """No card is in it twice, and the grid has at most one hole."""
 

@@ -7,15 +7,13 @@ from typing import Final
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from threesomes.rules.threed.tricks import RANKS, SUITS, TrickCard
+from threesomes.rules.threed.tricks import RANKS, TRICK_CARDS, TrickCard
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.imaging import Size
 from threesomes.vision.threed.artset import CARD_MM, printed_faces
 from threesomes.vision.threed.images import Array, Image, blurred, unit_rows
 from threesomes.vision.threed.matching import Templates, search
 from threesomes.vision.threed.poses import middles_of, patches, sizes_of
-
-TRICK_CARDS: Final = tuple(TrickCard(suit, rank) for suit in SUITS for rank in RANKS)
 
 # Parts of a card, as rows and columns of millimetres.
 _FIGURE: Final = np.s_[..., 16:47, 19:44]

@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from threesomes.webapp.api import cards, document, games, groups, health, sessions, transfers
+from threesomes.webapp.api import advice, bin, cards, document, games, groups, health, sessions, spellings, transfers
 
 
 def install(app: Flask) -> None:
-    for area in (cards, games, sessions, groups, transfers, document, health):
+    for area in (cards, games, advice, sessions, groups, spellings, bin, transfers, document, health):
         app.register_blueprint(area.blueprint)

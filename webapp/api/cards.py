@@ -1,19 +1,17 @@
-"""Reading the cards in a photo, and analysing seven cards."""
+"""Reading the cards in a photo."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import Field, WithJsonSchema
 
 from threesomes.rules.cards import PACK
 from threesomes.rules.errors import UnreadableError
-from threesomes.rules.games import GAMES
 from threesomes.rules.parsing import parse_cards
-from threesomes.rules.threesomes.analysis import analyse
 from threesomes.rules.values import whole_number
 from threesomes.rules.words import listed, quoted
 from threesomes.vision.reading import Letters
 from threesomes.webapp.http.api import Api
-from threesomes.webapp.http.models import Body, Card, Cards, Fields, File, Points, Reply, Share, house_rules, whole
+from threesomes.webapp.http.models import Card, Fields, File, Reply, Share
 from threesomes.webapp.photos import jobs
 
 MOST_PACKS = 2
@@ -68,37 +66,6 @@ class Reading(Reply):
     letters: str | None = Field(description="The pack's index letters, if the cards showed them.")
 
 
-class Hand(Body):
-    cards: Cards = Field(description="The seven on the table.")
-    scrapped: Cards | None = Field(default=None, description="Cards known to be out of the pack.")
-    options: Annotated[Any, house_rules(GAMES["threesomes"].options)] = None
-    pack_left: Annotated[Any, whole(0, 45)] | None = Field(
-        default=None, description="Cards left to draw, where some scraps are unknown."
-    )
-    needs: Points | None = Field(default=None, description="Points that the next player lacks. Adds `chance`.")
-
-
-class Threesome(Reply):
-    cards: list[Card]
-    kind: Literal["suit", "rank", "run"]
-
-
-class Scrap(Reply):
-    cards: list[Card]
-    expected: float
-    chance: Share | None = None
-
-
-class Analysis(Reply):
-    """A threesome for each point, and all 35 scraps."""
-
-    cards: list[Card]
-    points: int
-    threesomes: list[Threesome]
-    scraps: list[Scrap] = Field(description="Best first.")
-    reason: str
-
-
 @blueprint.operation("POST /recognise", "recognise", "Read the cards in a photo", replies={200: Reading})
 def recognise(form: Photo) -> dict[str, Any]:
     hints: dict[str, Any] = {
@@ -109,17 +76,6 @@ def recognise(form: Photo) -> dict[str, Any]:
     }
     _, reading = jobs.read(jobs.uploaded(), **hints)
     return reading.to_json()
-
-
-@blueprint.operation(
-    "POST /threesomes/analyse",
-    "analyse",
-    "Score seven cards and rank the scraps",
-    replies={200: Analysis},
-    example={"cards": ["3H", "4D", "5C", "5S", "6H", "8H", "9H"], "needs": 6},
-)
-def analyse_hand(body: Hand) -> dict[str, Any]:
-    return analyse(**body.model_dump()).to_json()
 
 
 def _letters(given: str) -> str | None:

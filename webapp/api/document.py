@@ -11,7 +11,6 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic.json_schema import JsonSchemaValue as Schema
 from werkzeug.routing import Rule
 
-from threesomes.webapp.api import openapi
 from threesomes.webapp.http.api import PREFIX, Api, Operation
 from threesomes.webapp.http.models import Id, Reply
 
@@ -45,7 +44,7 @@ class _Generator(GenerateJsonSchema):
 @blueprint.operation("GET /openapi.json", "openapi", "This document")
 def document() -> dict[str, Any]:
     if "openapi" not in current_app.extensions:
-        current_app.extensions["openapi"] = openapi.with_older(_paths_and_components())
+        current_app.extensions["openapi"] = _paths_and_components()
     return {
         "openapi": "3.1.0",
         "info": {

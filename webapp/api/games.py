@@ -15,7 +15,6 @@ from threesomes.rules import engine
 from threesomes.rules.games import GAMES, rules_of
 from threesomes.webapp.api.entries import NewEntry
 from threesomes.webapp.api.game_replies import Game, game_reply
-from threesomes.webapp.api.game_replies import summary_json as summary_json
 from threesomes.webapp.http.api import Api
 from threesomes.webapp.http.identity import known_browser_id
 from threesomes.webapp.http.models import Fields, Id, Name, Write, house_rules
@@ -65,11 +64,6 @@ class Seen(Fields):
 
 class Onward(Fields):
     onward: str = Field(default="", description="`true` deletes every later entry too.")
-
-
-class Rename(Write):
-    player: Name = Field(description="Their name now.")
-    name: Name
 
 
 @blueprint.operation(
@@ -155,22 +149,6 @@ def undo(game_id: str, body: Write | None) -> Response:
 @blueprint.operation("POST /games/<game_id>/redo", "redo", "Put back the change last undone", replies=THE_GAME)
 def redo(game_id: str, body: Write | None) -> Response:
     return change(game_id, body, lambda game: game.redo())
-
-
-@blueprint.operation(
-    "POST /games/<game_id>/rename",
-    "renamePlayer",
-    "Rename a player",
-    replies=THE_GAME,
-    example={"player": "Bo", "name": "Bob"},
-)
-def rename(game_id: str, body: Rename) -> Response:
-    return change(game_id, body, lambda game: game.rename(body.player, body.name))
-
-
-@blueprint.operation("DELETE /games/<game_id>", "deleteGame", "Delete a game for good")
-def delete(game_id: str) -> None:
-    game_store().delete(game_id)
 
 
 def change(game_id: str, write: Write | None, make: Callable[[AnyGame], AnyGame]) -> Response:

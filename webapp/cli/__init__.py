@@ -7,8 +7,9 @@ from typing import NoReturn
 
 import click
 
+from threesomes.webapp.cli.backup import backup
 from threesomes.webapp.cli.cards import evaluate, read, score
-from threesomes.webapp.cli.hosting import backup, serve
+from threesomes.webapp.cli.hosting import serve
 from threesomes.webapp.cli.sessions import sessions
 from threesomes.webapp.cli.site import site
 from threesomes.webapp.cli.watch import watch

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import click
 
-from threesomes.webapp.serve.output import one_line
-
 data_dir_option = click.option(
     "--data-dir", metavar="D", type=Path, help="Where games are kept.  [default: your data folder]"
 )
@@ -34,18 +32,3 @@ def serve(host: str | None, port: int | None, https_port: int | None, no_https: 
         )
     except SettingsError as error:
         raise click.ClickException(str(error)) from None
-
-
-@click.command()
-@click.argument("file", type=Path)
-@data_dir_option
-def backup(file: Path, data_dir: Path | None) -> None:
-    """Write a checked copy of the SQLite database to FILE, safely while people play."""
-    from threesomes.webapp.settings import Settings, SettingsError
-    from threesomes.webapp.storage.backup import BackupError, back_up
-
-    try:
-        games = back_up(Settings.from_environment(data_dir=data_dir), file)
-    except (BackupError, SettingsError) as error:
-        raise click.ClickException(str(error)) from None
-    click.echo(one_line(f"Wrote {file} and checked it: {games:,} game{'' if games == 1 else 's'}."))

@@ -51,7 +51,7 @@ def discard_forms(scope: str) -> None:
     discard(scope, _PREFIX)
 
 
-@blueprint.post("/unsent")
+@blueprint.post("/drafts")
 def keep() -> tuple[str, int]:
     scope, name = request.args["scope"], request.args.get("name", "")
     if len(scope + name) > _LONGEST_NAME or not (scope + name).isprintable():

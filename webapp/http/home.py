@@ -11,15 +11,13 @@ from werkzeug.local import LocalProxy
 @dataclass(frozen=True, kw_only=True)
 class Home:
     in_browser: bool
-    """The app runs in the static site, where there are no threads, sockets or processes."""
+    """The app runs in the static site, where there are no threads, sockets, processes, OpenCV or ReportLab."""
     other_phones: bool
     """A link or a code can bring another phone to the same games."""
-    art_tools: bool
-    """OpenCV and ReportLab are there, to learn a Threed set, read its grid from a photo and print pictures."""
 
 
-SERVER: Final = Home(in_browser=False, other_phones=True, art_tools=True)
-PHONE: Final = Home(in_browser=True, other_phones=False, art_tools=False)
+SERVER: Final = Home(in_browser=False, other_phones=True)
+PHONE: Final = Home(in_browser=True, other_phones=False)
 HERE: Final = PHONE if sys.platform == "emscripten" else SERVER
 
 

@@ -24,7 +24,7 @@ class Hold(NamedTuple):
 
 def stamp_of(session: Session, game_id: str | None = None) -> str:
     """What a phone has seen of a game, or else of the whole session."""
-    return game_stamp(session, game_id) if game_id else session.stamp
+    return game_stamp(session, session.games[game_id]) if game_id else session.stamp
 
 
 def unchanged(session: Session, game_id: str | None, wait: float) -> Response:

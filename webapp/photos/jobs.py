@@ -1,7 +1,5 @@
 """Work on photos, as views ask for it: the steps that jobs are made of, and `run`. See `needs.py` for the rules."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any, Final, TypeVar
 
@@ -51,6 +49,12 @@ def run(job: Job[_Result], *, frame: bool = False) -> _Result:
     return runner.run(job, frame=frame)
 
 
+def run_at_once(job: Job[_Result]) -> _Result:
+    """Do a job that is too small to be worth a turn."""
+    runner: Runner = current_app.extensions["photos"]
+    return runner.run_at_once(job)
+
+
 def read(data: bytes, *, frame: bool = False, **hints: Any) -> tuple[Photo, Reading]:
     """A file's picture, and the cards in it. `hints` are those of `Recogniser.steps`."""
 
@@ -64,8 +68,7 @@ def read(data: bytes, *, frame: bool = False, **hints: Any) -> tuple[Photo, Read
 def try_models() -> None:
     """Raise if the networks do not work. They are tried once, so that a check of health stays quick."""
     if not current_app.extensions.get("models_work"):
-        runner: Runner = current_app.extensions["photos"]
-        runner.run_at_once(reading(Photo(np.zeros((64, 64, 3), np.uint8), 64, 64)))
+        run_at_once(reading(Photo(np.zeros((64, 64, 3), np.uint8), 64, 64)))
         current_app.extensions["models_work"] = True
 
 
@@ -91,13 +94,6 @@ def shown(photo: Photo, long_side: int = SHOWN_SIDE) -> Job[bytes]:
 def corner(photo: Photo, seen: SeenCard, *, mirrored: bool = False) -> Job[bytes]:
     """The card's clearest corner, turned upright, as a small JPEG."""
     return (yield from encoded(photo.index_pixels(seen, mirrored=mirrored), CROP_QUALITY))
-
-
-@contextmanager
-def slot() -> Iterator[None]:
-    """Hold a photo's place for work that only a server can do, or raise `Busy`. Not re-entrant."""
-    with current_app.extensions["photos"].slot():
-        yield
 
 
 @cache

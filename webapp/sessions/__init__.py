@@ -3,11 +3,10 @@
 from flask import Flask
 
 from threesomes.webapp.sessions import bin_pages, group_pages, home, moving, owners, pages, sharing, tables, time_zone
-from threesomes.webapp.table import deleting
 
 
 def install(app: Flask) -> None:
     owners.install(app)
     time_zone.install(app)
-    for area in (home, pages, tables, sharing, group_pages, bin_pages, deleting, moving):
+    for area in (home, pages, tables, sharing, group_pages, bin_pages, moving):
         app.register_blueprint(area.blueprint)

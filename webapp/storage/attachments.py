@@ -28,9 +28,9 @@ class Attachments(ABC):
     shape: ClassVar[Any] = dict[str, Any]
     """The type of one of them there, for the API's document."""
 
+    @abstractmethod
     def counted(self, count: int) -> str:
         """A message such as "2 art sets"."""
-        return f"{count} art set{'s' * (count != 1)}"
 
     @abstractmethod
     def used_by(self, game: AnyGame) -> set[str]:

@@ -123,7 +123,7 @@ class GameStore:
     def change(
         self, game_id: str, make: Callable[[AnyGame], AnyGame], *, key: str | None = None, version: int | None = None
     ) -> AnyGame:
-        """Store the one change that `make` makes to the newest version of a game.
+        """Store the changes that `make` makes to the newest version of a game, all or none.
 
         A `key` already seen changes nothing. Otherwise a `version` that is not the newest raises `StaleError`.
         """
@@ -140,14 +140,17 @@ class GameStore:
                 return game
             if version is not None and version != game.version:
                 raise StaleError(f"The game is at version {game.version}, not {version}. Fetch it and try again.")
-            game = make(game)
-            row = _change_row(game_id, game.version, _dumped(game, game.changes[-1]), key)
-            connection.execute(insert(changes), row)
+            before, game = game.version, make(game)
+            rows = [
+                _change_row(game_id, number, _dumped(game, change), key if number == game.version else None)
+                for number, change in enumerate(game.changes[before:], before + 1)
+            ]
+            connection.execute(insert(changes), rows)
             connection.execute(
                 update(games).where(games.c.id == game_id).values(version=game.version, changed_at=time.time())
             )
             results.save(connection, game)
-        return self._remember(_Loaded(game, row["change"]))
+        return self._remember(_Loaded(game, rows[-1]["change"]))
 
     def has_key_starting(self, game_id: str, prefix: str) -> bool:
         seen = exists().where(changes.c.game_id == game_id, changes.c.key.startswith(prefix, autoescape=True))
@@ -161,11 +164,6 @@ class GameStore:
         )
         with self._database.reading() as connection:
             return {row.version: row.key for row in connection.execute(later)}
-
-    def delete(self, game_id: str) -> None:
-        from threesomes.webapp.storage.bin import Bin
-
-        Bin(self._database).delete_game(game_id)
 
     def _add(self, connection: Connection, new: Sequence[AnyGame], session_id: str, key: str | None) -> None:
         change_session(connection, session_id)

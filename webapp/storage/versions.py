@@ -20,9 +20,9 @@ _STAMPS: Final = union_all(
 )
 
 
-def game_stamp(session: Session, game_id: str) -> str:
+def game_stamp(session: Session, game_version: int) -> str:
     """Changes when the game does, or when another game of its session is started."""
-    return f"{session.games[game_id]}.{session.version}"
+    return f"{game_version}.{session.version}"
 
 
 def stamps(database: Database, game_ids: Collection[str], session_ids: Collection[str]) -> dict[str, str]:

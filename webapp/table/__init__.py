@@ -5,12 +5,14 @@ from flask import Flask
 from threesomes.rules.words import counted, listed, numbered
 from threesomes.webapp.table import (
     clashes,
+    deleting,
     help,
     history,
     language,
     new_game,
     picker,
     players,
+    polling,
     rules_change,
     table,
     undoing,
@@ -26,5 +28,6 @@ def install(app: Flask) -> None:
     app.add_template_filter(numbered)
     app.add_template_filter(moment)
     app.add_template_filter(telling_parts)
-    for area in (new_game, table, undoing, clashes, history, players, rules_change, help, language, picker):
+    playing = (new_game, table, polling, undoing, clashes, history, deleting)
+    for area in (*playing, players, rules_change, help, language, picker):
         app.register_blueprint(area.blueprint)

@@ -20,6 +20,7 @@ from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, StaleError
 from threesomes.webapp.storage.sessions import Session
+from threesomes.webapp.storage.versions import game_stamp
 from threesomes.webapp.table import forms
 from threesomes.webapp.table.clock import now
 from threesomes.webapp.table.view import view_of
@@ -90,12 +91,7 @@ def page(
 def live_variables(game: AnyGame, session: Session) -> dict[str, Any]:
     """What the strip of scores needs, besides the game."""
     left = None if game.finished else game.position.seconds_left(now(game))
-    return {"stamp": stamp(game.version, session), "seconds_left": None if left is None else max(0, round(left))}
-
-
-def stamp(version: int, session: Session) -> str:
-    """What a phone has seen of a game. It changes when the game does, or when the next one is started."""
-    return f"{version}.{session.version}"
+    return {"stamp": game_stamp(session, game.version), "seconds_left": None if left is None else max(0, round(left))}
 
 
 def as_seen(game: _Game) -> _Game:

@@ -19,8 +19,8 @@ from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.sessions import Session
 from threesomes.webapp.table.forms import this_phone
-from threesomes.webapp.table.play import latest_change, live_variables
-from threesomes.webapp.table.writing import Key
+from threesomes.webapp.table.play import live_variables
+from threesomes.webapp.table.writing import Key, latest_change
 
 SEEN: Final = "Threesomes-Seen"
 NEWS: Final = "Threesomes-News"

@@ -1,11 +1,10 @@
 """The table, which becomes Game over, and what is done from it."""
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.messages import _, joined
-from threesomes.webapp import drafts
 from threesomes.webapp.drafts.forms import discard_forms
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.languages import flash
@@ -13,17 +12,14 @@ from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame, StaleError
 from threesomes.webapp.table.chart import chart_of
 from threesomes.webapp.table.clock import now
-from threesomes.webapp.table.forms import this_phone
 from threesomes.webapp.table.play import (
-    live_variables,
     page,
     record_from,
-    stamp,
     submit,
     to_table,
 )
 from threesomes.webapp.table.view import view_of
-from threesomes.webapp.table.writing import Key, latest_change
+from threesomes.webapp.table.writing import latest_change
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 
@@ -58,35 +54,6 @@ def end(game_id: str) -> ResponseReturnValue:
     return add_signal(game_id, "end", _("You have not ended the game, since another phone got in first."))
 
 
-@blueprint.get("/delete")
-def ask_to_delete(game_id: str) -> Response:
-    return page(game_store().get(game_id), "table/delete.html")
-
-
-@blueprint.post("/delete")
-def delete(game_id: str) -> ResponseReturnValue:
-    session = session_store().of_game(game_id)
-    game_store().delete(game_id)
-    drafts.discard(game_id)
-    flash("The game was deleted.")
-    return redirect(
-        url_for("sessions.show", session_id=session.id) if len(session.games) > 1 else url_for("home.index"), 303
-    )
-
-
-@blueprint.get("/poll")
-def poll(game_id: str) -> ResponseReturnValue:
-    """204 until something changes, at the cost of one query; then the strip of scores."""
-    session = session_store().of_game(game_id)
-    seen = request.args.get("seen", "")
-    if seen == stamp(session.games[game_id], session):
-        return "", 204
-    game = game_store().get(game_id)
-    news = None if seen.startswith(f"{game.version}.") else latest_change(game)
-    own = news is not None and _made_here(game)
-    return render_template("table/scores.html", game=game, news=news, own_news=own, **live_variables(game, session))
-
-
 def add_signal(game_id: str, signal: str, refused: str) -> ResponseReturnValue:
     """Record an entry that is one tap, such as "end". `refused` is said if another phone got in first."""
     game = game_store().get(game_id)
@@ -110,12 +77,6 @@ def table_page(game: AnyGame, error: RuleError | None = None) -> Response:
         figures={player: view.figures(game, player) for player in game.ranking()},
         chart=chart_of(game) if view.has_chart else None,
     )
-
-
-def _made_here(game: AnyGame) -> bool:
-    """Whether the last change is this phone's own, whose reply it never got."""
-    last_key = game_store().keys_since(game.id, game.version - 1).get(game.version)
-    return Key("", phone=this_phone()).is_same_phone(last_key)
 
 
 def flash_refusal(game_id: str, error: RuleError, outcome: str) -> None:

@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from threesomes.rules.changes import Add
 from threesomes.rules.errors import RuleError
 from threesomes.rules.messages import _, joined
 from threesomes.webapp.drafts.draft import change, history
@@ -13,6 +14,7 @@ from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.table.clock import correction
 from threesomes.webapp.table.play import can_redo_draft, is_repeat, submit, to_table
 from threesomes.webapp.table.table import flash_refusal
+from threesomes.webapp.table.view import view_of
 from threesomes.webapp.table.writing import describe_change, what_moved
 
 blueprint = Blueprint("undoing", __name__, url_prefix="/games/<game_id>")
@@ -30,7 +32,7 @@ def undo(game_id: str) -> ResponseReturnValue:
         flash(_("Undone: the last thing that you entered."))
         return _to_draft(game, scope)
     try:
-        after = submit(game, lambda newest: newest.undo())
+        after = submit(game, _undone)
     except RuleError as error:
         flash_refusal(game_id, error, _("Nothing was undone, since another phone got in first."))
     else:
@@ -51,13 +53,33 @@ def redo(game_id: str) -> ResponseReturnValue:
         flash(_("Redone: the last thing that you entered."))
         return _to_draft(game, scope)
     try:
-        after = submit(game, lambda newest: newest.redo())
+        after = submit(game, _redone)
     except RuleError as error:
         flash_refusal(game_id, error, _("Nothing was redone, since another phone got in first."))
     else:
         for redone in after.standing[-1:]:
             flash(joined([_("Redone: {change}.", change=describe_change(after, redone)), *what_moved(game, after)]))
     return _to_record(game)
+
+
+def _undone(game: AnyGame) -> AnyGame:
+    game = game.undo()
+    while _made_together(game):
+        game = game.undo()
+    return game
+
+
+def _redone(game: AnyGame) -> AnyGame:
+    game = game.redo()
+    while _made_together(game):
+        game = game.redo()
+    return game
+
+
+def _made_together(game: AnyGame) -> bool:
+    """Whether one photo added both the last change that stands and the next to be redone."""
+    moments = [change.at for change in (*game.standing[-1:], *game.undone[-1:]) if isinstance(change, Add)]
+    return view_of(game.rules.kind).records_several and len(moments) == 2 and moments[0] == moments[1]
 
 
 def _can_undo_draft(game: AnyGame, scope: str) -> bool:

@@ -19,7 +19,6 @@ from threesomes.rules.errors import IllegalError
 from threesomes.rules.game import Move, PlayerId, Position, State
 from threesomes.rules.messages import _
 from threesomes.webapp.http.models import Body
-from threesomes.webapp.http.shapes import EntryShape, Schema
 from threesomes.webapp.storage.attachments import Attachments
 
 
@@ -52,6 +51,8 @@ class GameView(ABC, Generic[State, Move]):
     """Whether the totals are worth a chart, and the moves worth counting."""
     keeps_drafts: ClassVar[bool] = False
     """Recording a move discards only the table's forms, and the game discards its other drafts itself."""
+    records_several: ClassVar[bool] = False
+    """One photo may add several entries, at one moment. Undo and redo then take them together."""
     stylesheets: ClassVar[tuple[str, ...]] = ()
     scripts: ClassVar[tuple[str, ...]] = ()
     shortcuts: ClassVar[tuple[Link, ...]] = ()
@@ -62,15 +63,8 @@ class GameView(ABC, Generic[State, Move]):
     """What a request for advice may say."""
     own_options: ClassVar[tuple[str, ...]] = ()
     """The house rules whose fields `options.html` draws."""
-    entry_shapes: ClassVar[Sequence[EntryShape]] = ()
-    """The entries that the API takes for this game, for the OpenAPI document."""
     attachments: ClassVar[Attachments | None] = None
     """What these games need besides their logs, and how it travels with them."""
-    attachment_shapes: ClassVar[Mapping[str, Schema]] = {}
-    """The field that `attachments` adds to an exported file."""
-    api_paths: ClassVar[Mapping[str, Schema]] = {}
-    api_schemas: ClassVar[Mapping[str, Schema]] = {}
-    """The game's own API routes and their shapes, for the same document."""
 
     def install(self, app: Flask) -> None:
         """Add routes that lie outside any one game, such as an adviser's."""

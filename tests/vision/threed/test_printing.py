@@ -11,8 +11,8 @@ from threesomes.rules.threed.art import Grid
 from threesomes.rules.threed.tricks import SUITS
 from threesomes.vision.photo import decode
 from threesomes.vision.threed.artset import ArtSet
-from threesomes.vision.threed.reading import read_grid
 from threesomes.vision.threed.drawing.sheets import sheets
+from threesomes.vision.threed.reading import read_grid
 
 PIXELS_A_MM = 4
 

@@ -75,12 +75,12 @@ def test_half_entered_input_survives_a_reload_but_not_its_own_recording(client):
     game = start(client)
     table = f"/games/{game['id']}"
     form = {"points": "17", "key": "k", "version": "0", "step": table}
-    client.post(f"/unsent?scope={game['id']}", data=form)
+    client.post(f"/drafts?scope={game['id']}", data=form)
     assert 'value="17"' in client.get(table).text
     enter(client, game, 1)
     assert "moved on since you began" in words(client.get(table))
     send(client, game, "entries", **form | {"version": "1"})
-    client.post(f"/unsent?scope={game['id']}", data=form)  # A save that was overtaken by its own form.
+    client.post(f"/drafts?scope={game['id']}", data=form)  # A save that was overtaken by its own form.
     assert 'value="17"' not in client.get(table).text
 
 

@@ -1,7 +1,7 @@
 """A whole set as a PDF: three sheets of art cards and five of trick cards, nine to a sheet, with cut marks."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Final
 
@@ -10,6 +10,7 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
+from threesomes.rules.messages import ENGLISH, Language, _
 from threesomes.rules.threed.art import PICTURES
 from threesomes.rules.threed.tricks import RANKS, SUITS
 from threesomes.vision.photo import encode_jpeg
@@ -31,8 +32,15 @@ _BLACK: Final = "#1d2321"
 _GREY: Final = "#6b6f6c"
 
 
-def sheets(pictures: Sequence[Image], paper: str) -> bytes:
-    """The PDF for nine pictures, each the shape of three cards, on a paper of `PAPERS`."""
+def sheets(pictures: Sequence[Image], paper: str, languages: Iterable[Language] = (Language(ENGLISH),)) -> bytes:
+    """The PDF for nine pictures, each the shape of three cards, on a paper of `PAPERS`.
+
+    Each sheet has the instruction in all these languages.
+    """
+    instruction = _(
+        "Print at 100%: a card is {width} × {height} mm. Cut along the marks.", width=_WIDTH, height=_HEIGHT
+    )
+    notes = [_CREDIT, *(language.say(instruction) for language in languages)]
     file = io.BytesIO()
     pdf = Canvas(file, PAPERS[paper], invariant=True)
     pdf.setTitle("Threed: a set to print")
@@ -41,12 +49,12 @@ def sheets(pictures: Sequence[Image], paper: str) -> bytes:
     pdf.setViewerPreference("PrintScaling", "None")
     faces = [as_printed(picture, letter) for letter, picture in zip(PICTURES, pictures, strict=True)]
     for first in range(0, len(faces), _ACROSS):
-        with _sheet(pdf, paper, f"Art cards, sheet {first // _ACROSS + 1} of 3"):
+        with _sheet(pdf, paper, notes):
             for row, face in enumerate(faces[first : first + _ACROSS]):
                 image = ImageReader(io.BytesIO(encode_jpeg(face, 85)))
                 pdf.drawImage(image, 0, (_ACROSS - 1 - row) * _HEIGHT, _ACROSS * _WIDTH, _HEIGHT)
     for suit in SUITS:
-        with _sheet(pdf, paper, f"Trick cards, {suit}" + " (three players leave these out)" * (suit == SUITS[-1])):
+        with _sheet(pdf, paper, notes):
             for number, rank in enumerate(RANKS):
                 row, column = divmod(number, _ACROSS)
                 with _moved(pdf, (column + 0.5) * _WIDTH, (_ACROSS - 0.5 - row) * _HEIGHT):
@@ -65,7 +73,7 @@ def _moved(pdf: Canvas, x: float, y: float, degrees: float = 0) -> Iterator[None
 
 
 @contextmanager
-def _sheet(pdf: Canvas, paper: str, title: str) -> Iterator[None]:
+def _sheet(pdf: Canvas, paper: str, notes: Sequence[str]) -> Iterator[None]:
     """A page in millimetres from the bottom left of its nine cards."""
     width, height = _ACROSS * _WIDTH, _ACROSS * _HEIGHT
     pdf.scale(mm, mm)
@@ -79,10 +87,12 @@ def _sheet(pdf: Canvas, paper: str, title: str) -> Iterator[None]:
             pdf.line(x - (6 if x == 0 else 1.5), y, x + (6 if x == width else 1.5), y)
             pdf.line(x, y - (6 if y == 0 else 1.5), x, y + (6 if y == height else 1.5))
     pdf.setFillColor(_GREY)
-    pdf.setFont("Helvetica", 2.6)
-    notes = (f"Print at 100%: a card is {_WIDTH} × {_HEIGHT} mm. Cut along the marks.", _CREDIT, title)
-    for row, note in enumerate(notes):
-        with _moved(pdf, -2, (row + 0.5) * _HEIGHT, 90):
+    pdf.setFont("Helvetica", 2.3)
+    for number, note in enumerate(notes):
+        # Three up the left margin, three up the right, and any more further out.
+        column, row = divmod(number, _ACROSS)
+        x = width + 4 + column // 2 * 3 if column % 2 else -2 - column // 2 * 3
+        with _moved(pdf, x, (row + 0.5) * _HEIGHT, 90):
             pdf.drawCentredString(0, 0, note)
     pdf.showPage()
 

@@ -1,4 +1,4 @@
-"""Threed's two routes: who wins a trick, and the best slide."""
+"""Threed's own routes: who wins a trick, the best slide, and what lies on a photographed table."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Final
@@ -11,9 +11,12 @@ from threesomes.rules.threed.adviser import advise
 from threesomes.rules.threed.art import ArtCard, Grid
 from threesomes.rules.threed.options import OPTIONS, slide_rules
 from threesomes.rules.threed.slides import Position, SlideRules
-from threesomes.rules.threed.tricks import SUITS, TrickCard, judge
+from threesomes.rules.threed.tricks import SUITS, Side, TrickCard, judge
+from threesomes.webapp.games.threed.artsets.finished import BUILT_IN
+from threesomes.webapp.games.threed.artsets.reading import reading
 from threesomes.webapp.http.api import Api
-from threesomes.webapp.http.models import Body, Reply, Share, house_rules
+from threesomes.webapp.http.models import Body, Fields, File, Reply, Share, house_rules
+from threesomes.webapp.photos import jobs
 
 blueprint = Api("threed")
 
@@ -69,6 +72,50 @@ class Plan(Reply):
 
 class Plans(Reply):
     plans: list[Plan] = Field(description="Best first: the shortest wins, or else the safest plans.")
+
+
+class HeldCards(Body):
+    hand: list[PlayedCard] | None = Field(default=None, description="Threed: the trick cards of the player to play.")
+
+
+class TablePhoto(Fields):
+    photo: File
+    art_set: str = Field(default=BUILT_IN, description="The id of a set that was learnt or printed.")
+
+
+class Lane(Reply):
+    side: Side
+    lane: int = Field(description="A column at the top or bottom, and a row at the left or right, from 0.")
+
+
+class SeenTrickCard(Lane):
+    suit: Suit
+    rank: int
+    sure: bool
+
+
+class UnreadLane(Lane):
+    other_design: bool = Field(description="A card lies there that is not ours. Otherwise it is hidden.")
+
+
+class SeenArtCard(Reply):
+    card: ArtCode
+    sure: bool
+
+
+class SeenTable(Reply):
+    """Places, sides and lanes are named with the art upright."""
+
+    grid: list[list[ArtCode | None]]
+    unsure: list[list[int]] = Field(description="The row and column of each place that is in doubt.")
+    table: list[SeenTrickCard]
+    beside: list[SeenArtCard] = Field(description="Art cards outside the grid: the pile's top, and cards won.")
+    unread: list[UnreadLane] = Field(description="Lanes that are not plainly empty, in which no card was read.")
+
+
+@blueprint.operation("POST /threed/read", "readThreed", "Read a photo of a Threed table", replies={200: SeenTable})
+def read(form: TablePhoto) -> dict[str, Any]:
+    return jobs.run(reading(jobs.uploaded(), form.art_set))[1].to_json()
 
 
 @blueprint.operation("POST /threed/trick", "trick", "Who wins a trick of Threed", example={"cards": _EXAMPLE_TRICK})

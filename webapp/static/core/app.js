@@ -1,6 +1,6 @@
 // Where every document starts. It gives each page its small behaviours.
 
-import { keepFields, start as keepUnsent } from "../widgets/unsent.js";
+import { keepFields, start as keepDrafts } from "../widgets/drafts.js";
 import { stayAwake } from "./awake.js";
 import { all, every, on, word } from "./dom.js";
 import { begin } from "./pages.js";
@@ -46,7 +46,7 @@ function measureBars(signal) {
 
 /** @param {AbortSignal} signal */
 export function start(signal) {
-  keepUnsent(signal);
+  keepDrafts(signal);
   measureBars(signal);
   stayAwake();
   tick();

@@ -2,7 +2,7 @@
 // speech and the static site's Python outlive it. This adds what htmx lacks: it saves input before leaving, waits for
 // a page's scripts and styles, offers to try again, and keeps a history that survives a failed Back.
 
-import { forgetUnsent, hasUnsaved, saveUnsent, unsavedForms } from "../widgets/unsent.js";
+import { forgetDraft, hasUnsaved, saveDrafts, unsavedForms } from "../widgets/drafts.js";
 import { announce } from "./announce.js";
 import { loadAssets, useAssets } from "./assets.js";
 import { all, one, word } from "./dom.js";
@@ -88,7 +88,7 @@ async function travel(trip, send = () => htmx.ajax("get", trip.url).catch(() => 
   const leavesPost = current?.form && !trip.followsPost;
   setCurrent(trip);
   if (leavesPost) showTrouble(word("left_behind"));
-  await saveUnsent();
+  await saveDrafts();
   if (current !== trip) return;
   // Undo acts on what the app has of the other forms, and a save that came after it would take it back.
   if (trip.form && unsavedForms().some((form) => form !== trip.form)) return fail(trip, word("offline"));
@@ -133,7 +133,7 @@ async function receive(trip, xhr) {
   const [type, next] = [xhr.getResponseHeader("Content-Type") ?? "", xhr.getResponseHeader("HX-Location")];
   const disposition = xhr.getResponseHeader("Content-Disposition") ?? "";
   const isPage = type.startsWith("text/html") && !mayPass(xhr);
-  if (trip.form && (next || isPage)) forgetUnsent(trip.form);
+  if (trip.form && (next || isPage)) forgetDraft(trip.form);
   if (next) trip.form?.dispatchEvent(new Event("form:accepted"));
   const text = type.startsWith("text/") ? await xhr.response.text() : "";
   if (current !== trip) return;

@@ -1,6 +1,5 @@
 """The list of sets, a set's own page, its cards as images, and its sheets to print."""
 
-import base64
 import io
 from typing import Any, Final
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -9,15 +8,18 @@ from flask import Blueprint, Response, abort, g, redirect, render_template, requ
 from flask.typing import ResponseReturnValue
 
 from threesomes.rules.errors import RuleError
+from threesomes.rules.messages import _
 from threesomes.rules.threed.art import ART_CARDS, PICTURES, ArtCard
-from threesomes.vision.photo import Pixels, encode_jpeg, shrink
+from threesomes.rules.words import quoted
+from threesomes.vision.threed.drawing import PAPERS
 from threesomes.vision.threed.symbols import SYMBOLS
-from threesomes.webapp.games.threed.artsets import shelf
-from threesomes.webapp.games.threed.artsets.usual import remember_set
-from threesomes.webapp.games.threed.artsets.workbench import Workbench
+from threesomes.webapp.games.threed.artsets import finished, pictures
+from threesomes.webapp.games.threed.artsets.last_used import remember_set
+from threesomes.webapp.games.threed.artsets.unfinished import UnfinishedSet
 from threesomes.webapp.http.home import home
 from threesomes.webapp.http.navigation import local_url
-from threesomes.webapp.languages import flash
+from threesomes.webapp.languages import LANGUAGES, flash
+from threesomes.webapp.languages.choosing import language_of
 from threesomes.webapp.photos import jobs
 
 blueprint: Final = Blueprint("artsets", __name__, url_prefix="/sets")
@@ -25,7 +27,7 @@ blueprint: Final = Blueprint("artsets", __name__, url_prefix="/sets")
 _CARD_SIDE: Final = 280
 
 blueprint.add_app_template_global(ArtCard.parse, "parse_art")
-blueprint.add_app_template_global(shelf.choices, "art_set_choices")
+blueprint.add_app_template_global(finished.choices, "art_set_choices")
 
 
 @blueprint.app_template_global()
@@ -38,7 +40,7 @@ def art_url(set_id: str | None, card: ArtCard | str) -> str | None:
     """The address of a card's art, or None if there is no such set. A page asks the database once."""
     known = g.setdefault("art_sets", {})
     if set_id not in known:
-        known[set_id] = shelf.find(set_id)
+        known[set_id] = finished.find(set_id)
     return url_for("artsets.card", set_id=set_id, code=str(card)) if known[set_id] else None
 
 
@@ -56,26 +58,26 @@ def carry_way_back(endpoint: str, values: dict[str, Any]) -> None:
 blueprint.url_defaults(carry_way_back)
 
 
-def lasting_image(pixels: Pixels, long_side: int) -> Response:
+def unchanging_image(job: jobs.Job[bytes]) -> Response:
     """An image whose address changes whenever it does."""
-    jpeg = encode_jpeg(shrink(pixels, long_side), 80)
-    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=31536000, immutable"})
+    headers = {"Cache-Control": "private, max-age=31536000, immutable"}
+    return Response(jobs.run_at_once(job), mimetype="image/jpeg", headers=headers)
 
 
 @blueprint.get("")
 def index() -> str:
     return render_template(
         "threed/artsets/index.html",
-        sets=shelf.choices(),
-        learning=len(Workbench("learnt").picture_ids()),
-        printing=len(Workbench("printed").picture_ids()),
+        sets=finished.choices(),
+        learning=len(UnfinishedSet("learnt").picture_ids()),
+        printing=len(UnfinishedSet("printed").picture_ids()),
         back=way_back(),
     )
 
 
 @blueprint.get("/print")
 def print_form() -> str:
-    return show(shelf.BUILT_IN)
+    return show(finished.BUILT_IN)
 
 
 @blueprint.get("/<set_id>")
@@ -84,19 +86,19 @@ def show(set_id: str, error: RuleError | None = None) -> str:
         "threed/artsets/set.html",
         art_set=_found(set_id),
         letters=PICTURES,
-        papers=shelf.PAPERS,
-        longest_name=shelf.LONGEST_NAME,
+        papers=PAPERS,
+        longest_name=finished.LONGEST_NAME,
         error=error,
     )
 
 
 @blueprint.post("/<set_id>/use")
 def use(set_id: str) -> ResponseReturnValue:
-    """Back to where a set was being chosen, or else on to a new game. Either way it is now this browser's usual set."""
+    """Back to where a set was being chosen, or else on to a new game. Either way it is now this browser's last set."""
     art_set = _found(set_id)
     remember_set(art_set.id)
     if (back := way_back()) is None:
-        flash(f"“{art_set.name}” is chosen for your next game and the slide adviser.", "good")
+        flash(_("That set is chosen for your next game and the slide adviser."), "good")
         return redirect(url_for("new_game.form", kind="threed"), 303)
     address = urlsplit(back)
     query = urlencode(dict(parse_qsl(address.query)) | {"set": art_set.id})
@@ -106,7 +108,7 @@ def use(set_id: str) -> ResponseReturnValue:
 @blueprint.post("/<set_id>/name")
 def rename(set_id: str) -> ResponseReturnValue:
     try:
-        shelf.rename(_own(set_id).id, request.form.get("name", ""))
+        finished.rename(_own(set_id).id, request.form.get("name", ""))
     except RuleError as error:
         return show(set_id, error), 422
     return redirect(url_for(".show", set_id=set_id), 303)
@@ -115,8 +117,8 @@ def rename(set_id: str) -> ResponseReturnValue:
 @blueprint.post("/<set_id>/delete")
 def delete(set_id: str) -> ResponseReturnValue:
     art_set = _own(set_id)
-    shelf.remove(set_id)
-    flash(f"“{art_set.name}” is deleted.")
+    finished.remove(set_id)
+    flash(_("{name} is deleted.", name=quoted(art_set.name)))
     return redirect(url_for(".index"), 303)
 
 
@@ -125,51 +127,37 @@ def card(set_id: str, code: str) -> Response:
     if code not in map(str, ART_CARDS):
         abort(404)
     art, set_id = ArtCard.parse(code), _found(set_id).id
-    if not home().art_tools:
-        return _cut_by_the_browser(shelf.jpeg(set_id, PICTURES.index(art.picture)), art.panel)
-    from threesomes.webapp.games.threed.artsets import artwork
-
-    return lasting_image(artwork.card(set_id, art), _CARD_SIDE)
+    return unchanging_image(pictures.shown(pictures.jpeg(set_id, PICTURES.index(art.picture)), _CARD_SIDE, art.panel))
 
 
 @blueprint.get("/<set_id>/cards.pdf")
 def sheets(set_id: str) -> Response:
     art_set, paper = _found(set_id), request.args.get("paper", "A4")
     if art_set.kind != "printed":
-        abort(404, "A learnt set cannot be printed. Print the built-in set, or one from pictures of your own.")
-    if paper not in shelf.PAPERS:
-        abort(400, "Choose A4 or Letter paper.")
-    require_art_tools()
-    from threesomes.webapp.games.threed.artsets import artwork, printing
+        abort(404, _("A learnt set cannot be printed. Print the built-in set, or one from pictures of your own."))
+    if paper not in PAPERS:
+        abort(400, _("Choose A4 or Letter paper."))
+    if home().in_browser:
+        abort(404, _("Printing your own pictures needs the app on a computer."))
+    from threesomes.vision.threed.drawing import sheets
 
-    with jobs.slot():
-        pdf = printing.sheets(artwork.pictures(set_id), paper)
+    def job(jpegs: list[bytes]) -> jobs.Job[bytes]:
+        return sheets.sheets((yield from pictures.opened(jpegs)), paper, map(language_of, LANGUAGES))
+
+    pdf = jobs.run(job([pictures.jpeg(set_id, number) for number in range(len(PICTURES))]))
     return send_file(io.BytesIO(pdf), "application/pdf", as_attachment=True, download_name=f"threed-{paper}.pdf")
 
 
-def require_art_tools() -> None:
-    if not home().art_tools:
-        abort(404, "Learning a set, reading its grid and printing your own pictures need the app on a computer.")
+def _found(set_id: str) -> finished.SetChoice:
+    return finished.find(set_id) or abort(404, _("There is no such art set. It may have been deleted."))
 
 
-def _cut_by_the_browser(picture: bytes, panel: int) -> Response:
-    """A third of a picture, for a set that was imported where there is no OpenCV."""
-    source = f"data:image/jpeg;base64,{base64.b64encode(picture).decode()}"
-    return Response(
-        render_template("threed/artsets/card.svg.html", source=source, panel=panel), mimetype="image/svg+xml"
-    )
-
-
-def _found(set_id: str) -> shelf.SetChoice:
-    return shelf.find(set_id) or abort(404, "There is no such art set. It may have been deleted.")
-
-
-def _own(set_id: str) -> shelf.SetChoice:
+def _own(set_id: str) -> finished.SetChoice:
     art_set = _found(set_id)
-    return art_set if art_set.mine else abort(403, "Only the phone that made a set can rename or delete it.")
+    return art_set if art_set.mine else abort(403, _("Only the phone that made a set can rename or delete it."))
 
 
 def built_in_addresses() -> list[str]:
     """The built-in set's cards and sheets, which the static site draws once, when it is built."""
-    cards = [url_for("artsets.card", set_id=shelf.BUILT_IN, code=str(art)) for art in ART_CARDS]
-    return cards + [url_for("artsets.sheets", set_id=shelf.BUILT_IN, paper=paper) for paper in shelf.PAPERS]
+    cards = [url_for("artsets.card", set_id=finished.BUILT_IN, code=str(art)) for art in ART_CARDS]
+    return cards + [url_for("artsets.sheets", set_id=finished.BUILT_IN, paper=paper) for paper in PAPERS]

@@ -1,55 +1,57 @@
-"""Reading a photo or a frame of a Threed table within a request, in either home."""
+"""Reading a photo or a frame of a Threed table with one set's cards, in either home."""
 
-from typing import Final, NamedTuple
+import threading
+from typing import Final
 
 import numpy as np
+from cachetools import LRUCache
 
 from threesomes.rules.messages import _
-from threesomes.vision.photo import Photo, PhotoError
-from threesomes.vision.threed.table import Corners, SeenPlace, TableReading
-from threesomes.webapp.games.threed.artsets import shelf
+from threesomes.vision.photo import CROP_QUALITY, Photo, PhotoError
+from threesomes.vision.threed.artset import ArtSet
+from threesomes.vision.threed.images import grown, straightened
+from threesomes.vision.threed.reading import read_table
+from threesomes.vision.threed.table import Corners, TableReading
+from threesomes.webapp.games.threed.artsets import finished, pictures
 from threesomes.webapp.photos import jobs
 
 _CROP_SIZE: Final = (80, 112)
 _CROP_MARGIN: Final = 0.04
-_CROP_QUALITY: Final = 75
+_TEMPLATE_SIDE: Final = 300
+"""A picture need be opened no larger than this to be matched."""
+
+_prepared: Final[LRUCache[tuple[str, ...], ArtSet]] = LRUCache(8)
+_lock: Final = threading.Lock()
 
 
-class ArtSource(NamedTuple):
-    """All that a job needs to know of a set."""
-
-    set_id: str
-
-
-def read_table(data: bytes, set_id: str, *, frame: bool = False) -> tuple[Photo, TableReading]:
-    """A file's picture, and the table in it. Raises `PhotoError` with what to do, or `jobs.Busy`."""
-    source = art_source(set_id)
+def reading(data: bytes, set_id: str) -> jobs.Job[tuple[Photo, TableReading]]:
+    """A job that gives a file's picture and the table in it. It, or this call, raises `PhotoError` with what to do."""
+    if (found := finished.find(set_id)) is None:
+        raise PhotoError(_("A photo can be read only with an art set. Choose one, or enter the grid by hand."))
+    # The pictures' ids tell a set from one that was deleted, and restored under the same id.
+    key = (set_id, *finished.store().picture_ids(set_id))
+    with _lock:
+        known = _prepared.get(key)
+    jpegs = [] if known else list(finished.store().jpegs(set_id).values())
 
     def job() -> jobs.Job[tuple[Photo, TableReading]]:
+        art = known or (yield from _prepare(found, jpegs))
+        with _lock:
+            _prepared[key] = art
         photo = yield from jobs.decoded(data)
-        return photo, (yield from table_in(photo, source))
+        return photo, (yield from read_table(photo.pixels, art))
 
-    return jobs.run(job(), frame=frame)
-
-
-def art_source(set_id: str) -> ArtSource:
-    """Reads the database, so call it before the job. Raises `PhotoError` if there is no such set."""
-    if not shelf.exists(set_id):
-        raise PhotoError(_("A photo can be read only with an art set. Choose one, or enter the grid by hand."))
-    return ArtSource(set_id)
-
-
-def table_in(photo: Photo, source: ArtSource) -> jobs.Job[TableReading]:
-    from threesomes.webapp.games.threed.artsets import artwork
-
-    yield from ()
-    places = artwork.read_grid(source.set_id, photo).places
-    return TableReading(tuple(SeenPlace(one.card, one.sure, one.alternatives, corners=one.corners) for one in places))
+    return job()
 
 
 def crop(photo: Photo, corners: Corners) -> jobs.Job[bytes]:
     """A small upright JPEG of a card or a place."""
-    from threesomes.vision.threed.images import grown, straightened
-
     around = grown(np.array(corners) * photo.pixels.shape[1::-1], _CROP_MARGIN, _CROP_MARGIN)
-    return (yield from jobs.encoded(straightened(photo.pixels, around, *_CROP_SIZE), _CROP_QUALITY))
+    return (yield from jobs.encoded(straightened(photo.pixels, around, *_CROP_SIZE), CROP_QUALITY))
+
+
+def _prepare(art_set: finished.SetChoice, jpegs: list[bytes]) -> jobs.Job[ArtSet]:
+    if art_set.id == finished.BUILT_IN:
+        return ArtSet.built_in()
+    opened = yield from pictures.opened(jpegs, _TEMPLATE_SIDE)
+    return ArtSet.learnt(opened) if art_set.kind == "learnt" else ArtSet.printed(opened)

@@ -1,5 +1,5 @@
 // Threed's grid in motion: a plan step by step, a slide of one's own, and forms that go as soon as they are complete.
-import { all, find, on, one } from "../../../static/core/dom.js";
+import { all, find, on, one, word } from "../../../static/core/dom.js";
 import { whenIdle } from "../../../static/core/pages.js";
 
 const SIZE = 4;
@@ -24,6 +24,8 @@ function areNeighbours(first, second) {
 function put(piece, place) {
   piece.dataset.row = String(rowOf(place));
   piece.dataset.column = String(place % SIZE);
+  const names = one(document, "[data-place-names]", HTMLTemplateElement).content.children;
+  one(piece, "[data-place-name]").textContent = names[place].textContent;
 }
 
 /** @param {string | undefined} text */
@@ -42,7 +44,7 @@ function showNextStep(button) {
   for (const part of all(walk, "[data-steps]")) {
     part.toggleAttribute("hidden", !numbersIn(part.dataset.steps).includes(step));
   }
-  button.textContent = { 0: "Step by step", [last]: "Whole plan" }[step] ?? "Next step";
+  button.textContent = word({ 0: "first_step", [last]: "whole_plan" }[step] ?? "next_step");
 }
 
 /** @param {HTMLElement} sliding */
@@ -68,6 +70,9 @@ function showSlides(sliding) {
     [holeBefore, hole] = [hole, place];
   }
   slidesField(sliding).value = made.join(" ");
+  put(one(sliding, "[data-hole]"), hole);
+  const advice = find(document, "[data-advice-link]", HTMLAnchorElement);
+  if (advice) advice.search = `${advice.search.replace(/&allowed=\d+/, "")}&allowed=${allowed}`;
   for (const piece of pieces) {
     const goesBack = placeOf(piece) === holeBefore;
     piece.disabled = !goesBack && (made.length >= allowed || !areNeighbours(placeOf(piece), hole));

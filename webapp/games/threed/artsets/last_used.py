@@ -4,16 +4,16 @@ from typing import Final
 
 from flask import Response, after_this_request, request
 
-from threesomes.webapp.games.threed.artsets import shelf
+from threesomes.webapp.games.threed.artsets import finished
 
 _SET_COOKIE: Final = "art_set"
 _YEAR: Final = 365 * 24 * 3600
 
 
-def usual_set() -> str:
+def last_set() -> str:
     """The set just learnt, or else the one that this browser used last."""
-    chosen = request.args.get("set", request.cookies.get(_SET_COOKIE, shelf.BUILT_IN))
-    return chosen if not chosen or shelf.exists(chosen) else shelf.BUILT_IN
+    chosen = request.args.get("set", request.cookies.get(_SET_COOKIE, finished.BUILT_IN))
+    return chosen if not chosen or finished.exists(chosen) else finished.BUILT_IN
 
 
 def remember_set(set_id: str) -> None:

@@ -7,11 +7,11 @@ import { load, store } from "../core/stored.js";
 const TIMEOUT_MS = 5000;
 
 /** @type {Map<string, string>} The encoded fields that the app does not have yet, by the address that keeps them. */
-const unsaved = new Map(load("localStorage", "unsent"));
+const unsaved = new Map(load("localStorage", "drafts"));
 /** @type {Promise<void> | null} */
 let saving = null;
 
-const hold = () => store("localStorage", "unsent", unsaved.size ? [...unsaved] : null);
+const hold = () => store("localStorage", "drafts", unsaved.size ? [...unsaved] : null);
 
 export const hasUnsaved = () => unsaved.size > 0;
 
@@ -26,7 +26,7 @@ export const unsavedForms = () => [...document.forms].filter((form) => unsaved.h
 export function keepFields(address, fields) {
   unsaved.set(address, fields.toString());
   hold();
-  saveUnsent();
+  saveDrafts();
 }
 
 async function saveEach() {
@@ -43,7 +43,7 @@ async function saveEach() {
 }
 
 /** Hands the app what it lacks, if it can be reached. One save is on its way at a time, or an old one could land last. */
-export function saveUnsent() {
+export function saveDrafts() {
   saving ??= saveEach()
     .catch(() => {})
     .finally(() => {
@@ -56,7 +56,7 @@ export function saveUnsent() {
  * The app has had this form itself.
  * @param {HTMLFormElement} form
  */
-export function forgetUnsent(form) {
+export function forgetDraft(form) {
   unsaved.delete(form.dataset.keep ?? "");
   hold();
 }
@@ -67,5 +67,5 @@ export function start(signal) {
     const { form } = /** @type {HTMLInputElement} */ (field);
     if (form?.dataset.keep) keepFields(form.dataset.keep, textOf(new FormData(form)));
   });
-  addEventListener("online", saveUnsent, { signal });
+  addEventListener("online", saveDrafts, { signal });
 }
