@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmarks import artphotos
 from threesomes.rules.threed.art import HOLE_CODE, PICTURES, PLACES, Grid
+from threesomes.vision.recogniser import Recogniser
 from threesomes.vision.threed.drawing import faces, gallery
 
 
@@ -33,7 +34,14 @@ def table_photo(grid, laid=(), top=None, won=None, *, seed=0, side=0, hidden=(),
     return table.jpeg(cards)
 
 
-grid_photo = table_photo
+def run(steps):
+    """The result of a reading's steps."""
+    return _networks().run(steps)
+
+
+@cache
+def _networks():
+    return Recogniser().networks
 
 
 @cache
@@ -41,3 +49,11 @@ def pictures_photo(numbers, seed=0):
     """A JPEG of these finished pictures, 0 to 8, without the marks of a printed set."""
     pictures = [bare_pictures()[number] for number in numbers]
     return artphotos.pictures_photo(pictures, np.random.default_rng(seed), long_side=1200)
+
+
+def photo_of(state, *, seed=0, side=0):
+    """A JPEG of a game as it stands. While a slide is due, the trick still lies there as it was won."""
+    grid, laid = state.grid, state.table
+    if grid.hole and not state.threed:
+        grid, laid = grid.put(grid.hole, state.trick.taken), (*laid, *state.trick.cards)
+    return table_photo(grid, laid, state.pile_top, seed=seed, side=side)

@@ -45,6 +45,8 @@ class Corner:
     """The log of how much likelier it is to look so in a mirror image."""
     paper: float = 255.0
     """How bright the card is about it, of 255."""
+    stands_in: bool = False
+    """No index was seen here, but a face shows that there is one."""
 
     @cached_property
     def centre(self) -> complex:

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from threesomes.vision.corners import Corner
+from threesomes.vision.faces import Face
 from threesomes.vision.finding import Floats, softmax
 from threesomes.vision.links import USUAL, Link, LinkKind, is_between, link_between
 
@@ -22,6 +23,10 @@ SHARED_PLATE = 0.35
 _ODDS_LIKE_THE_PACK = 60.0
 _ODDS = {"diagonal": 2.0, "beside": 0.4, "below": 0.4}
 _ODDS_NO_CARD_SHAPE = 0.02
+
+_FACE_WEIGHT = 0.9
+"""A face shows its indices too, so its vote is not wholly its own."""
+_FACE_DISTRUST = 0.03
 
 _NARROWEST = 0.5
 """Two indices closer than this share of the pack's width are neighbours in a fan."""
@@ -36,6 +41,9 @@ class Group:
     """The corners of one card, the clearest first."""
 
     corners: tuple[Corner, ...]
+    face: Face | None = None
+    trust: float = 1.0
+    """The weight of the corners' vote. An index of a few pixels is misread with great confidence."""
 
     @classmethod
     def of(cls, corners: Iterable[Corner]) -> "Group":
@@ -49,12 +57,18 @@ class Group:
             distrust = min(0.98, 0.001 + (1 - corner.index) / 2 + 0.1 * (1 - corner.whole))
             votes.append(np.log((1 - distrust) * corner.prints + distrust / len(corner.prints)))
         weight = sum(corner.clarity for corner in self.corners)
-        return softmax(np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE)
+        vote = self.trust * np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE
+        if self.face:
+            vote += _FACE_WEIGHT * np.log((1 - _FACE_DISTRUST) * self.face.prints + _FACE_DISTRUST / len(vote))
+        return softmax(vote)
 
     @cached_property
     def presence(self) -> float:
         """The chance that this is a card at all. A crowd of poor corners counts for no more than two."""
-        return 1 - math.prod(1 - belief for belief in sorted(corner.belief for corner in self.corners)[-2:])
+        beliefs = sorted(corner.belief for corner in self.corners)[-2:]
+        if self.face and not self.corners[0].stands_in:
+            beliefs.append(self.face.face_up * (1 - _FACE_DISTRUST))
+        return 1 - math.prod(1 - belief for belief in beliefs)
 
     @property
     def is_joker(self) -> bool:

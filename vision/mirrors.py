@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from threesomes.vision.joining import SHARED_PLATE, Group
 from threesomes.vision.order import in_reading_order
-from threesomes.vision.reading import SeenCard
+from threesomes.vision.reading import SeenCard, UnreadCard
 
 _PRIOR = 0.03
 _MOST_A_CARD = 9.0
@@ -33,6 +33,11 @@ def flipped_back(cards: list[SeenCard], width: int) -> list[SeenCard]:
     return in_reading_order(
         [replace(seen, at=tuple((width - 1 - x, y) for x, y in seen.at), angle=-seen.angle) for seen in cards]
     )
+
+
+def unread_flipped_back(card: UnreadCard, width: int) -> UnreadCard:
+    at, *corners = ((width - 1 - x, y) for x, y in (card.at, *card.corners))
+    return replace(card, at=at, corners=(corners[1], corners[0], corners[3], corners[2]))
 
 
 def hedged(cards: list[SeenCard], otherwise: list[SeenCard], chance: float, sure: float) -> list[SeenCard]:

@@ -20,7 +20,7 @@ _SMOOTHING = 0.166
 """The share of each neighbour in the slight blur that keeps noise from passing as sharpness."""
 
 
-def problems(pyramid: Pyramid, corners: list[Corner]) -> tuple[Problem, ...]:
+def problems(pyramid: Pyramid, corners: list[Corner], enlarged: float = 1.0) -> tuple[Problem, ...]:
     """Judged on the indices that were seen, or on the whole photo where there were none."""
     long_side = max(pyramid.level(0).shape[:2])
     small = pyramid.scaled(min(1, _WHOLE_PHOTO_SIDE / long_side))
@@ -28,7 +28,9 @@ def problems(pyramid: Pyramid, corners: list[Corner]) -> tuple[Problem, ...]:
     views = [pyramid.crop(corner.pose)[8:-8, 8:-8] for corner in corners] or [small]
     if all(np.percentile(view[::2, ::2] @ _LUMA, 99) < _DARK for view in (small, *views)):
         return ("dark",)
-    if corners and np.median([corner.size for corner in corners]) < max(_SMALL_PIXELS, long_side * _SMALL_SHARE):
+    if corners and np.median([corner.size for corner in corners]) < max(
+        _SMALL_PIXELS * enlarged, long_side * _SMALL_SHARE
+    ):
         return ("distant",)
     return ("blurred",) if np.median([_sharpness(view) for view in views]) < _SOFT else ()
 

@@ -12,6 +12,7 @@ from threesomes.vision.config import MODELS, load_config
 from threesomes.vision.copies import split_copies
 from threesomes.vision.corners import Corner, Search, look
 from threesomes.vision.crops import Pyramid
+from threesomes.vision.faces import Face
 from threesomes.vision.imaging import imaging
 from threesomes.vision.joining import join
 from threesomes.vision.languages import letters_shown
@@ -19,7 +20,8 @@ from threesomes.vision.naming import Hints, name_cards
 from threesomes.vision.networks import Networks, Steps
 from threesomes.vision.photo import Photo
 from threesomes.vision.problems import problems
-from threesomes.vision.reading import Letters, Reading, SeenCard
+from threesomes.vision.reading import Letters, Reading, SeenCard, UnreadCard
+from threesomes.vision.witness import unread, witnessed
 
 # Sizes of an index, in the pixels that the finder sees.
 _SMALL, _BEST, _LARGE = 10, 18, 36
@@ -40,6 +42,7 @@ class _View:
     search: Search
     cards: list[SeenCard]
     mirror_evidence: float
+    unread: list[UnreadCard]
 
 
 class Recogniser:
@@ -76,46 +79,60 @@ class Recogniser:
         packs: int = 1,
         letters: Letters | None = None,
         jokers: int | None = None,
+        enlarged: float = 1.0,
     ) -> Steps[Reading]:
-        """`read`, for a caller that runs the networks itself."""
+        """`read`, for a caller that runs the networks itself, and may have `enlarged` the camera's picture."""
         hints, sure = Hints(expect, possible, packs, letters, jokers), self._config.sure
-        view = yield from self._view(photo, hints)
+        view = yield from self._view(photo, hints, enlarged)
         cards, chance = view.cards, mirrors.chance_of_mirror(view.mirror_evidence)
         if view.search.corners and chance > 1 - sure:
-            other = yield from self._view(replace(photo, pixels=imaging().flipped(photo.pixels)), hints)
+            other = yield from self._view(replace(photo, pixels=imaging().flipped(photo.pixels)), hints, enlarged)
             # Whatever makes an index look mirrored both ways round cancels out.
             chance = mirrors.chance_of_mirror((view.mirror_evidence - other.mirror_evidence) / 2)
             if chance > 0.5:
                 view, cards = other, mirrors.flipped_back(mirrors.hedged(other.cards, cards, chance, sure), photo.width)
             else:
                 cards = mirrors.hedged(cards, other.cards, 1 - chance, sure)
-        faults = problems(view.pyramid, view.search.corners) if _in_doubt(cards, expect) else ()
+        unnamed = (
+            [mirrors.unread_flipped_back(each, photo.width) for each in view.unread] if chance > 0.5 else view.unread
+        )
+        if expect is not None:
+            unnamed = unnamed[: max(0, expect - len(cards))]
+        faults = problems(view.pyramid, view.search.corners, enlarged) if unnamed or _in_doubt(cards, expect) else ()
         if view.search.capped:
             faults = ("crowded", *faults)
-        return Reading(photo.width, photo.height, tuple(cards), faults, chance > 0.5, letters_shown(cards))
+        return Reading(
+            photo.width, photo.height, tuple(cards), faults, chance > 0.5, letters_shown(cards), tuple(unnamed)
+        )
 
-    def _view(self, photo: Photo, hints: Hints) -> Steps[_View]:
-        """Read the photo as it stands. It gets no second look if it is plainly a mirror image."""
-        pyramid, long_side = Pyramid(photo.pixels), max(photo.pixels.shape[:2])
+    def _view(self, photo: Photo, hints: Hints, enlarged: float) -> Steps[_View]:
+        """Read the photo as it stands."""
+        pyramid = Pyramid(photo.pixels)
+        search = yield from self._search(pyramid, hints)
+        groups = split_copies(join(search.corners))
+        mirror_evidence, faces = mirrors.evidence(groups), list[Face]()
+        if mirrors.chance_of_mirror(mirror_evidence) <= _PLAINLY_MIRRORED:
+            groups, faces = yield from witnessed(pyramid, groups, enlarged)
+        cards = name_cards(groups, self._config, hints, photo.scale)
+        return _View(pyramid, search, cards, mirror_evidence, unread(faces, cards, photo.scale))
 
-        def view_of(search: Search) -> _View:
-            groups = split_copies(join(search.corners))
-            cards = name_cards(groups, self._config, hints, photo.scale)
-            return _View(pyramid, search, cards, mirrors.evidence(groups))
-
+    def _search(self, pyramid: Pyramid, hints: Hints) -> Steps[Search]:
+        """The corners, with a second look at another size where that may help. A plain mirror image gets none."""
+        long_side = max(pyramid.level(0).shape[:2])
         side: float = self._config.first_look
         search = yield from look(pyramid, side / long_side, Search(), self._config)
         if not any(corner.is_legible for corner in search.corners):
             # It may be a close-up, whose indices are too large to be found.
             side /= _STEP_BACK
             search = yield from look(pyramid, side / long_side, search, self._config)
-        view = view_of(search)
-        if mirrors.chance_of_mirror(view.mirror_evidence) > _PLAINLY_MIRRORED:
-            return view
-        better = self._better_side(search.corners, long_side, _in_doubt(view.cards, hints.expect))
+        groups = split_copies(join(search.corners))
+        if mirrors.chance_of_mirror(mirrors.evidence(groups)) > _PLAINLY_MIRRORED:
+            return search
+        in_doubt = _in_doubt(name_cards(groups, self._config, hints, 1), hints.expect)
+        better = self._better_side(search.corners, long_side, in_doubt)
         if better is None or 1 / _MUCH_THE_SAME < better / side < _MUCH_THE_SAME:
-            return view
-        return view_of((yield from look(pyramid, better / long_side, search, self._config)))
+            return search
+        return (yield from look(pyramid, better / long_side, search, self._config))
 
     def _better_side(self, corners: list[Corner], long_side: int, in_doubt: bool) -> float | None:
         """The long side at which to search again: none if the indices were of a good size and all is clear."""

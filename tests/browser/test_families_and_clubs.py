@@ -69,7 +69,7 @@ def expect_everything(phone):
 
 
 @pytest.mark.needs_server
-@pytest.mark.long
+@pytest.mark.slow
 def test_everything_moves_to_a_new_browser_and_to_a_new_host_name(phone, new_phone, site):
     furnish(phone)
     phone.goto("/move")
@@ -111,7 +111,7 @@ def test_one_file_moves_everything_and_makes_no_copies(phone, new_phone):
 
 
 @pytest.mark.needs_server
-@pytest.mark.long
+@pytest.mark.slow
 def test_three_tables_over_two_evenings_give_the_standings_of_a_plain_count(phone, new_phone):
     evenings = [
         [["Ana", "Bo"], ["Cy", "Di", "Ed"], ["Flo", "Gus"]],

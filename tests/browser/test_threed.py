@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.artscenes import grid_photo
+from tests.artscenes import table_photo
 from tests.browser.actions import send_photo, settle, tap
 from tests.browser.tour import Table
 
@@ -36,7 +36,7 @@ def shown(phone):
 @pytest.mark.needs_server
 def test_the_adviser_reads_a_grid_and_its_plan_is_followed_step_by_step(phone):
     phone.goto("/threed/adviser")
-    send_photo(phone, grid_photo(GRID, side=1, hidden=[7]))
+    send_photo(phone, table_photo(GRID, side=1, hidden=[7]))
     expect(phone.locator(".slot.unsure")).to_have_count(1)
     expect(phone.get_by_alt_text("What the photo shows at row 2, column 4")).to_be_visible()
     tap_art(phone.locator(".palette"), "sun 3")
@@ -61,10 +61,10 @@ def test_the_adviser_reads_a_grid_and_its_plan_is_followed_step_by_step(phone):
 
 
 @pytest.mark.needs_server
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_refereed_game_is_played_to_a_win_with_a_second_phone_watching(phone, new_phone):
     start(phone, way="refereed")
-    send_photo(phone, grid_photo(GRID))
+    send_photo(phone, table_photo(GRID))
     tap(phone, "Use this grid")
     choose(phone, top="B2")
 

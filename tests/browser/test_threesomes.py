@@ -96,7 +96,7 @@ class Evening:
 
 
 @pytest.mark.needs_server
-@pytest.mark.long
+@pytest.mark.slow
 def test_count_for_us_to_the_end(phone, new_phone):
     evening = Evening(phone, "Count for us", target=40)
     watcher = new_phone()
@@ -146,7 +146,7 @@ def test_count_for_us_to_the_end(phone, new_phone):
 
 
 @pytest.mark.needs_server
-@pytest.mark.long
+@pytest.mark.slow
 def test_spot_them_yourself_to_the_end(phone, new_phone):
     evening = Evening(phone, "Spot them yourself", target=2)
 

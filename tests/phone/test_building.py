@@ -92,7 +92,7 @@ def test_the_site_is_small_and_has_a_licence_for_all_that_it_holds():
     assert "static/vendor/htmx.LICENSE" in files
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_building_again_from_anywhere_gives_the_same_site_with_no_secret_and_keeps_other_files(tmp_path):
     first, again, secret = built_site(), tmp_path / "site", "a secret of the server's, of 32 characters or more"
     bundles.write_all(again, {"CNAME": b"cards.example.org", "old.js": b"", "service-worker.js": b""})

@@ -49,7 +49,7 @@ def test_a_broken_download_shows_progress_goes_on_later_and_only_then_is_healthy
     assert call(page, "healthz")[0] == 200
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_two_sites_on_a_host_keep_apart_and_take_no_posts_from_outside(playwright, tmp_path):
     (tmp_path / "index.html").write_text("<title>Blog</title><form method=post><button>Send</button></form>")
     with Host(built_site(), "/") as host, Handset(playwright, tmp_path / "profile", user_agent=IPHONE) as handset:

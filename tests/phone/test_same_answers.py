@@ -110,7 +110,7 @@ def test_the_built_in_art_and_its_sheets_are_stored(page, client):
 
 
 @pytest.mark.skipif(not PHOTOS.is_dir(), reason="the real photos, ../shared/photos, are not here")
-@pytest.mark.long
+@pytest.mark.slow
 def test_real_photos_give_the_servers_cards_and_no_sure_card_is_wrong(page, client):
     different, sure_and_wrong = [], []
     for labelled in labelled_photos(PHOTOS):

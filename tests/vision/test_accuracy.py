@@ -12,7 +12,7 @@ from threesomes.vision.recogniser import Recogniser
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 
 pytestmark = [
-    pytest.mark.long,
+    pytest.mark.slow,
     pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the real photos, in ../shared, are not here"),
 ]
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.artscenes import bare_pictures, grid_photo, pictures_photo
+from tests.artscenes import bare_pictures, pictures_photo, table_photo
 from threesomes.rules.errors import RuleError
 from threesomes.rules.threed.art import Grid
-from threesomes.vision.photo import PhotoError, decode, encode_jpeg
+from threesomes.vision.photo import decode, encode_jpeg
 from threesomes.vision.threed.drawing.faces import as_printed
 from threesomes.webapp.app import create_app
-from threesomes.webapp.games.threed.artsets import artwork, shelf
+from threesomes.webapp.games.threed.artsets import exports, finished
 from threesomes.webapp.http.home import PHONE
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.storage import art_sets, database
@@ -23,7 +23,7 @@ GRID = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
 
 @pytest.fixture(autouse=True)
 def small_prints(monkeypatch):
-    monkeypatch.setattr("threesomes.vision.threed.faces.PRINT_HEIGHT", 264)
+    monkeypatch.setattr("threesomes.webapp.games.threed.artsets.pictures.PRINT_HEIGHT", 264)
 
 
 def own_picture(number):
@@ -46,6 +46,14 @@ def pixels(client, bench, picture):
 
 def change(client, picture, **button):
     assert client.post(f"{PRINT}/pictures", query_string={"picture": picture}, data=button).status_code == 303
+
+
+def read(client, set_id, photo):
+    return client.post("/api/v1/threed/read", data={"art_set": set_id, "photo": (io.BytesIO(photo), "t.jpg")}).json
+
+
+def stored_picture(set_id, number):
+    return decode(finished.jpeg(set_id, number)).pixels.astype(int)
 
 
 def make_set(client, name="Holiday"):
@@ -73,9 +81,9 @@ def test_an_abandoned_set_is_cleared_away(app, client, monkeypatch):
 
 def test_a_bad_photo_is_named_and_stops_no_other(client):
     page = send(client, PRINT, b"not a photo", own_picture(0), encode_jpeg(np.zeros((40, 40, 3), np.uint8), 80), b"")
-    assert "Photo 1: That file is not a JPEG" in page
+    assert "Photo 1: That file cannot be opened" in page
     assert "Photo 3: That picture is only 40 by 40 pixels" in page
-    assert "Photo 4: That file is empty" in page
+    assert "Photo 4: That file cannot be opened" in page
     assert "by hand" not in page
     assert len(pictures(client, PRINT)) == 1
     assert "No photo came" in send(client, PRINT)
@@ -84,8 +92,8 @@ def test_a_bad_photo_is_named_and_stops_no_other(client):
 def test_a_picture_counts_once_and_a_tenth_is_left_out(client):
     send(client, PRINT, *map(own_picture, range(8)))
     page = send(client, PRINT, own_picture(3), own_picture(8), encode_jpeg(bare_pictures()[1], 85))
-    assert "Left out 1 picture that the set already has" in page
-    assert "the set has its nine" in page
+    assert "that the set already has were left out" in page
+    assert "The set has its nine" in page
     assert len(pictures(client, PRINT)) == 9
 
 
@@ -155,31 +163,29 @@ def test_a_set_is_listed_and_changed_by_its_maker_but_used_by_anyone_with_its_id
     assert "Dogs" in client.post(f"/sets/{set_id}/name", data={"name": "Dogs"}, follow_redirects=True).text
     client.post(f"/sets/{set_id}/delete")
     assert guest.get(f"/sets/{set_id}/cards/B2.jpg").status_code == 404
-    with app.test_request_context(), pytest.raises(PhotoError, match="only with an art set"):
-        artwork.read_grid(set_id, decode(own_picture(0)))
+    assert "only with an art set" in read(client, set_id, own_picture(0))["error"]
 
 
-def test_a_set_printed_from_a_players_pictures_needs_no_learning(app, client):
+def test_a_set_printed_from_a_players_pictures_needs_no_learning(client):
     set_id = make_set(client)
     cards = [as_printed(decode(own_picture(number)).pixels, letter) for number, letter in enumerate("ABCDEFGHI")]
-    with app.test_request_context():
-        assert artwork.read_grid(set_id, decode(grid_photo(GRID, pictures=cards))).grid == GRID
+    assert read(client, set_id, table_photo(GRID, pictures=cards))["grid"] == GRID.to_rows()
 
 
 def test_a_set_is_restored_from_its_export_under_the_same_id(app, client):
     set_id = make_set(client)
     with app.test_request_context():
-        exported, before = shelf.export(set_id), artwork.picture(set_id, 4)
-        assert shelf.export(shelf.BUILT_IN) is None
+        exported, before = exports.ArtSets().export(set_id), stored_picture(set_id, 4)
+        assert exports.ArtSets().export(finished.BUILT_IN) is None
         client.post(f"/sets/{set_id}/delete")
         for fault in ({"pictures": ["!"] * 9}, {"pictures": [3] * 9}, {"pictures": []}, {"kind": []}, {"id": "1"}):
             with pytest.raises(RuleError, match="damaged"):
-                shelf.checked(exported | fault)
-        for whole in (shelf.checked(exported), shelf.checked(exported)):
+                exports.checked(exported | fault)
+        for whole in (exports.checked(exported), exports.checked(exported)):
             with database().writing() as connection:
                 art_sets.store_set(connection, whole, browser_id())
-        assert [choice.name for choice in shelf.choices()] == ["Built-in set", "Holiday"]
-        assert np.abs(artwork.picture(set_id, 4).astype(int) - before).mean() < 3
+        assert [choice.name for choice in finished.choices()] == ["Built-in set", "Holiday"]
+        assert np.abs(stored_picture(set_id, 4) - before).mean() < 3
 
 
 @pytest.mark.parametrize(("limit", "advice"), [("MAX_SETS_A_BROWSER", "can keep 1"), ("MAX_SETS", "no room")])
@@ -234,7 +240,7 @@ def test_a_phone_alone_imports_a_set_and_shows_its_cards(app, client):
     set_id = make_set(client)
     app.config["HOME"] = PHONE
     with app.test_request_context():
-        exported = shelf.export(set_id)
-        assert list(shelf.checked(exported).jpegs) == list(shelf.store().jpegs(set_id).values())
-    card = client.get(f"/sets/{set_id}/cards/B2.jpg")
-    assert (card.mimetype, exported["pictures"][1] in card.text) == ("image/svg+xml", True)
+        exported = exports.ArtSets().export(set_id)
+        assert list(exports.checked(exported).jpegs) == list(finished.store().jpegs(set_id).values())
+    assert client.get(f"/sets/{set_id}/cards/B2.jpg").mimetype == "image/jpeg"
+    assert "needs the app on a computer" in client.get(f"/sets/{set_id}/cards.pdf").text

@@ -7,8 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from werkzeug.datastructures import MultiDict
 
-from tests.artscenes import grid_photo
+from tests.artscenes import table_photo
 from tests.rules.threed_play import random_entry, random_options
+from tests.webapp.pages import words
 from threesomes.rules.engine import Game
 from threesomes.rules.threed.adviser import Plan
 from threesomes.rules.threed.art import ArtCard, Grid, Place
@@ -16,7 +17,6 @@ from threesomes.rules.threed.game import THREED
 from threesomes.rules.threed.slides import Position
 from threesomes.webapp.games.threed.arrows import walk
 from threesomes.webapp.games.threed.view import VIEW
-from threesomes.webapp.http.home import PHONE
 
 GRID = "A1A2I1A3-B1C1D1E1-F1G1H1I2-B3C3D3I3"
 CODES = re.findall(r"\w\d", GRID)
@@ -89,7 +89,7 @@ def test_other_moves_asked_for_in_the_address_hold_for_that_slide_only(client):
 def test_a_photo_stands_for_the_slide_and_is_not_kept(client):
     game = at_a_slide(client)
     after = GRID.replace("I1A3-B1C1D1", "D1A3-B1C1B2")
-    photo = (io.BytesIO(grid_photo(after, hidden=[12])), "grid.jpg")
+    photo = (io.BytesIO(table_photo(after, hidden=[12])), "grid.jpg")
     editor = client.post(f"{game}/threed/photo", data={"art_set": "built-in", "photo": photo}).location
     (crop,) = re.findall(r'class="crop" src="(.+?)"', client.get(editor).text)
     assert client.get(crop).data.startswith(b"\xff\xd8")
@@ -123,7 +123,7 @@ def test_a_setup_that_is_refused_is_kept_on_the_screen(client, codes, fault):
 def test_the_adviser_carries_the_cards_on_to_the_next_trick(client):
     asked = {"grid": GRID, "take": "12", "allowed": "0", "pile_top": "__", "own": "H2", "opponent1": "E2 E3"}
     plan = text(client.get("/threed/adviser/plan", query_string=asked))
-    assert "Refill with the <b>house 2</b> from your won cards" in plan
+    assert "Refill with the house 2 that you won" in plan
     following = parse_qs(urlsplit(re.search(r'href="(\S+)">Next trick', plan)[1]).query)
     assert following == {"grid": [GRID.replace("B3", "H2")], "pile_top": ["__"], "own": ["B3"], "opponent1": ["E2 E3"]}
     assert 'name="opponent1" value="E2 E3"' in client.get("/threed/adviser/cards", query_string=following).text
@@ -153,7 +153,7 @@ def test_arrows_across_the_same_edge_lie_side_by_side():
     position = Position(Grid.parse(GRID.replace("A1", "__")), 6, ArtCard("B", 2))
     round_again = tuple(Place(*place) for place in [(0, 1), (1, 1), (1, 0), (0, 0), (0, 1)])
     arrows = walk(position, Plan(round_again, position.pile_top)).arrows
-    assert [arrow.direction for arrow in arrows] == ["left", "up", "right", "down", "left"]
+    assert [arrow.words.split()[-1] for arrow in arrows] == ["left", "up", "right", "down", "left"]
     assert [(arrow.x, arrow.y) for arrow in arrows] == [(100, 32), (150, 100), (100, 150), (50, 100), (100, 68)]
 
 
@@ -212,12 +212,10 @@ def test_the_advisers_next_trick_shows_what_it_has_kept(client):
     assert "own=B2" in re.search(r'href="(\S+)">It still lies like this', page)[1]
 
 
-def test_the_advice_can_be_hidden_until_it_is_asked_for(client):
-    game = at_a_slide(client)
-    client.post(f"{game}/house-rules", data={"advice": "no"})
-    hidden = text(client.get(game))
+def test_the_advice_is_hidden_until_it_is_asked_for(client):
+    hidden = text(client.get(at_a_slide(client)))
     assert "Wins" not in hidden
-    assert "Wins: finishes the sun" in client.get(re.search(r'href="(\S+)">Show the advice', hidden)[1]).text
+    assert "Wins: finishes the sun" in client.get(re.search(r'href="(\S+)" data-advice-link', hidden)[1]).text
 
 
 def test_the_history_has_no_chart_of_tricks(client):
@@ -228,13 +226,26 @@ def test_the_viewfinder_marks_a_grid_and_knows_when_it_is_whole(client):
     def sight(photo):
         return client.post("/threed/viewfinder", data={"art_set": "built-in", "photo": (io.BytesIO(photo), "f.jpg")})
 
-    assert "The whole grid" in sight(grid_photo(GRID)).text
-    assert "15 of 16 places are clear" in sight(grid_photo(GRID, hidden=[7])).text
+    assert "The whole table" in sight(table_photo(GRID)).text
+    assert "Not sure of those marked" in sight(table_photo(GRID, hidden=[7])).text
 
 
-def test_a_phone_alone_offers_tapping_and_says_why_not_a_photo(app, client):
-    app.config["HOME"] = PHONE
-    page = client.get(start(client)).text
-    assert ("data-photo" in page, "needs the app on a computer" in page, "By hand" in page) == (False, True, True)
-    assert "/sets/new" not in client.get("/sets").text
-    assert client.get("/sets/new/learnt").status_code == 404
+def test_the_slide_screen_tells_the_viewfinder_its_art_set(client):
+    game = start(
+        client, {"grid": GRID, "art_set": "built-in"}, {"pile_top": "B2"}, {"take": "I1", "winner": "Cy", "rank": 9}
+    )
+    address = re.search(r'data-viewfinder="(.+?)"', text(client.get(game)))[1]
+    assert "The whole table" in client.post(address, data={"photo": (io.BytesIO(table_photo(GRID)), "f.jpg")}).text
+
+
+def test_a_screen_reader_hears_each_cards_place_and_the_hole(client):
+    said = words(client.get(at_a_slide(client)))
+    assert "Hole: row 1, column 3" in said
+    assert "row 1, column 4 [sun 3]" in said
+
+
+def test_three_players_are_asked_which_suit_is_out(client):
+    game = start(client, players=PLAYERS[:3], way="refereed")
+    assert 'name="suit_out"' in client.get(game).text
+    editor = client.post(f"{game}/threed/photo", data={"art_set": "", "suit_out": "red", "by_hand": "yes"}).location
+    assert 'name="suit_out" value="red"' in client.get(editor).text

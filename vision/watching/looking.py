@@ -31,6 +31,7 @@ _DIAGONAL_IN_INDICES: Final = 7.5
 """A guess, for when no card shows two corners."""
 
 _LONG_SIDE: Final = 1152
+_MOST_ENLARGED: Final = 2.25
 _ZOOMS: Final = (1.0, 0.88, 1.15, 0.95)
 """Each look at a table at rest is at another scale, so that it is not the last one's mistake over again."""
 _LEANING: Final = math.radians(62)
@@ -62,7 +63,8 @@ def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: floa
     earlier_looks = 0 if unrest else memory.looks
     pixels, to_frame = _picture(frame, memory, earlier_looks, count)
     picture = Photo(pixels, pixels.shape[1], pixels.shape[0])
-    reading = yield from read(picture, expect=count if earlier_looks else None)
+    enlarged = _enlargement(to_frame, picture)
+    reading = yield from read(picture, expect=count if earlier_looks else None, enlarged=enlarged)
 
     cards = [seen for seen in reading.cards if not seen.card.is_joker]
     outlines = [_outline(seen).through(to_frame) for seen in cards]
@@ -93,12 +95,20 @@ def _picture(frame: Pixels, memory: Tracking, earlier_looks: int, count: int) ->
     searching = earlier_looks % 2 == 1 and len(memory.places) < count and memory.view is not None
     zoom = _ZOOMS[earlier_looks % len(_ZOOMS)]
     left, top, right, bottom = _surroundings(view, _WIDE_MARGIN if searching else _MARGIN / zoom**3)
-    pixel = max(right - left, bottom - top) / (_LONG_SIDE * zoom)
+    pixel = max(right - left, bottom - top) / (min(_LONG_SIDE, _MOST_ENLARGED * max(frame.shape)) * zoom)
     to_frame = plane.inverse(_to_table(view)) @ np.array([[pixel, 0, left], [0, pixel, top], [0, 0, 1]])
     size = (max(32, round((right - left) / pixel)), max(32, round((bottom - top) / pixel)))
     if view.mirrored:
         to_frame = to_frame @ np.array([[-1, 0, size[0] - 1], [0, 1, 0], [0, 0, 1]])
     return imaging().warp_perspective(frame, to_frame, size), to_frame
+
+
+def _enlargement(to_frame: Matrix, picture: Photo) -> float:
+    """How many of the picture's pixels one of the frame's has become, at its middle."""
+    middle, right, below = project(
+        np.array([(0, 0), (1, 0), (0, 1)]) + np.divide(picture.pixels.shape[1::-1], 2), to_frame
+    )
+    return float(abs(np.linalg.det([right - middle, below - middle])) ** -0.5)
 
 
 def _surroundings(view: View, margin: float) -> tuple[float, float, float, float]:

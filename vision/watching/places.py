@@ -41,6 +41,8 @@ class Place:
     """The largest `Glimpse.reach` that the card has had there. A poor view makes a card look too small."""
     corners: int = 0
     """The most corners that it has shown there. From fewer, its middle is only a guess."""
+    was_sure: bool = False
+    """One look was sure of it. More looks at a poor picture are no more witnesses, so without that it is never known."""
 
     @property
     def known(self) -> bool:
@@ -120,8 +122,10 @@ def _with_glimpse(place: Place | None, seen: Glimpse, seconds: float) -> Place:
             moved=True,
             reach=reach,
             corners=seen.corners,
+            was_sure=seen.sure,
         )
-    evidence = min(KNOWN, place.evidence + _evidence(seen))
+    place = replace(place, was_sure=place.was_sure or seen.sure)
+    evidence = min(KNOWN if place.was_sure or place.known else ONE_READING, place.evidence + _evidence(seen))
     if seen.corners >= place.corners:
         place = replace(place, at=seen.at, corners=seen.corners, reach=max(reach, place.reach))
     return replace(place, seen_at=seconds, evidence=evidence, alternatives=seen.alternatives)

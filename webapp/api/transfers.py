@@ -6,7 +6,6 @@ from typing import Annotated
 from flask import Response, request, url_for
 from pydantic import Field
 
-from threesomes.webapp.api import bin, spellings
 from threesomes.webapp.api.file_models import Collection, Export
 from threesomes.webapp.api.sessions import download
 from threesomes.webapp.http import limits
@@ -18,8 +17,6 @@ from threesomes.webapp.sessions.owners import script_or_browser
 from threesomes.webapp.sessions.time_zone import local_time
 
 blueprint = Api("transfers")
-blueprint.record_once(lambda state: state.app.register_blueprint(bin.blueprint))
-blueprint.record_once(lambda state: state.app.register_blueprint(spellings.blueprint))
 
 _Attachments = Annotated[dict[str, int], Field(description="How many of each, by their field in an exported file.")]
 

@@ -1,6 +1,6 @@
 """Importing a file: merged into what a browser has, or as a separate copy. Either is whole or not at all.
 
-Each change in the file is made again, through the same checks, so no file can store what a player could not have entered.
+Each change in the file is made again, through the same checks, so a file can store only what a player could enter.
 """
 
 import hashlib

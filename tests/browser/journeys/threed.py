@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.artscenes import grid_photo, pictures_photo
+from tests.artscenes import pictures_photo, table_photo
 from tests.browser.actions import send_photo, tap
 from tests.browser.tour import NAMES, Table
 
@@ -65,7 +65,7 @@ def art_sets(phone):
 @pytest.mark.needs_server
 def art_from_photos(phone):
     phone.goto("/threed/adviser")
-    send_photo(phone, grid_photo(GRID, side=1, hidden=[7]))
+    send_photo(phone, table_photo(GRID, side=1, hidden=[7]))
     yield "grid in doubt"
     for path in ("/sets/new/printed", "/sets/new/learnt"):
         phone.goto(path)

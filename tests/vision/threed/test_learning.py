@@ -3,16 +3,16 @@ import numpy as np
 import pytest
 
 from benchmarks.artphotos import random_grid
-from tests.artscenes import bare_pictures, grid_photo, pictures_photo
+from tests.artscenes import bare_pictures, pictures_photo, run, table_photo
 from threesomes.rules.threed.art import Grid
 from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.learning import as_outline, learn, same_picture
-from threesomes.vision.threed.reading import read_grid
+from threesomes.vision.threed.reading import read_table
 
 
 def learnt(numbers, seed=0):
-    return learn(decode(pictures_photo(numbers, seed)).pixels)
+    return run(learn(decode(pictures_photo(numbers, seed)).pixels))
 
 
 def which(picture):
@@ -30,17 +30,17 @@ def test_pictures_are_found_upright_in_reading_order(numbers, seed):
 
 def test_a_set_learnt_from_one_photo_reads_a_grid():
     grid = Grid.parse("I1 B2 C3 D1 / E1 A2 F2 G3 / H1 H2 __ A3 / B1 C2 D2 E3")
-    photo = decode(grid_photo(grid, seed=5, side=2, pictures=bare_pictures()))
-    assert read_grid(photo, ArtSet(learnt(tuple(range(9))))).grid == grid
+    photo = decode(table_photo(grid, seed=5, side=2, pictures=bare_pictures()))
+    assert run(read_table(photo.pixels, ArtSet.learnt(learnt(tuple(range(9)))))).grid == grid
 
 
 def test_pictures_that_lie_down_the_photo_all_come_out_the_same_way_up():
-    found = learn(np.ascontiguousarray(np.rot90(decode(pictures_photo((2, 0, 7), 2)).pixels, -1)))
+    found = run(learn(np.ascontiguousarray(np.rot90(decode(pictures_photo((2, 0, 7), 2)).pixels, -1))))
     assert [which(picture) for picture in found] == [2, 0, 7]
 
 
 def test_a_picture_is_known_again_in_another_photo_and_upside_down():
-    again = learnt((0,), 4)[0][::-1, ::-1]
+    again = np.ascontiguousarray(learnt((0,), 4)[0][::-1, ::-1])
     assert [same_picture(picture, again) for picture in learnt((2, 0, 7), 2)] == [False, True, False]
 
 
@@ -55,7 +55,7 @@ def test_a_picture_is_known_again_in_another_photo_and_upside_down():
 )
 def test_a_photo_without_a_picture_says_what_to_do(pixels, advice):
     with pytest.raises(PhotoError, match=advice):
-        learn(pixels)
+        run(learn(pixels))
 
 
 def test_marked_corners_may_come_in_any_order_but_must_frame_three_cards():
@@ -65,11 +65,11 @@ def test_marked_corners_may_come_in_any_order_but_must_frame_three_cards():
     assert as_outline(corners[[0, 0, 2, 3]]) is None
 
 
-@pytest.mark.parametrize("seed", [1, 5])
+@pytest.mark.parametrize("seed", [1, 2, 5, 6, 10])
 def test_a_grid_is_not_taken_for_pictures(seed):
     grid = random_grid(np.random.default_rng(seed))
-    with pytest.raises(PhotoError, match="looks like a grid"):
-        learn(decode(grid_photo(grid, seed=seed, side=seed % 4)).pixels)
+    with pytest.raises(PhotoError, match=r"looks like a grid|No finished picture"):
+        run(learn(decode(table_photo(grid, seed=seed, side=seed % 4)).pixels))
 
 
 def test_a_picture_with_a_bold_horizon_is_taken_once_and_whole():

@@ -6,13 +6,14 @@ import pypdfium2
 import pytest
 from reportlab.lib.units import mm
 
-from tests.artscenes import bare_pictures, grid_photo
+from tests.artscenes import bare_pictures, run, table_photo
 from threesomes.rules.threed.art import Grid
 from threesomes.rules.threed.tricks import SUITS
 from threesomes.vision.photo import decode
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.drawing.sheets import sheets
-from threesomes.vision.threed.reading import read_grid
+from threesomes.vision.threed.reading import read_table
+from threesomes.webapp.languages.choosing import LANGUAGES, language_of
 
 PIXELS_A_MM = 4
 
@@ -24,7 +25,7 @@ def paper(request):
 
 @pytest.fixture(scope="module")
 def pages(paper):
-    with pypdfium2.PdfDocument(sheets(bare_pictures(), paper)) as pdf:
+    with pypdfium2.PdfDocument(sheets(bare_pictures(), paper, map(language_of, LANGUAGES))) as pdf:
         yield list(pdf)
 
 
@@ -40,6 +41,10 @@ def test_there_are_eight_sheets_of_the_chosen_paper_and_each_credits_the_designe
     size = {"A4": (595.3, 841.9), "Letter": (612, 792)}[paper]
     assert [page.get_size() for page in pages] == [pytest.approx(size, abs=0.1)] * 8
     assert all("designed by Brooks Barber" in page.get_textpage().get_text_range() for page in pages)
+
+
+def test_each_sheet_says_the_size_of_a_card_in_every_language(pages):
+    assert {page.get_textpage().get_text_range().count("63 × 88") for page in pages} == {len(LANGUAGES)}
 
 
 def test_each_suit_has_its_nine_ranks_and_its_name_in_words(pages):
@@ -60,7 +65,7 @@ def test_a_photo_of_the_cut_cards_is_read_with_no_learning(pages):
         cv2.addWeighted(row, 0.7, row.mean(axis=2, keepdims=True).repeat(3, 2).astype(np.uint8), 0.2, 20)
         for row in cards
     ]
-    reading = read_grid(decode(grid_photo(grid, seed=3, side=1, pictures=cards)), ArtSet.printed(bare_pictures()))
+    reading = run(read_table(decode(table_photo(grid, seed=3, side=1, pictures=cards)).pixels, ArtSet.built_in()))
     assert reading.grid == grid
 
 

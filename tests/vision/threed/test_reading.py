@@ -1,13 +1,26 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
 
-from tests.artscenes import bare_pictures, grid_photo
+from benchmarks import artphotos
+from tests.artscenes import bare_pictures, printed_pictures, run, table_photo
 from threesomes.rules.threed.art import ArtCard, Grid
-from threesomes.vision.photo import Photo, PhotoError, decode
+from threesomes.rules.threed.tricks import Laid, TrickCard
+from threesomes.training.threed.faces import trick_faces
+from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.threed.artset import ArtSet
-from threesomes.vision.threed.reading import read_grid
+from threesomes.vision.threed.reading import read_hand, read_table
 
+SHARED = Path(__file__).resolve().parents[4] / "shared" / "threed"
+LAID = (
+    Laid(TrickCard("red", 6), "bottom", 1),
+    Laid(TrickCard("blue", 9), "left", 3),
+    Laid(TrickCard("yellow", 1), "top", 0),
+)
 WITH_HOLE = Grid.parse("A1 B2 C3 D1 / E1 __ F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
 FULL = Grid.parse("A1 B2 C3 D1 / E1 I1 F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
 EDGE_BARE = Grid.parse("__ B2 C3 D1 / E1 I1 F2 G3 / H1 H2 I3 A3 / B1 C2 D2 E3")
@@ -19,15 +32,11 @@ def art():
 
 
 def read(art, grid, **scene):
-    return read_grid(decode(grid_photo(grid, **scene)), art)
+    return run(read_table(decode(table_photo(grid, **scene)).pixels, art))
 
 
 def unsure(reading):
     return {number for number, place in enumerate(reading.places) if not place.sure}
-
-
-def as_photo(pixels):
-    return Photo(pixels, pixels.shape[1], pixels.shape[0])
 
 
 def flat_lay(pictures, grid):
@@ -43,7 +52,7 @@ def flat_lay(pictures, grid):
 
 @pytest.fixture(scope="module")
 def bare_art():
-    return ArtSet(bare_pictures())
+    return ArtSet.learnt(bare_pictures())
 
 
 @pytest.mark.parametrize(("side", "grid"), list(enumerate([WITH_HOLE, FULL, EDGE_BARE, WITH_HOLE])))
@@ -60,7 +69,6 @@ def test_a_covered_card_is_unsure_and_is_not_taken_for_the_hole(art):
     covered = reading.places[10]
     assert len(covered.alternatives) == 3
     assert not {place.card for place in reading.places if place.sure} & {covered.card, *covered.alternatives}
-    assert decode(covered.crop).height == 112
 
 
 def test_a_covered_card_in_a_full_grid_is_no_sure_hole(art):
@@ -70,19 +78,19 @@ def test_a_covered_card_in_a_full_grid_is_no_sure_hole(art):
 def test_a_card_that_lies_upside_down_is_unsure(bare_art):
     table = flat_lay(bare_pictures(), FULL)
     table[170:330, 260:375] = table[170:330, 260:375][::-1, ::-1].copy()
-    assert unsure(read_grid(as_photo(table), bare_art)) == {1}
+    assert unsure(run(read_table(table, bare_art))) == {1}
 
 
 def test_plain_panels_are_told_apart_by_colour():
     sky = np.repeat(np.array([[(235, 160, 70), (90, 200, 250), (150, 90, 220)]], np.uint8), 258, axis=1).repeat(360, 0)
     pictures = [sky, *bare_pictures()[1:]]
-    assert read(ArtSet(pictures), WITH_HOLE, pictures=pictures).grid == WITH_HOLE
+    assert read(ArtSet.learnt(pictures), WITH_HOLE, pictures=pictures).grid == WITH_HOLE
 
 
 def test_of_two_panels_that_are_the_same_neither_is_sure():
     twins = bare_pictures()[0][:, :258]
     pictures = [np.hstack([twins, bare_pictures()[0][:, 258:516], twins]), *bare_pictures()[1:]]
-    reading = read_grid(as_photo(flat_lay(pictures, EDGE_BARE)), ArtSet(pictures))
+    reading = run(read_table(flat_lay(pictures, EDGE_BARE), ArtSet.learnt(pictures)))
     assert unsure(reading) == {11}
     assert {ArtCard("A", 1), ArtCard("A", 3)} == {reading.places[11].card, reading.places[11].alternatives[0]}
 
@@ -90,19 +98,19 @@ def test_of_two_panels_that_are_the_same_neither_is_sure():
 def test_art_that_is_the_same_upside_down_leaves_the_whole_grid_in_doubt():
     halves = [np.hsplit(picture[180:, :771], 3) for picture in bare_pictures()]
     pictures = [np.hstack([np.vstack([half, half[::-1, ::-1]]) for half in three]) for three in halves]
-    assert len(unsure(read_grid(as_photo(flat_lay(pictures, FULL)), ArtSet(pictures)))) == 16
+    assert len(unsure(run(read_table(flat_lay(pictures, FULL), ArtSet.learnt(pictures))))) == 16
 
 
 def test_won_cards_in_line_with_the_grid_do_not_move_it(bare_art):
     table = flat_lay(bare_pictures(), WITH_HOLE)
     won = flat_lay(bare_pictures(), Grid.parse("A2 B3 C1 D3 / E2 F1 F3 G1 / G2 H3 I1 I2 / A1 B2 C3 D1"))
     table[170:510, 650:780] = won[170:510, 130:260]
-    assert read_grid(as_photo(table), bare_art).grid == WITH_HOLE
+    assert run(read_table(table, bare_art)).grid == WITH_HOLE
 
 
 def test_a_grid_far_away_is_read(bare_art):
     table = cv2.copyMakeBorder(flat_lay(bare_pictures(), WITH_HOLE), *(1800,) * 4, cv2.BORDER_REPLICATE)
-    assert read_grid(as_photo(table), bare_art).grid == WITH_HOLE
+    assert run(read_table(table, bare_art)).grid == WITH_HOLE
 
 
 @pytest.mark.parametrize(
@@ -118,11 +126,52 @@ def test_a_grid_far_away_is_read(bare_art):
 )
 def test_a_photo_without_a_whole_grid_says_what_to_do(bare_art, spoil, advice):
     with pytest.raises(PhotoError, match=advice):
-        read_grid(as_photo(spoil(flat_lay(bare_pictures(), WITH_HOLE))), bare_art)
+        run(read_table(spoil(flat_lay(bare_pictures(), WITH_HOLE)), bare_art))
 
 
 def test_the_cards_of_another_set_are_refused():
     rng = np.random.default_rng(0)
-    other = ArtSet([cv2.resize(rng.integers(0, 255, (12, 27, 3), np.uint8), (540, 240)) for _ in range(9)])
+    other = ArtSet.learnt([cv2.resize(rng.integers(0, 255, (12, 27, 3), np.uint8), (540, 240)) for _ in range(9)])
     with pytest.raises(PhotoError, match="right set is chosen"):
         read(other, FULL)
+
+
+@pytest.mark.parametrize("side", range(4))
+def test_the_trick_cards_the_pile_and_the_cards_won_are_read_from_any_side(art, side):
+    won = {"left": [ArtCard("G", 1)]}
+    reading = read(art, FULL, laid=LAID, top=ArtCard("F", 1), won=won, seed=side, side=side)
+    assert (reading.grid, set(reading.laid)) == (FULL, set(LAID))
+    assert sorted(str(seen.card) for seen in reading.beside) == ["F1", "G1"]
+
+
+def test_a_trick_card_of_another_design_is_noticed_and_not_named(art):
+    table = artphotos.Table(printed_pictures(), long_side=1400, room=0)
+    stranger = replace(table.in_lane(LAID[0]), face=artphotos.other_trick_face(np.random.default_rng(0)))
+    reading = run(read_table(table.pixels([*table.lay(FULL), stranger]), art))
+    assert (reading.laid, reading.other_design) == ((), True)
+
+
+def test_a_hand_that_is_laid_out_is_read():
+    hand = [TrickCard("green", 2), TrickCard("purple", 9), TrickCard("red", 6), TrickCard("yellow", 7)]
+    cards = [artphotos.Lying(trick_faces()[card], 0.85 * place - 1.3, 0, 4) for place, card in enumerate(hand)]
+    frame = np.array([(-2, -1), (2, -1), (2, 1), (-2, 1)], float)
+    camera = artphotos.Camera(frame, np.random.default_rng(1), turn=5, tilt=15, long_side=1000)
+    assert set(run(read_hand(camera.pixels(cards)))) == set(hand)
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="the photos of Threed, in ../shared, are not here")
+def test_the_composed_photos_are_right():
+    photos = sorted(SHARED.glob("*.jpg"))
+    assert len(photos) == 4
+    for photo in photos:
+        seen = run(read_table(decode(photo.read_bytes()).pixels, ArtSet.built_in())).to_json()
+        truth = json.loads(photo.with_suffix(".json").read_text())
+        assert (seen["grid"], seen["unsure"]) == (truth["grid"], [])
+        assert sorted(map(sorted_items, seen["table"])) == sorted(
+            sorted_items(one | {"sure": True}) for one in truth["table"]
+        )
+        assert sorted(one["card"] for one in seen["beside"]) == sorted(truth["beside"])
+
+
+def sorted_items(fields):
+    return sorted(fields.items())

@@ -84,7 +84,7 @@ def test_a_thousand_turns_with_302_undone_import_again(app, client):
     imported_again(client, store(app, [game]))
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_session_at_the_limits_imports_again(app, client):
     """As many games as a session holds, two of them with as many entries and changes as a game holds."""
     game = endless_game()

@@ -1,0 +1,137 @@
+"""The second witness: where the corners leave doubt, or show no card at all, the whole face is read too."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from threesomes.vision.corners import Corner
+from threesomes.vision.crops import Pyramid
+from threesomes.vision.faces import Face, read_faces
+from threesomes.vision.finding import Floats
+from threesomes.vision.joining import Group
+from threesomes.vision.languages import NAMES, translate
+from threesomes.vision.networks import Steps
+from threesomes.vision.outlines import (
+    PLAIN_SCORE,
+    USUAL_CARD,
+    Outline,
+    find_at_best_size,
+    find_outlines,
+    from_square,
+    projected,
+)
+from threesomes.vision.reading import SeenCard, UnreadCard
+
+_CARD_IN_INDICES = 7.0
+"""The size of a usual card, in sizes of its index."""
+_LONGEST_LOOK, _BLIND_LOOK = 640, 320
+"""The long sides at which outlines are sought: at most, and when no index gives the cards' size."""
+_LEAST_SCORE = 0.35
+_MOST_FACES = 16
+_CLEAR = 0.8
+"""The visible share from which a card is read by its face."""
+_SHARP_INDEX, _SMUDGE = 8.0, 2.0
+"""Sizes of an index in the camera's own pixels. From the first its reading is trusted in full, and at the second not."""
+_LEAST_TRUST = 0.35
+_SETTLED = 0.995
+_INDEX_INSET = (0.1, 0.13)
+"""Where a usual card has the centre of its index, as shares of its width and height."""
+_CORNER_ZONE = (0.36, 0.36)
+_FACE_UP = 0.9
+_NAMED_BY_FACE = 0.9
+"""The chance of its name from which a card with no index is offered, and not just listed as unread."""
+_MOST_PRESENCE = 0.985
+"""A face alone never makes a card sure."""
+_GUESSES = 3
+
+
+def witnessed(pyramid: Pyramid, groups: list[Group], enlarged: float) -> Steps[tuple[list[Group], list[Face]]]:
+    """The groups with their faces, and all the faces that were read. The picture is `enlarged` from the camera's."""
+    groups = [replace(group, trust=_trust(group.corners[0].size / enlarged)) for group in groups]
+    sizes = [group.corners[0].size for group in groups if group.corners[0].is_legible]
+    index_size = float(np.median(sizes)) if sizes else None
+    outlines = yield from _outlines(pyramid, index_size)
+    doubtful = []
+    for outline in outlines:
+        if outline.score > _LEAST_SCORE and outline.visible > _CLEAR:
+            if any(_is_settled(group) for group in groups if _lies_on(group, outline)):
+                # Whatever else seems to be an index on that card is part of its picture.
+                groups = [one for one in groups if not _is_stray(one, outline)]
+            elif outline.kinds[0] > 1 - _FACE_UP:
+                doubtful.append(outline)
+    faces = [face for face in (yield from read_faces(pyramid, doubtful[:_MOST_FACES])) if face.face_up > _FACE_UP]
+    for face in faces:
+        groups = _with_face(groups, face, index_size)
+    return groups, faces
+
+
+def unread(faces: list[Face], cards: list[SeenCard], scale: float) -> list[UnreadCard]:
+    """The faces on which none of these cards has an index. The cards' positions are `scale` times the faces'."""
+    indices = np.reshape([point for card in cards for point in card.at], (-1, 2)).astype(np.float32) / scale
+    found = []
+    for face in faces:
+        outline = face.outline
+        if outline.score > PLAIN_SCORE and not (np.abs(outline.on_card(indices) - 0.5) < 0.5).all(axis=1).any():
+            chances = translate(face.prints[None], np.ones(1, np.float32))[0]
+            (x, y), *corners = np.rint(np.vstack([outline.middle, outline.corners]) * scale).astype(int).tolist()
+            likely = tuple(NAMES[name] for name in np.argsort(-chances)[:_GUESSES])
+            found.append(UnreadCard((x, y), tuple(map(tuple, corners)), likely))
+    return found
+
+
+def _outlines(pyramid: Pyramid, index_size: float | None) -> Steps[list[Outline]]:
+    if index_size is None:
+        return (yield from find_at_best_size(pyramid, _BLIND_LOOK))
+    ratio = min(USUAL_CARD / (_CARD_IN_INDICES * index_size), _LONGEST_LOOK / max(pyramid.level(0).shape[:2]))
+    return (yield from find_outlines(pyramid, ratio))
+
+
+def _trust(index_size: float) -> float:
+    return float(np.clip((index_size - _SMUDGE) / (_SHARP_INDEX - _SMUDGE), _LEAST_TRUST, 1))
+
+
+def _is_settled(group: Group) -> bool:
+    return group.presence * float(group.prints.max()) > _SETTLED and group.trust == 1
+
+
+def _from_middle(group: Group, outline: Outline) -> Floats:
+    """How far each of a group's corners is from a card's middle, across and down, where 0.5 is its edge."""
+    return np.abs(outline.on_card(np.array([corner.pose[:2] for corner in group.corners])) - 0.5)
+
+
+def _lies_on(group: Group, outline: Outline) -> bool:
+    """Whether the group has an index in one of the card's corners."""
+    offsets = _from_middle(group, outline)
+    return bool(((offsets < 0.5) & (offsets > 0.5 - np.array(_CORNER_ZONE))).all(axis=1).any())
+
+
+def _is_stray(group: Group, outline: Outline) -> bool:
+    return (
+        not group.corners[0].is_plain and not _is_settled(group) and bool((_from_middle(group, outline) < 0.42).all())
+    )
+
+
+def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
+    """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
+    own = [group for group in groups if _lies_on(group, face.outline) and group.face is None]
+    if any((_from_middle(group, face.outline) > 0.6).any() and group.corners[0].is_plain for group in own):
+        return groups  # Its indices lie on two cards, so this outline or that join is wrong.
+    others = [group for group in groups if group not in own]
+    if own:
+        merged = Group.of(corner for group in own for corner in group.corners)
+        return [*others, replace(merged, face=face, trust=own[0].trust)]
+    if face.prints.max() < _NAMED_BY_FACE or face.outline.score < PLAIN_SCORE:
+        return groups
+    return [*others, Group(_stand_ins(face, index_size), face)]
+
+
+def _stand_ins(face: Face, index_size: float | None) -> tuple[Corner, ...]:
+    """Two corners that say where a card's indices would be, and nothing of what they print."""
+    across, down = _INDEX_INSET
+    points = np.array([(across, down), (1 - across, 1 - down), (across, 1 - down)])
+    first, second, below = projected(points, from_square(face.outline.corners))
+    step = (below - first) / np.hypot(*(below - first)) * (index_size or face.outline.size / _CARD_IN_INDICES)
+    index = 1 - (1 - min(face.face_up, _MOST_PRESENCE)) ** 0.5
+    anything = np.full_like(face.prints, 1 / len(face.prints))
+    poses = np.array([[*first, *step], [*second, *-step]], np.float32)
+    return tuple(Corner(pose, found=1, index=index, whole=1, prints=anything, stands_in=True) for pose in poses)
