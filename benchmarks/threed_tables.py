@@ -37,10 +37,10 @@ _TIMED = 12
 _EARLIER_READER = """
 import json, sys, time, cv2
 from pathlib import Path
-from threesomes.vision.artgrid import faces, reading
+from threesomes.vision.artgrid import reading
 from threesomes.vision.artgrid.artset import ArtSet
 from threesomes.vision.photo import decode
-from threesomes.webapp.games.threed.artsets import gallery
+from threesomes.webapp.views.threed.artsets import gallery
 cv2.setNumThreads(1)
 art, seconds = ArtSet.printed([gallery.picture(number, 600) for number in range(9)]), []
 for path in sorted(Path(sys.argv[1]).iterdir()):

@@ -44,7 +44,8 @@ class Language(Formatter):
     def __init__(self, catalogue: NullTranslations) -> None:
         self.catalogue = catalogue
         # Translators: the mark between thousands, then the decimal mark.
-        self._number_marks = str.maketrans(",.", catalogue.pgettext("number marks", ",."))
+        marks = catalogue.pgettext("number marks", ",.")
+        self._number_marks, self.decimal_mark = str.maketrans(",.", marks), marks[1]
 
     def say(self, text: str) -> str:
         """A message in this language. Any other text, such as a name, comes back as it is."""

@@ -134,7 +134,7 @@ def from_square(corners: Floats) -> Matrix:
     return np.column_stack([to_second * second - origin, to_fourth * fourth - origin, origin])
 
 
-def projected(points: NDArray[np.floating], matrix: Matrix) -> Floats:
+def projected(points: NDArray[np.floating], matrix: NDArray[np.floating]) -> Floats:
     """Rows of x and y, through a homography."""
     mapped = points @ matrix[:, :2].T + matrix[:, 2]
     return np.asarray(mapped[..., :2] / mapped[..., 2:], np.float32)

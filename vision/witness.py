@@ -31,7 +31,7 @@ _MOST_FACES = 16
 _CLEAR = 0.8
 """The visible share from which a card is read by its face."""
 _SHARP_INDEX, _SMUDGE = 8.0, 2.0
-"""Sizes of an index in the camera's own pixels. From the first its reading is trusted in full, and at the second not."""
+"""Sizes of an index in the camera's own pixels. At the first it is trusted in full, and at the second hardly."""
 _LEAST_TRUST = 0.35
 _SETTLED = 0.995
 _INDEX_INSET = (0.1, 0.13)

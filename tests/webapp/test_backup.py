@@ -1,3 +1,5 @@
+import json
+import shutil
 import sqlite3
 import stat
 import sys
@@ -5,6 +7,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -12,13 +15,19 @@ from tests.servers import Server
 from tests.webapp.tables import enter, fetch, start
 from threesomes.webapp.app import create_app
 from threesomes.webapp.cli import main
-from threesomes.webapp.storage.backup import BackupError, back_up
+from threesomes.webapp.storage.backup import BackupError, write_copy
 from threesomes.webapp.storage.connection import FILE_NAME
 from threesomes.webapp.storage.drafts import DraftStore
 
+RELEASES = Path(__file__).parents[1] / "releases"
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="It needs file modes or process groups")
 
 
+def back_up(settings, target):
+    return write_copy(settings.data_dir / FILE_NAME, target)
+
+
+@pytest.mark.slow
 @not_on_windows
 def test_200_backups_under_constant_writing_all_open_whole(settings, tmp_path):
     acknowledged, done, begun = [], threading.Event(), threading.Event()
@@ -96,6 +105,41 @@ def test_a_place_that_cannot_take_the_copy_is_named(app, settings, target, cause
         back_up(settings, settings.data_dir / target)
 
 
-def test_postgresql_is_left_to_its_own_tool(settings, tmp_path):
-    with pytest.raises(BackupError, match="pg_dump"):
-        back_up(replace(settings, database_url="postgresql://db/games"), tmp_path / "copy")
+def test_postgresql_is_left_to_its_own_tool(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("DATABASE_URL", "postgresql://db/games")
+    with pytest.raises(SystemExit):
+        main(["backup", str(tmp_path / "copy")])
+    assert "pg_dump" in capsys.readouterr().err
+
+
+def test_an_empty_database_does_not_replace_a_good_backup(client, settings, tmp_path):
+    enter(client, start(client), 3)
+    back_up(settings, tmp_path / "last")
+    good, lost = (tmp_path / "last").read_bytes(), replace(settings, data_dir=tmp_path / "made afresh")
+    create_app(lost)
+    with pytest.raises(BackupError, match="none of its 1 games"):
+        back_up(lost, tmp_path / "last")
+    assert (tmp_path / "last").read_bytes() == good
+
+
+def test_a_copy_that_holds_a_game_which_the_new_one_lacks_is_kept_beside_it(client, settings, tmp_path):
+    gone, _kept = start(client), start(client)
+    back_up(settings, tmp_path / "last")
+    assert back_up(settings, tmp_path / "last") == (2, None)
+    client.delete(f"/api/v1/games/{gone['id']}")
+    client.delete(f"/api/v1/bin/{gone['id']}")
+    games, earlier = back_up(settings, tmp_path / "last")
+    with closing(sqlite3.connect(earlier)) as copy:
+        assert (games, copy.execute("SELECT count(*) FROM games").fetchone()) == (1, (2,))
+
+
+@pytest.mark.parametrize(("release", "revision"), [("1.0", "0002"), ("1.1", "0003")])
+def test_a_copy_is_made_before_a_migration_and_the_manuals_restore_brings_it_back(settings, release, revision):
+    settings.data_dir.mkdir()
+    shutil.copy(RELEASES / release / FILE_NAME, settings.data_dir)
+    then = json.loads((RELEASES / release / "games.jsonl").read_text(encoding="utf-8").splitlines()[0])
+    app = create_app(settings)
+    app.test_client().post(f"/api/v1/games/{then['id']}/undo")
+    app.extensions["database"].close()
+    shutil.copy(settings.data_dir / f"threesomes-before-upgrade-{revision}.sqlite3", settings.data_dir / FILE_NAME)
+    assert fetch(create_app(settings).test_client(), then)["version"] == then["version"]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.scenes import photo_of
-from threesomes.webapp.photos import jobs, server_runner
+from threesomes.webapp.photos import server_runner
 
 HAND = "3H 4D 5C 5S 6H 8H 9H"
 
@@ -73,7 +73,7 @@ def test_a_damaged_photo_is_read_or_refused(client):
 
 def test_a_photo_that_waits_too_long_is_told_to_try_again_while_scoring_goes_on(app, client, monkeypatch):
     monkeypatch.setattr(server_runner, "LONGEST_WAIT", 0.01)
-    with app.app_context(), jobs.slot():
+    with app.extensions["photos"].slot():
         busy = recognise(client, blank())
         scored = client.post("/api/v1/threesomes/analyse", json={"cards": HAND})
     assert (busy.status_code, busy.headers["Retry-After"], scored.status_code) == (429, "2", 200)
@@ -90,7 +90,7 @@ def test_a_flood_of_photos_takes_half_of_the_threads_at_most(app, settings):
 
     waiting = settings.threads // 2 - 1
     senders = [threading.Thread(target=send) for _ in range(waiting + 5)]
-    with app.app_context(), jobs.slot():
+    with app.extensions["photos"].slot():
         for sender in senders:
             sender.start()
         assert all(answered.acquire(timeout=5) for _ in range(5))

@@ -13,7 +13,6 @@ from tests.webapp.turns import FIRST, SECOND, Phone, sit_down
 from threesomes.rules.parsing import parse_cards
 from threesomes.vision.reading import Reading, UnreadCard
 from threesomes.webapp import photos
-from threesomes.webapp.games.threesomes.draft import next_step
 from threesomes.webapp.storage.drafts import DraftStore
 
 
@@ -31,19 +30,6 @@ def test_cards_to_check_are_made_from_a_reading_that_came_as_json(app):
         spread = photos.load(photos.from_reading(Reading.from_json(sent), count=7).id)
     assert (spread.cards, spread.has_photo) == (parse_cards(FIRST), False)
     assert [str(spot.card) for spot in spread.doubts] == ["9H"]
-
-
-@pytest.mark.parametrize(
-    ("cards", "spots", "revealed", "step"),
-    [
-        ("3H", True, True, "mend"),
-        (FIRST, True, False, "spot"),
-        (FIRST, True, True, "score"),
-        (FIRST, False, False, "score"),
-    ],
-)
-def test_the_next_step_follows_from_the_cards_and_the_way_of_playing(cards, spots, revealed, step):
-    assert next_step(photos.Spread.of_cards(parse_cards(cards), 7, 0), spots=spots, revealed=revealed) == step
 
 
 def test_looking_at_a_page_changes_no_draft(client, monkeypatch):

@@ -52,7 +52,7 @@ def test_a_turn_is_spotted_scrapped_and_answered_and_undo_deals_the_same(client)
     phone.tap(page, "/threesomes/dealt", scrap=cards[:3])
     mine = phone.tap(apps, "/threesomes/dealt")
     assert [player for player, _ in phone.scores] == ["Ana", "Bo"]
-    assert [len(entry["claims"]) for entry in phone.game["entries"]][0] == 1
+    assert next(len(entry["claims"]) for entry in phone.game["entries"]) == 1
 
     again = phone.tap(mine, "/undo")
     assert marked(again, "scrap") == marked(apps, "scrap")

@@ -46,7 +46,8 @@ class Looks:
         evened = detail / (np.sqrt(blurred(detail**2, 3.5)) + 0.01)
         rows = toned[:, 1:, 0::3] + toned[:, 1:, 1::3] + toned[:, 1:, 2::3]
         colours = (rows[..., 0::3] + rows[..., 1::3] + rows[..., 2::3]) / 9
-        plainness = 1 / (1 + (np.median(np.abs(detail[:, ::2, ::2]), axis=(1, 2)) / _NOISE) ** 4)
+        sparse = detail[:, ::2, ::2].reshape(len(detail), LOOK_SIZE[0] * LOOK_SIZE[1] // 4)
+        plainness = 1 / (1 + (np.median(np.abs(sparse), axis=1) / _NOISE) ** 4)
         return cls(unit_rows(evened), unit_rows(colours), colours, detail.std(axis=(1, 2)), plainness)
 
     def __add__(self, other: Self) -> Self:

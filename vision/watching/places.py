@@ -42,7 +42,7 @@ class Place:
     corners: int = 0
     """The most corners that it has shown there. From fewer, its middle is only a guess."""
     was_sure: bool = False
-    """One look was sure of it. More looks at a poor picture are no more witnesses, so without that it is never known."""
+    """One look was sure of it. Without that it is never known: more looks at a poor picture are no more witnesses."""
 
     @property
     def known(self) -> bool:

@@ -2,21 +2,18 @@
 
 import json
 import math
-import re
 from typing import Any, Final, TypeVar
 
 from flask import request
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, from_json
 
 from threesomes.rules.errors import UnreadableError
 from threesomes.rules.messages import Message
-from threesomes.webapp.http.models import Body as Body
 
 MAX_DEPTH: Final = 20
 
 _PARSED: Final = "threesomes.json"
-_UNSTORABLE: Final = re.compile("[\0\ud800-\udfff]")
 _TYPE_NAMES: Final = {
     "bool_type": "true or false",
     "dict_type": "an object",
@@ -48,16 +45,12 @@ def parse_json(data: bytes) -> object:
     if not data.strip():
         raise _bad_json("The body is empty. Send a JSON object.")
     try:
-        value = json.loads(data)
-    except RecursionError:
-        raise _too_deep() from None
-    except json.JSONDecodeError as error:
-        where = {"line": error.lineno, "column": error.colno}
-        raise _bad_json("That is not valid JSON: see line {line}, column {column}.", **where) from None
-    except UnicodeDecodeError:
-        raise _bad_json("That is not valid JSON: it is not UTF-8 text.") from None
-    except ValueError:
-        raise _bad_json("A number in the JSON is too long.") from None
+        # This parses the bytes as they are, where `json` would first make a text of up to four times their size.
+        encoding = json.detect_encoding(data)
+        value = from_json(data if encoding == "utf-8" else data.decode(encoding))
+    except ValueError as error:
+        cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else str(error)
+        raise _bad_json("That is not valid JSON: {cause}.", cause=cause) from None
     _check_storable(value, MAX_DEPTH)
     return value
 
@@ -70,22 +63,18 @@ def validate(model: type[_Model], value: object) -> _Model:
         raise _bad_field(error.errors(), value) from None
 
 
-def _bad_json(sentence: str, **values: int) -> UnreadableError:
+def _bad_json(sentence: str, **values: object) -> UnreadableError:
     return UnreadableError(Message(sentence, values), code="bad_json")
-
-
-def _too_deep() -> UnreadableError:
-    return _bad_json("The JSON is nested more than {limit} levels deep.", limit=MAX_DEPTH)
 
 
 def _check_storable(value: object, depth_left: int) -> None:
     if isinstance(value, dict | list):
         if depth_left == 0:
-            raise _too_deep()
+            raise _bad_json("The JSON is nested more than {limit} levels deep.", limit=MAX_DEPTH)
         for item in [*value, *value.values()] if isinstance(value, dict) else value:
             _check_storable(item, depth_left - 1)
-    elif isinstance(value, str) and _UNSTORABLE.search(value):
-        raise _bad_json("Text in the JSON holds a NUL or half of a surrogate pair.")
+    elif isinstance(value, str) and "\0" in value:
+        raise _bad_json("Text in the JSON holds a NUL.")
     elif isinstance(value, float) and not math.isfinite(value):
         raise _bad_json("Numbers in the JSON must be finite.")
 

@@ -15,7 +15,7 @@ from threesomes.webapp.serve.output import complain
 from threesomes.webapp.serve.tls import TlsPort
 from threesomes.webapp.serve.worker import Worker
 from threesomes.webapp.settings import Settings, SettingsError
-from threesomes.webapp.storage.connection import Database
+from threesomes.webapp.storage import open_database
 from threesomes.webapp.storage.troubles import DATABASE_ERRORS, is_disk_full, sentence
 
 # Gunicorn needs fork: Windows has none, and on macOS a forked worker can die in the Objective-C runtime.
@@ -58,7 +58,7 @@ def serve(settings: Settings) -> None:
 
 
 def _check_database(settings: Settings) -> None:
-    with closing(Database.open(settings)) as database:
+    with closing(open_database(settings)) as database:
         try:
             database.check()
         except DATABASE_ERRORS as error:

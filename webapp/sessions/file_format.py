@@ -3,7 +3,7 @@
 Neither holds an id. What they hold is known again by its `uid`; files of 1.0 and 1.1 lack that and the counters.
 """
 
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 
@@ -28,7 +28,7 @@ MAX_DELETIONS: Final = 100_000
 Uid = Annotated[str, Field(pattern=UID_PATTERN)]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Moment = Annotated[float, Field(ge=0, le=LAST_TIME, description="Seconds since 1970.")]
-Games = Annotated[list[int], Field(min_length=1, max_length=MAX_GAMES_IN_SESSION)]
+Games = Annotated[list[Any], Field(min_length=1, max_length=MAX_GAMES_IN_SESSION)]
 
 
 class Identified(Body):

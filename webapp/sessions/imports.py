@@ -5,6 +5,7 @@ Each change in the file is made again, through the same checks, so a file can st
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -92,10 +93,9 @@ class _File:
 
     def __init__(self, data: bytes, formats: list[str]) -> None:
         attachment_fields = [kind.field for kind in file_format.attachment_kinds()]
-        self._reader = files.Reader(data, ["games", *attachment_fields])
-        outline = self._reader.outline
-        if not isinstance(outline, dict) or outline.get("format") not in formats:
-            raise UnreadableError(_("That is not an exported session. Choose the file that Export gave you."))
+        outline = files.read(data)
+        if outline.get("format") not in formats:
+            raise UnreadableError(files.NOT_AN_EXPORT)
         if isinstance(version := outline.get("version"), int) and version > file_format.VERSION:
             raise UnreadableError(_("A later release of Threesomes wrote that file. Upgrade this one to import it."))
         self._attached = {field: outline.pop(field, []) for field in attachment_fields}
@@ -136,22 +136,22 @@ class _File:
             pieces = self._attached[kind.field]
             if not isinstance(pieces, list) or len(pieces) > files.MAX_ATTACHMENTS:
                 raise UnreadableError(f'"{kind.field}" must be a list of at most {files.MAX_ATTACHMENTS}.')
-            found += [(kind.field, kind.read(self._reader.piece(piece))) for piece in pieces]
+            found += [(kind.field, kind.read(piece)) for piece in pieces]
         return found
 
     def _games(self, session: SessionInFile) -> tuple[list[IncomingGame], list[Seating]]:
         games, seatings, beginnings = [], [], []
-        for marks, game in map(self._game, session.games):
+        for marks, game in map(self._game, _used_up(session.games)):
             games.append(IncomingGame(marks.uid or "", pack(game), marks.restores, marks.choices, marks.utc_offset))
             seatings.append(old_renames.seating_of(game))
             beginnings.append((game.rules.kind, game.setup.players, game.setup.started_at))
         old_uids = old_game_uids(beginnings)
         return [replace(game, uid=game.uid or uid) for game, uid in zip(games, old_uids, strict=True)], seatings
 
-    def _game(self, piece: int) -> tuple[GameMarks, AnyGame]:
+    def _game(self, piece: object) -> tuple[GameMarks, AnyGame]:
         self._games_read += 1
         try:
-            written = fields(self._reader.piece(piece), _("A game"), (*GameMarks.model_fields, *_LOG_FIELDS))
+            written = fields(piece, _("A game"), (*GameMarks.model_fields, *_LOG_FIELDS))
             marks = validate(GameMarks, {name: written[name] for name in GameMarks.model_fields if name in written})
             game = read_game(written, budget=self._budget)
         except RuleError as error:
@@ -168,10 +168,18 @@ class _File:
         return marks, game
 
 
+def _used_up(pieces: list[object]) -> Iterator[object]:
+    """Each game's JSON is emptied once it has been read, which makes room for what is read from it."""
+    for piece in pieces:
+        yield piece
+        if isinstance(piece, dict):
+            piece.clear()
+
+
 def _as_collection(outline: dict[str, Any]) -> CollectionFile:
     if outline["format"] == file_format.SESSION:
         single = validate(SessionFile, outline)
-        session = SessionInFile(**single.model_dump(exclude={"format", "version", "deleted"}))
+        session = SessionInFile(**{name: value for name, value in single if name in SessionInFile.model_fields})
         return CollectionFile(format=file_format.COLLECTION, version=1, sessions=[session], deleted=single.deleted)
     whole = validate(CollectionFile, outline)
     if any(session.group is not None and session.group >= len(whole.groups) for session in whole.sessions):

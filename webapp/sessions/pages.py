@@ -11,7 +11,7 @@ from threesomes.rules.messages import _
 from threesomes.webapp.drafts import FormDraft
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.languages import flash
-from threesomes.webapp.sessions import sheet
+from threesomes.webapp.languages.choosing import language_code, language_of
 from threesomes.webapp.sessions.lists import page_of
 from threesomes.webapp.sessions.moving import import_upload
 from threesomes.webapp.sessions.naming import LONGEST_NAME, read_group_name, read_session_name
@@ -117,7 +117,7 @@ def _show(session: Session, error: str | None = None) -> str:
         group=group_store().get(session.group_id) if session.group_id else None,
         own_groups=group_store().of_browser(browser_id()),
         kinds=GAMES.values(),
-        separator=sheet.separator_for(request.accept_languages.best),
+        separator="semicolon" if language_of(language_code()).decimal_mark == "," else "comma",
         error=error,
     )
 

@@ -12,22 +12,9 @@ from threesomes.webapp.table.clock import moment
 
 SEPARATORS: Final = {"comma": ",", "semicolon": ";"}
 
-# Where a comma is the decimal mark, spreadsheets expect a semicolon between cells.
-_DECIMAL_COMMA: Final = re.compile(
-    r"(?!es-(419|do|gt|hn|mx|ni|pa|pe|pr|sv|us))"
-    r"(af|az|be|bg|bs|ca|cs|da|de|el|en-za|es|et|eu|fi|fo|fr|gl|hr|hu|id|is|it|ka|kk|lb|lt|lv|mk|nb|nl|nn|no|pl|pt|"
-    r"ro|ru|sk|sl|sq|sr|sv|tr|uk|uz|vi)\b",
-    re.IGNORECASE,
-)
-
 _FORMULA: Final = r"""(?=[\s"\u200b-\u200f\ufeff]*[=+\-@＝＋－＠])"""
 # A spreadsheet that expects the other separator starts a new cell at one, whatever the quotes say.
 _FORMULA_STARTS: Final = {",": re.compile(f"(^|;){_FORMULA}"), ";": re.compile(f"(^|[,;]){_FORMULA}")}
-
-
-def separator_for(locale: str | None) -> str:
-    """The one of `SEPARATORS` that a spreadsheet is likely to expect, for a language tag such as "de-AT"."""
-    return "semicolon" if _DECIMAL_COMMA.match(locale or "") else "comma"
 
 
 def to_csv(games: Iterable[AnyGame], *, separator: str = "comma", people: Mapping[str, str] | None = None) -> bytes:

@@ -4,6 +4,7 @@ from flask import Flask, current_app
 
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage import copies, sweeping
+from threesomes.webapp.storage.backfill import backfill
 from threesomes.webapp.storage.bin import Bin
 from threesomes.webapp.storage.browsers import BrowserStore
 from threesomes.webapp.storage.connection import Database
@@ -20,10 +21,14 @@ from threesomes.webapp.storage.transfers import TransferStore
 def install(app: Flask) -> None:
     """Open and migrate the database. Raises `SettingsError` if that cannot be done."""
     settings: Settings = app.config["SETTINGS"]
-    opened = Database.open(settings)
+    opened = open_database(settings)
     app.secret_key = settings.secret_key or opened.secret()
     app.extensions.update(database=opened, game_store=GameStore(opened))
     sweeping.install(app, opened)
+
+
+def open_database(settings: Settings) -> Database:
+    return Database.open(settings, backfill)
 
 
 def database() -> Database:

@@ -2,7 +2,7 @@
 
 import pkgutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
@@ -36,15 +36,15 @@ class Database:
         self._capacity = Capacity(engine, self._kind.bytes_used, megabytes)
 
     @classmethod
-    def open(cls, settings: Settings) -> Self:
-        """Connect and bring the schema up to date. Any number of workers may do this at once."""
+    def open(cls, settings: Settings, backfill: Callable[[Connection], None]) -> Self:
+        """Connect, migrate and then `backfill` in one transaction. Any number of workers may do this at once."""
         if settings.database_url:
             place, hint = "the database", "Check DATABASE_URL, and that PostgreSQL is running."
         else:
             place, hint = str(settings.data_dir / FILE_NAME), "Mend that, or choose another folder with --data-dir."
         try:
             database = cls(_open_engine(settings), place, settings.database_mb)
-            database._migrate()
+            database._migrate(backfill)
         except TroubleError as error:
             raise SettingsError(f"Cannot use {place}. {error.sentence}") from None
         except (OSError, *troubles.DATABASE_ERRORS) as error:
@@ -100,9 +100,7 @@ class Database:
         """Raise if a score could not be saved. Otherwise, anything that whoever runs the server should know."""
         self.ping()
         self._kind.check()
-        if self._capacity.is_full:
-            return self._capacity.sentence
-        return troubles.RESTORED if self._kind.was_restored() else None
+        return self._capacity.sentence if self._capacity.is_full else None
 
     def secret(self) -> str:
         """The key that signs cookies. The first worker to start makes it, and every server shares it."""
@@ -117,20 +115,19 @@ class Database:
             )
             return str(connection.execute(query).scalar_one())
 
-    def _migrate(self) -> None:
+    def _migrate(self, backfill: Callable[[Connection], None]) -> None:
         """Alembic is slow to import, so it is left alone when there is nothing for it to do."""
         with self._kind.migrating() as connection:
             if (revision := _revision(connection)) != newest_revision():
                 if revision is not None and revision < newest_revision():
                     self._kind.copy_before_migrating(revision)
                 self._upgrade(connection)
+                backfill(connection)
 
     def _upgrade(self, connection: Connection) -> None:
         from alembic import command
         from alembic.config import Config
         from alembic.util import CommandError
-
-        from threesomes.webapp.storage.backfill import backfill
 
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
@@ -140,7 +137,6 @@ class Database:
             command.upgrade(config, "head")
         except CommandError:
             raise SettingsError(f"A later release of Threesomes wrote {self.place}. Upgrade this one.") from None
-        backfill(connection)
 
 
 @cache

@@ -19,8 +19,6 @@ _FOR_OTHER_DRIVERS: Final = (
 _BYTES_USED: Final = text(
     "SELECT sum(pg_total_relation_size(to_regclass(name))) FROM unnest(CAST(:names AS text[])) AS name"
 )
-# A restore drops each table and makes it again, under a new number.
-_TABLE_NUMBER: Final = text("SELECT to_regclass('games')::oid")
 
 
 def libpq_url(given: URL) -> URL:
@@ -56,7 +54,6 @@ class Postgres:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._table_number: int | None = None
 
     def close(self) -> None:
         self._engine.dispose()
@@ -72,7 +69,6 @@ class Postgres:
         with self.writing() as connection:
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
-            self._table_number = connection.scalar(_TABLE_NUMBER)
 
     def copy_before_migrating(self, revision: str) -> None:
         """That is for pg_dump. A migration that fails here is rolled back whole."""
@@ -82,10 +78,6 @@ class Postgres:
 
     def bytes_used(self, connection: Connection) -> int:
         return int(connection.scalar(_BYTES_USED, {"names": list(tables.metadata.tables)}) or 0)
-
-    def was_restored(self) -> bool:
-        with self.reading() as connection:
-            return bool(connection.scalar(_TABLE_NUMBER) != self._table_number)
 
     def check(self) -> None:
         """Raise if it cannot be written to, as a standby cannot."""

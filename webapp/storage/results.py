@@ -135,7 +135,7 @@ def refile(connection: Connection, session_ids: Collection[str]) -> None:
     """Make results follow their games, once some of these sessions' have changed group or gone in or out of the bin."""
     counted = (games.c.id == results.c.game_id, games.c.deleted_at.is_(None))
     session_id = select(games.c.session_id).where(*counted).scalar_subquery()
-    group_id = select(sessions.c.group_id).join(games).where(*counted).scalar_subquery()
+    group_id = select(sessions.c.group_id).join_from(sessions, games).where(*counted).scalar_subquery()
     held = select(games.c.id).where(games.c.session_id.in_(session_ids))
     # A turn that is being saved just now would write its result under the old group, so wait for it.
     connection.execute(held.with_for_update()).all()

@@ -1,13 +1,12 @@
 """The SQLite file: opening it, writing to it safely, and noticing when it is no longer the file that was opened."""
 
-import logging
 import math
 import sqlite3
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -25,8 +24,6 @@ from threesomes.webapp.storage.troubles import WAIT_SECONDS, TroubleError
 # secure_delete overwrites a discarded photo, which would otherwise linger in the file.
 _PRAGMAS: Final = "PRAGMA foreign_keys=ON; PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON;"
 _FIRST_WRITE_SECONDS: Final = 2
-# Every write looks for a restore. Reads are many more, and mostly polls that have nothing else to do.
-_LOOK_SECONDS: Final = 0.5
 # Reading every page keeps writers waiting, so a large file is read only now and then.
 _QUICK_TO_READ_BYTES: Final = 20_000_000
 _READ_AGAIN_SECONDS: Final = 3600
@@ -73,34 +70,23 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 class SqliteFile:
-    """Each write counts itself in the file's `user_version`, so a count that goes down gives a restore away."""
-
     # The phone has no other writer to wait for.
     has_one_writer = sys.platform != "emscripten"
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._path = engine, Path(engine.url.database or ":memory:")
-        self._writer, self._noting = threading.Lock(), threading.Lock()
+        self._writer = threading.Lock()
         self._identity: tuple[int, int] | None = None
-        self._schema: int | None = None
-        self._writes = 0
-        self._restored = False
-        self._next_look = 0.0
         self._read_through: tuple[int, float, bool] = (0, -math.inf, True)
 
     def close(self) -> None:
         """The next use opens whatever file is there by then."""
         self._engine.dispose()
-        self._identity, self._schema, self._writes = None, None, 0
+        self._identity = None
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self) -> AbstractContextManager[Connection]:
         self._check_file()
-        with self._engine.connect() as connection:
-            if time.monotonic() >= self._next_look:
-                self._next_look = time.monotonic() + _LOOK_SECONDS
-                self._look_for_restore(connection)
-            yield connection
+        return self._engine.connect()
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -112,22 +98,12 @@ class SqliteFile:
         try:
             with self._engine.begin() as connection:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-                writes, driver = self._look_for_restore(connection), _driver(connection)
-                changes = driver.total_changes
                 yield connection
-                if driver.total_changes != changes and driver.in_transaction:
-                    writes += 1
-                    connection.exec_driver_sql(f"PRAGMA user_version = {writes:d}")
-            with self._noting:
-                self._writes = max(self._writes, writes)
         finally:
             self._writer.release()
 
-    @contextmanager
-    def migrating(self) -> Iterator[Connection]:
-        with self.writing() as connection:
-            yield connection
-            self._schema = _pragma(connection, "schema_version")
+    def migrating(self) -> AbstractContextManager[Connection]:
+        return self.writing()
 
     def copy_before_migrating(self, revision: str) -> None:
         """Leave a copy beside the file, for the release that wrote it. Call this before the first write."""
@@ -142,9 +118,6 @@ class SqliteFile:
     def bytes_used(self, connection: Connection) -> int:
         pages, free, size = (_pragma(connection, name) for name in ("page_count", "freelist_count", "page_size"))
         return (pages - free) * size
-
-    def was_restored(self) -> bool:
-        return self._restored
 
     def check(self) -> None:
         """Raise if the file is damaged or cannot be written to. It is left as it was."""
@@ -169,18 +142,6 @@ class SqliteFile:
         elif self._identity != (found.st_dev, found.st_ino):
             raise TroubleError(troubles.REPLACED)
 
-    def _look_for_restore(self, connection: Connection) -> int:
-        """The count of writes. SQLite's own restore also changes the schema's number; a plain copy does not."""
-        writes_before = self._writes
-        writes, schema = _pragma(connection, "user_version"), _pragma(connection, "schema_version")
-        with self._noting:
-            restored = writes < writes_before or self._schema not in (None, schema)
-            self._restored |= restored
-            self._writes, self._schema = writes if restored else max(self._writes, writes), schema
-        if restored:
-            logging.getLogger(__name__).warning(troubles.RESTORED)
-        return writes
-
     def _is_whole(self) -> bool:
         found, (modified, read_at, whole) = self._path.stat(), self._read_through
         due = time.monotonic() >= read_at + _READ_AGAIN_SECONDS
@@ -190,12 +151,6 @@ class SqliteFile:
                 whole = is_whole(connection, "quick_check")
             self._read_through = (found.st_mtime_ns, time.monotonic(), whole)
         return whole
-
-
-def _driver(connection: Connection) -> sqlite3.Connection:
-    driver = connection.connection.driver_connection
-    assert isinstance(driver, sqlite3.Connection)
-    return driver
 
 
 def _pragma(connection: Connection, name: str) -> int:

@@ -17,7 +17,6 @@ EMPTY: Final = (
 )
 MISSING: Final = "The server cannot reach its database: the file is missing. Put it back, or restore a backup."
 REPLACED: Final = "The database was replaced while the server ran. Restart the server to use the new one."
-RESTORED: Final = "The database was restored or rewritten while the server ran. Games stand as they are in it now."
 
 _DISK_FULL: Final = (
     "The server's disk is full, so this was not saved. Earlier scores are safe. Free some space, then try again."

@@ -30,8 +30,9 @@ def win(client, players=("Ana", "Bo"), session=None, kind="threesomes"):
     return enter(client, game, {"adjust": {"player": players[0], "points": 1}}, {"end": True})
 
 
-def rename(client, game, player, name):
-    assert client.post(f"/api/v1/games/{game['id']}/rename", json={"player": player, "name": name}).status_code == 200
+def rename(client, game, player, name, **how):
+    reply = client.post(f"/api/v1/games/{game['id']}/rename", json={"player": player, "name": name, **how})
+    assert reply.status_code == 200, reply.json
 
 
 def new_group(client, *games, name="Club"):

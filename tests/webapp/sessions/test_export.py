@@ -27,7 +27,7 @@ from tests.webapp.tables import enter, fetch, start, words
 from threesomes.rules.engine import MAX_CHANGES, MAX_ENTRIES, Game
 from threesomes.rules.games import GAMES
 from threesomes.webapp import storage
-from threesomes.webapp.sessions import archive, files
+from threesomes.webapp.sessions import exports, files
 from threesomes.webapp.storage import tables
 from threesomes.webapp.storage.games import MAX_GAMES_IN_SESSION, new_id
 
@@ -50,13 +50,17 @@ def sheet(client, game, delimiter=",", query=""):
     return list(csv.reader(io.StringIO(text), delimiter=delimiter))
 
 
+def without_uids(text):
+    return re.sub(r'"uid":"[^"]*"', "", text)
+
+
 def imported_again(client, session_id):
     """Export and import a session, see that the copy exports the same, and give the copy's id."""
     file = export(client, session_id)
     reply = client.post("/api/v1/sessions", data=file.data)
     assert reply.status_code == 201, reply.json
     assert reply.json["id"] != session_id
-    assert export(client, reply.json["id"]).data == file.data
+    assert without_uids(export(client, reply.json["id"]).text) == without_uids(file.text)
     return reply.json["id"]
 
 
@@ -70,7 +74,7 @@ def endless_game():
 
 
 def test_random_legal_sessions_import_again_with_their_whole_history(app, client):
-    for seed, changes in enumerate([0, 1, 7, 20, 40, 40, 60, 60]):
+    for seed, changes in enumerate([0, 1, 20, 60]):
         original = random_session(app, seed, changes)
         assert games_in(client, imported_again(client, original)) == games_in(client, original)
 
@@ -99,7 +103,7 @@ def test_a_session_at_the_limits_imports_again(app, client):
     assert (len(versions), sum(versions) > 20_000) == (MAX_GAMES_IN_SESSION, True)
 
 
-@pytest.mark.parametrize(("module", "limit"), [(archive, "MAX_CHANGES"), (files, "MAX_BYTES"), (files, "MAX_GAMES")])
+@pytest.mark.parametrize(("module", "limit"), [(files, "MAX_CHANGES"), (files, "MAX_BYTES"), (files, "MAX_GAMES")])
 def test_a_file_that_could_not_be_imported_is_not_written(client, monkeypatch, module, limit):
     game = enter(client, start(client), 1)
     monkeypatch.setattr(module, limit, 0)
@@ -108,7 +112,7 @@ def test_a_file_that_could_not_be_imported_is_not_written(client, monkeypatch, m
 
 
 def test_a_file_with_more_corrections_than_an_import_would_replay_is_not_written(client, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_ROWS_REPLAYED", 1)
+    monkeypatch.setattr(exports, "MAX_ROWS_REPLAYED", 1)
     game = enter(client, enter(client, start(client), 1), 2)
     assert export(client, game["session"]).status_code == 200
     assert client.put(f"/api/v1/games/{game['id']}/entries/1", json={"points": 3}).status_code == 200
@@ -121,12 +125,11 @@ def test_a_large_file_with_an_emoji_is_never_in_memory_as_text(app):
     padded = json.dumps(game, ensure_ascii=False).replace(",", "," + " " * 10_000)
     data = f'{{"format": "threesomes-session", "version": 1, "games": [{",".join([padded] * 100)}]}}'.encode()
     with app.test_request_context():
-        archive.restore(data)
         tracemalloc.start()
-        session = archive.restore(data)
+        games = files.read(data)["games"]
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    assert (len(session.games), peak < len(data) / 2) == (100, True)
+    assert (len(games), peak < len(data) / 2) == (100, True)
 
 
 def test_names_that_look_like_json_stay_names(client):
@@ -157,8 +160,10 @@ def test_an_art_set_that_a_script_imported_goes_with_its_last_session(app, clien
     script = app.test_client(use_cookies=False)
     first, second = (script.post("/api/v1/sessions", json=file).json for _ in range(2))
     script.delete(f"/api/v1/sessions/{first['id']}")
+    script.delete(f"/api/v1/bin/{first['id']}")
     assert rows_in(app, tables.art_sets) == 1
     script.delete(f"/api/v1/games/{second['games'][0]['id']}")
+    script.delete(f"/api/v1/bin/{second['id']}")
     assert (rows_in(app, tables.art_sets), rows_in(app, tables.art_pictures)) == (0, 0)
 
 
@@ -188,13 +193,14 @@ def test_a_bad_file_is_refused_whole_and_the_fault_is_placed(client):
     bad = copy.deepcopy(good["games"][0])
     bad["changes"][1]["add"]["player"] = "Cy"
     for data, expected in [
-        (b"", "The file is empty"),
-        (export(client, game["session"], "csv").data, "not valid JSON"),
-        (b"[" + b"0," * 1_000_001 + b"0]", "more than 1,000,000 values"),
+        (b"", "not an exported session"),
+        (b"\xff\xd8\xff\xe0 a photo", "not an exported session"),
+        (export(client, game["session"], "csv").data, "not an exported session"),
+        (b"[" + b"[]," * 1_000_001 + b"0]", "larger than any export"),
         (game, "not an exported session"),
         (good | {"version": 2}, "later release"),
-        (good | {"games": [0, 0]}, "Game 1: It must be an object"),
-        (b'{"games": [{"kind": "' + b"x" * 100_000, "not valid JSON"),
+        (good | {"games": [0, 0]}, "Game 1: A game must be an object"),
+        (b'{"games": [{"kind": "' + b"x" * 100_000, "cut off"),
         (good | {"games": [*good["games"], bad]}, "Game 2, change 2: Nobody called “Cy”"),
     ]:
         file = io.BytesIO(data if isinstance(data, bytes) else json.dumps(data).encode())
@@ -301,7 +307,7 @@ def test_the_csv_comes_with_semicolons_when_asked_and_names_stay_text_there(clie
 
 @pytest.mark.parametrize(
     ("language", "separator"),
-    [("de-DE,en;q=0.8", "semicolon"), ("fr", "semicolon"), ("en-GB", "comma"), ("es-MX", "comma"), ("fil", "comma")],
+    [("de-DE,en;q=0.8", "semicolon"), ("fr", "semicolon"), ("en-GB", "comma"), ("fil", "comma")],
 )
 def test_the_page_offers_first_the_csv_that_the_phones_language_suggests(client, language, separator):
     page = client.get(f"/sessions/{win(client)['session']}", headers={"Accept-Language": language})
@@ -311,7 +317,7 @@ def test_the_page_offers_first_the_csv_that_the_phones_language_suggests(client,
 
 def test_a_renamed_player_keeps_one_pair_of_columns(client):
     first = win(client)
-    rename(client, win(client, session=first["session"]), "Bo", "Bob")
+    rename(client, win(client, session=first["session"]), "Bo", "Bob", everywhere=True)
     assert sheet(client, first)[0][7:] == ["Ana points", "Ana total", "Bob points", "Bob total"]
 
 

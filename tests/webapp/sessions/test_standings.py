@@ -1,5 +1,6 @@
 import random
 import re
+import time
 from collections import Counter
 from datetime import UTC, datetime
 
@@ -11,7 +12,7 @@ from threesomes.rules.engine import Game
 from threesomes.rules.games import GAMES
 from threesomes.webapp import storage
 from threesomes.webapp.app import create_app
-from threesomes.webapp.storage import groups, results
+from threesomes.webapp.storage import groups, merges, results
 from threesomes.webapp.storage.games import GameStore, new_id
 
 
@@ -30,19 +31,50 @@ def test_a_game_in_which_nothing_was_played_counts_for_nobody(client):
 
 
 @pytest.mark.parametrize("renamed_in", [0, 1])
-def test_a_rename_does_not_split_a_person(client, renamed_in):
+def test_a_spelling_that_is_mended_everywhere_does_not_split_a_person(client, renamed_in):
     first = win(client, ["Bo", "Ana"])
     games = [first, win(client, ["Bo", "Ana"], first["session"])]
-    rename(client, games[renamed_in], "Bo", "Bob")
+    rename(client, games[renamed_in], "Bo", "Bob", everywhere=True)
     assert of_session(client, first) == {"Bob": (2, 2), "Ana": (2, 0)}
     client.post(f"/api/v1/games/{games[renamed_in]['id']}/undo")
-    assert of_session(client, first) == {"Bo": (2, 2), "Ana": (2, 0)}
+    assert sorted(of_session(client, first).values()) == [(2, 0), (2, 2)]
 
 
 def test_a_seat_renamed_to_someone_else_does_not_join_two_people_who_have_met(client):
     first = win(client, ["Ana", "Bo", "Cy"])
     rename(client, win(client, ["Bo", "Ana"], first["session"]), "Bo", "Cy")
     assert of_session(client, first) == {"Ana": (2, 1), "Cy": (2, 1), "Bo": (1, 0)}
+
+
+@pytest.mark.parametrize("by", ["page", "script"])
+def test_somebody_else_in_a_seat_does_not_take_its_earlier_players_record(client, by):
+    first = win(client, ["Bo", "Ana"])
+    group, rematch = new_group(client, first), win(client, ["Ana", "Bo"], first["session"])
+    if by == "page":
+        assert 'name="whose"' in client.get(f"/games/{rematch['id']}/players").text
+        client.post(f"/games/{rematch['id']}/players/rename", data={"renamed": "Bo", "name": "Cy", "whose": "seat"})
+    else:
+        rename(client, rematch, "Bo", "Cy")
+    assert of_group(client, group) == {"Bo": (1, 1), "Ana": (2, 1), "Cy": (1, 0)}
+    assert "Bo points" in client.get(f"/api/v1/sessions/{first['session']}/export.csv").text
+
+
+def test_a_game_counts_for_the_year_on_its_players_clocks(client, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: datetime(2027, 1, 1, 1, tzinfo=UTC).timestamp())
+    client.set_cookie("utc_offset", "-300")
+    group = new_group(client, win(client))
+    assert (len(of_group(client, group, period="2026")), of_group(client, group, period="2027")) == (2, {})
+
+
+def test_one_stray_spelling_does_not_rename_a_person_and_a_sessions_file_keeps_its_groups_merges(client, other):
+    first = win(client)
+    for names in (["Ana", "Bo"], ["Anna", "bo"]):
+        win(client, names, first["session"])
+    group = new_group(client, first)
+    client.post(f"/api/v1/groups/{group['id']}/merge", json={"spelling": "Anna", "person": "Ana"})
+    file = client.get(f"/api/v1/sessions/{first['session']}/export.json").data
+    assert table(client.get(f"/api/v1/groups/{group['id']}")) == {"Ana": (3, 3), "Bo": (3, 0)}
+    assert of_session(other, {"session": other.post("/api/v1/sessions", data=file).json["id"]})["Ana"] == (3, 3)
 
 
 def test_a_name_that_nobody_kept_joins_nobody(client):
@@ -150,10 +182,10 @@ def test_two_spellings_are_merged_into_one_person_and_can_be_separated(client):
     assert of_group(client, group) == {"Annie": (3, 3), "Anna": (1, 1), "Bo": (4, 0)}
 
 
-def test_a_rename_joins_a_person_across_a_groups_evenings_unless_they_are_separated(client):
+def test_a_mended_spelling_joins_a_person_across_a_groups_evenings_unless_they_are_separated(client):
     games = [win(client), win(client)]
     group = new_group(client, *games)
-    rename(client, games[1], "Ana", "Di")
+    rename(client, games[1], "Ana", "Di", everywhere=True)
     assert of_group(client, group) == {"Di": (2, 2), "Bo": (2, 0)}
     client.post(f"/api/v1/groups/{group['id']}/separate", json={"spelling": "Ana"})
     assert of_group(client, group) == {"Ana": (1, 1), "Di": (1, 1), "Bo": (2, 0)}
@@ -232,7 +264,7 @@ def test_a_game_started_for_a_group_counts_for_it(client):
 @pytest.mark.parametrize("limit", ["MAX_GROUPS_A_BROWSER", "MAX_SESSIONS_IN_GROUP", "MAX_SPELLINGS"])
 def test_what_can_be_added_to_groups_has_a_cap(client, monkeypatch, limit):
     group = new_group(client, *(win(client, [name, "Bo"]) for name in ("Ana", "Anna")))
-    monkeypatch.setattr(groups, limit, 0)
+    monkeypatch.setattr(merges if limit == "MAX_SPELLINGS" else groups, limit, 0)
     replies = {
         "MAX_GROUPS_A_BROWSER": client.post("/api/v1/groups", json={"name": "Another"}),
         "MAX_SESSIONS_IN_GROUP": client.patch(

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import shutil
 import sqlite3
+import subprocess
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +14,7 @@ import pytest
 from alembic import command
 from alembic.config import Config
 from click.testing import CliRunner
-from sqlalchemy import text
+from sqlalchemy import make_url, text
 
 from tests.webapp.sessions.evenings import RELEASE, listed, new_group, table, win
 from tests.webapp.tables import words
@@ -29,7 +31,7 @@ SECOND_SESSION = "2" * 32
 def old_database(settings):
     """The released file's rows at revision 0002, as two sessions: both are Ana's, and the second is Bo's too."""
     with patch.object(Database, "_migrate"):
-        database = Database.open(settings)
+        database = storage.open_database(settings)
     config = Config()
     config.set_main_option("script_location", str(Path(storage.__file__).with_name("migrations")))
     released = sqlite3.connect(f"{(RELEASE / FILE_NAME).as_uri()}?mode=ro", uri=True)
@@ -78,6 +80,23 @@ def test_its_games_count_in_a_group_with_the_winners_that_they_had(old_database,
     played = Counter(person(name) for game in finished for name in game["players"])
     won = Counter(person(name) for game in finished for name in game["winners"])
     assert table(reply) == {name: (played[name], won[name]) for name in played}
+
+
+@pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
+def test_the_manuals_restore_of_a_dump_from_before_an_upgrade_starts_and_opens_whole(old_database, settings, tmp_path):
+    if not shutil.which("pg_dump"):
+        pytest.skip("PostgreSQL's own tools are not installed")
+    url = make_url(settings.database_url)
+    schema, plain = url.query["schema"], url.set(query={}).render_as_string(hide_password=False)
+    subprocess.run(["pg_dump", "--format=custom", "--schema", schema, "--file", tmp_path / "dump", plain], check=True)
+    upgraded = create_app(settings)
+    before = browser(upgraded, "ana").get(f"/api/v1/sessions/{old_database}").json["games"]
+    upgraded.extensions["database"].close()
+    subprocess.run(["psql", "--quiet", "--command", f"DROP SCHEMA {schema} CASCADE", plain], check=True)
+    subprocess.run(
+        ["pg_restore", "--single-transaction", "--no-owner", "--dbname", plain, tmp_path / "dump"], check=True
+    )
+    assert browser(create_app(settings), "ana").get(f"/api/v1/sessions/{old_database}").json["games"] == before
 
 
 def run(settings, *arguments):
