@@ -126,7 +126,7 @@ class _Watcher:
     def _reload(self) -> None:
         page = self._phone.ask(f"{self._phone.table}/threesomes/watch")[1]
         self._poll, self._shows = (
-            re.findall(r'hx-get="([^"]*/poll[^"]*)"', page)[0],
+            re.findall(r'data-poll="([^"]*/poll[^"]*)"', page)[0],
             re.findall('data-shows="(.*?)"', page)[0],
         )
 

@@ -27,6 +27,7 @@ from threesomes.rules.errors import IllegalError, RuleError, UnreadableError
 from threesomes.rules.game import Move, PlayerId, State
 from threesomes.rules.games import rules_of
 from threesomes.rules.ledger import Ledger
+from threesomes.rules.messages import _
 from threesomes.rules.values import fields, whole_number
 
 LAST_TIME: Final = 32_503_680_000  # The year 3000.
@@ -51,7 +52,7 @@ class Budget:
             place -= 1
             self.rows -= 1
         if self.rows < 0:
-            raise IllegalError("The file holds too many corrections to long games. Import fewer games at once.")
+            raise IllegalError(_("The file holds too many corrections to long games. Import fewer games at once."))
 
 
 def rows_replayed(game: Game[Any, Any]) -> int:
@@ -98,7 +99,7 @@ def read_game(written: Mapping[str, Any], id: str = "", budget: Budget | None = 
         try:
             before, game = game, _make(game, change)
         except RuleError as error:
-            raise error.after(f"change {game.version + 1}: ") from None
+            raise error.after(_("change {number}: ", number=game.version + 1)) from None
         budget.spend(before, game)
     return game
 

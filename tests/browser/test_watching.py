@@ -154,7 +154,7 @@ def test_a_lost_connection_is_shown_and_spoken_and_watching_goes_on(phone):
     allow_camera(phone, frame_of(HAND))
     phone.context.add_init_script(LISTEN)
     Table(phone, "threesomes", PLAYERS, "Ann")
-    for address in ("**/watch/frame", "**/poll*"):
+    for address in ("**/watch/frame", "**/poll*", "**/watch"):
         phone.route(address, lambda route: route.abort())
     tap(phone, "Watch the table")
     heard(phone, "The connection is lost.")

@@ -54,7 +54,7 @@ class Thumb:
 
     def _carry(self, route):
         request = route.request
-        if "/poll" in request.url and not self.hears_news:
+        if "prefer" in request.headers and not self.hears_news:
             route.fulfill(status=204)
         elif request.method == "POST" and self.loses == "saves":
             route.abort()

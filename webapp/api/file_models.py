@@ -1,7 +1,7 @@
 """Exported files, as the API's document shows them. `sessions.file_format` checks all but their games' logs."""
 
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
@@ -17,37 +17,21 @@ from threesomes.webapp.sessions.file_format import (
 )
 
 
-class _OfEdition(Body):
-    edition: int = Field(default=FIRST_EDITION, ge=FIRST_EDITION, le=EDITION, description="Of the rules that it used.")
+class ExportedChange(Body):
+    """One of `add` with `at`, `edit` with `entry`, `delete`, `rename` with `to`, `undo` and `redo`."""
 
-
-class Added(_OfEdition):
-    add: NewEntry
-    at: Time
-    before: int = Field(default=0, description="The id of the entry that it was put in front of.")
-
-
-class Edited(_OfEdition):
-    edit: int
-    entry: NewEntry
-
-
-class Deleted(_OfEdition):
-    delete: int
+    add: NewEntry | None = None
+    at: Time | None = None
+    before: int = Field(default=0, description="The id of the entry that an added one was put in front of.")
+    edit: int | None = None
+    entry: NewEntry | None = None
+    delete: int | None = None
     onward: bool = False
-
-
-class Renamed(Body):
-    rename: Name
-    to: Name
-
-
-class Undone(Body):
-    undo: Literal[True]
-
-
-class Redone(Body):
-    redo: Literal[True]
+    rename: Name | None = None
+    to: Name | None = None
+    undo: bool = False
+    redo: bool = False
+    edition: int = Field(default=FIRST_EDITION, ge=FIRST_EDITION, le=EDITION, description="Of the rules that it used.")
 
 
 class ExportedGame(GameMarks):
@@ -56,9 +40,7 @@ class ExportedGame(GameMarks):
     options: dict[str, Any]
     starter: Name
     started_at: Time
-    changes: list[Added | Edited | Deleted | Renamed | Undone | Redone] = Field(
-        description="An added entry's id is its place in this list, from 1."
-    )
+    changes: list[ExportedChange] = Field(description="An added entry's id is its place in this list, from 1.")
     totals: dict[str, int] = Field(default_factory=dict, description="An import ignores these, and the winners.")
     winners: list[str] = Field(default_factory=list)
 

@@ -79,12 +79,6 @@ def separate(session_id: str) -> ResponseReturnValue:
     return _done(session_id, _("They now count as two people."))
 
 
-@blueprint.get("/<session_id>/poll")
-def poll(session_id: str) -> ResponseReturnValue:
-    """204 until any game of the session changes; the page then draws itself again."""
-    return "", 204 if request.args.get("seen") == session_store().get(session_id).stamp else 200
-
-
 @blueprint.get("/<session_id>/share")
 def share(session_id: str) -> ResponseReturnValue:
     return share_session(session_store().get(session_id))

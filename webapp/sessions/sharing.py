@@ -4,7 +4,6 @@ That page names no game and no session, and opening it joins nothing, so it give
 """
 
 from flask import Blueprint, render_template, request, url_for
-from flask.typing import ResponseReturnValue
 
 from threesomes.webapp.http.home import home
 from threesomes.webapp.sessions.invitations import invitation
@@ -33,11 +32,6 @@ def share_session(session: Session) -> str:
 def scores(watch_id: str) -> str:
     session = session_store().watched(watch_id)
     return render_template("sessions/scores.html", session=session, results=result_store().of_session(session.id))
-
-
-@blueprint.get("/scores/<watch_id>/poll")
-def poll(watch_id: str) -> ResponseReturnValue:
-    return "", 204 if request.args.get("seen") == session_store().watched(watch_id).stamp else 200
 
 
 def _share(session: Session, path: str, back: str, opens: str) -> str:

@@ -9,13 +9,14 @@ from threesomes.webapp.storage.connection import Database
 from threesomes.webapp.storage.sessions import Session
 from threesomes.webapp.storage.tables import games, sessions
 
+_KEPT: Final = (games.c.deleted_at.is_(None), sessions.c.deleted_at.is_(None))
 _STAMPS: Final = union_all(
     select(games.c.id, games.c.version, sessions.c.version)
     .join_from(games, sessions)
-    .where(games.c.id.in_(bindparam("games", expanding=True))),
+    .where(games.c.id.in_(bindparam("games", expanding=True)), *_KEPT),
     select(sessions.c.id, func.sum(games.c.version), sessions.c.version)
     .join_from(sessions, games)
-    .where(sessions.c.id.in_(bindparam("sessions", expanding=True)))
+    .where(sessions.c.id.in_(bindparam("sessions", expanding=True)), *_KEPT)
     .group_by(sessions.c.id),
 )
 

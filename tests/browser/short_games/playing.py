@@ -46,8 +46,8 @@ def play_to_the_end(kind, phones):
 
 def catch_up(phones, leader, hand):
     """Wait until every phone has drawn the game as the one that played last has it."""
-    newest = leader.locator("#live").get_attribute("hx-get")
+    newest = leader.locator("#live").get_attribute("data-seen")
     for phone in phones:
-        expect(phone.locator("[data-redraw] #live")).to_have_attribute("hx-get", newest)
+        expect(phone.locator("[data-redraw] #live")).to_have_attribute("data-seen", newest)
         settle(phone)
         expect_totals(phone, *hand.totals)

@@ -17,6 +17,7 @@ RELEASE = Path(__file__).parents[2] / "releases" / "1.0"
 
 
 def begin(client, players=("Ana", "Bo"), session=None, kind="threesomes"):
+    client.get("/")  # It is given its cookie.
     game = start(client, kind, list(players), session)
     client.get(f"/games/{game['id']}")
     return game

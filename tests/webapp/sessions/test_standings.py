@@ -27,7 +27,7 @@ def of_group(client, group, **selection):
 def test_a_game_in_which_nothing_was_played_counts_for_nobody(client):
     game = enter(client, begin(client), {"end": True})
     assert of_session(client, game) == {"Ana": (0, 0), "Bo": (0, 0)}
-    assert "Not played" in words(client.get(f"/sessions/{game['session']}"))
+    assert "No result" in words(client.get(f"/sessions/{game['session']}"))
 
 
 @pytest.mark.parametrize("renamed_in", [0, 1])

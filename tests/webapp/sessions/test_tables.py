@@ -49,7 +49,7 @@ def test_a_rematch_stays_with_its_players_whatever_other_tables_do(client, other
 
 def test_a_phone_is_told_when_its_players_start_a_new_game(client):
     ours = enter(client, begin(client, ["Ana", "Bo", "Cy"]), 1)
-    poll = re.search(r'id="live" hx-get="([^"]*)"', client.get(f"/games/{ours['id']}").text)[1]
+    poll = re.search(r'data-poll="([^"]*)"', client.get(f"/games/{ours['id']}").text)[1]
     start(client, "kerala", ["Ed", "Flo"], ours["session"])
     assert "started" not in words(client.get(poll))
     moved = start(client, "kerala", ["Cy", "Di", "Ana"], ours["session"])
@@ -73,13 +73,14 @@ def test_the_watch_only_link_shows_the_scores_but_no_other_id_and_joins_nothing(
     watch_id = shared_link(client.get(f"/games/{game['id']}/share?only=watch")).rpartition("/")[2]
     page, reply = other.get(f"/scores/{watch_id}"), other.get(f"/api/v1/scores/{watch_id}")
     assert ("Ana 7 Bo 0" in words(page), reply.json["games"][1]["totals"]) == (True, {"Ana": 7, "Bo": 0})
-    poll = re.search(r'hx-get="([^"]*)"', page.text)[1]
-    assert other.get(poll).status_code == 204
+    poll, seen = f"/scores/{watch_id}", {"Threesomes-Seen": re.search(r'data-seen="([^"]*)"', page.text)[1]}
+    assert other.get(poll, headers=seen).status_code == 204
     enter(client, game, 1)
-    assert other.get(poll).status_code == 200
-    own = ["/", "/sessions", "/move", "/new/kerala", "/api/v1/sessions", "/api/v1/names", "/api/v1/collection", poll]
+    assert other.get(poll, headers=seen).status_code == 200
+    own = ["/", "/sessions", "/move", "/new/kerala", "/api/v1/sessions", "/api/v1/names", "/api/v1/collection"]
     replies = [other.get(path) for path in own]
-    assert ids_in(page, reply, *replies) == {watch_id}
+    assert ids_in(page, reply) == {watch_id}
+    assert not ids_in(*replies) & ids_in(client.get(f"/api/v1/sessions/{game['session']}"))
     assert not any("Ana" in reply.text.replace('placeholder="Ana"', "") for reply in replies)
 
 
@@ -113,7 +114,7 @@ def test_deleting_is_offered_only_to_the_browser_that_started_the_session(client
     session_id = listed(client)[0]
     other.post("/new/kerala", data={"player": ["Cy", "Di"], "session": session_id, "carry_on": "yes"})
     assert (offers_to_delete(client, game_id), offers_to_delete(other, game_id)) == ({True}, {False})
-    assert (other.post(f"/sessions/{session_id}/delete").status_code, listed(client)) == (303, [])
+    assert (other.post(f"/sessions/{session_id}/delete").status_code, listed(client)) == (403, [session_id])
 
 
 def test_where_nobody_is_known_to_have_started_it_any_member_is_offered(client, other):

@@ -136,7 +136,7 @@ def test_a_poll_is_empty_until_the_game_or_its_session_changes(client):
     game = start(client)
 
     def poll_url(path):
-        return re.search(r'hx-get="([^"]*/poll[^"]*)"', client.get(path).text)[1]
+        return re.search(r'data-poll="([^"]*/poll[^"]*)"', client.get(path).text)[1]
 
     for change in (lambda: enter(client, game, 3), lambda: start(client, session=game["session"])):
         urls = [poll_url(f"/games/{game['id']}"), poll_url(f"/sessions/{game['session']}")]

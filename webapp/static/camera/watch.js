@@ -116,8 +116,6 @@ export function start(signal) {
   on(signal, "click", "[data-fields]", (button) => reader?.answer(button.dataset.fields ?? ""));
   on(signal, "click", "[data-setting]", (button) => flipSwitch(button.dataset.setting ?? ""));
   // While the table is still no frame is sent, so it is the poll for other phones that finds a connection lost.
-  on(signal, "htmx:beforeSwap", "#live", () => reader?.takeConnection(true));
-  for (const failure of /** @type {const} */ (["htmx:sendError", "htmx:timeout"])) {
-    on(signal, failure, "#live", () => reader?.takeConnection(false));
-  }
+  document.addEventListener("live:connected", () => reader?.takeConnection(true), { signal });
+  document.addEventListener("live:lost", () => reader?.takeConnection(false), { signal });
 }
