@@ -84,7 +84,7 @@ def game_of(name):
 
 def test_only_the_table_of_games_and_what_is_about_one_game_import_a_game():
     importers = {importer for importer, imported in EDGES if game_of(imported) not in (None, game_of(importer))}
-    assert importers <= {"rules.__init__", "rules.games", "webapp.cli.cards", "webapp.cli.watch"}
+    assert importers <= {"rules.__init__", "rules.games", "webapp.cli.cards", "webapp.cli.watch", "webapp.phone.art"}
 
 
 @pytest.mark.parametrize("kind", GAMES)

@@ -90,7 +90,8 @@ def _one_by_one(
 ) -> Iterator[_Printed]:
     in_rows = chance.happens(0.85 if of_pictures else 0.6)
     places = grid(SIZE, card, size[0] / size[1], chance) if in_rows else lay_out(SIZE, card, chance)
-    kinds: list[Kind] = ["picture"] * 22 if of_pictures else ["face"] * 20 + ["back", "picture"]
+    usual: Kind = "picture" if of_pictures else "face"
+    kinds: list[Kind] = [*[usual] * 20, "picture" if of_pictures else "back", "picture"]
     for place in [] if chance.happens(0.04) else places:
         kind = chance.pick([*kinds, "back"])
         yield place, kind, *_printed(kind, size, border, art, chance)

@@ -46,12 +46,12 @@ def lessons(scene: CardScene, chance: Chance) -> Iterator[Lesson]:
         sideways = chance.happens(0.04)
         true = np.roll(corners, chance.pick([0, 2]) + sideways, axis=0)
         jitter = chance.rng.normal(0, 0.7, (4, 2)) + chance.rng.normal(0, 0.7, 2)
-        aimed = shifted(true, jitter * chance.pick([0.012, 0.012, 0.025, 0.06]))
+        aimed = shifted(true, (jitter * chance.pick([0.012, 0.012, 0.025, 0.06])).astype(np.float32))
         names = [UNMARKED, UNMARKED] if sideways else [symbol, suit]
         marks = [*names, kind, sideways, *shifts_between(aimed, true).ravel()]
         yield upright(pyramid, aimed, FACE_SIZE, FACE_MARGIN), [float(mark) for mark in marks]
-    if (aimed := _beside_the_cards(scene, chance)) is not None:
-        yield upright(pyramid, aimed, FACE_SIZE, FACE_MARGIN), [UNMARKED, UNMARKED, _NO_CARD, *[0.0] * 9]
+    if (no_card := _beside_the_cards(scene, chance)) is not None:
+        yield upright(pyramid, no_card, FACE_SIZE, FACE_MARGIN), [UNMARKED, UNMARKED, _NO_CARD, *[0.0] * 9]
 
 
 def _beside_the_cards(scene: CardScene, chance: Chance) -> Floats | None:

@@ -96,7 +96,8 @@ def _is_settled(group: Group) -> bool:
 
 def _from_middle(group: Group, outline: Outline) -> Floats:
     """How far each of a group's corners is from a card's middle, across and down, where 0.5 is its edge."""
-    return np.abs(outline.on_card(np.array([corner.pose[:2] for corner in group.corners])) - 0.5)
+    places: Floats = outline.on_card(np.array([corner.pose[:2] for corner in group.corners])) - 0.5
+    return np.abs(places)
 
 
 def _lies_on(group: Group, outline: Outline) -> bool:

@@ -87,17 +87,20 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         host, path = self.server.host, unquote(urlsplit(self.path).path)
         host.asked.append(path)
-        file = host.file_at(path)
+        found = host.file_at(path)
+        file = found or (host.file_at(f"{PREFIX}404.html") if path.startswith(PREFIX) else None)
         if file is None:
             self.send_error(404)
             return
         content = file.read_bytes()
-        self.send_response(200)
+        self.send_response(200 if found else 404)
         self.send_header("Content-Type", mimetypes.types_map.get(file.suffix, "application/octet-stream"))
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         with suppress(ConnectionError):
             self.wfile.write(host.spoil(path, content))
+
+    do_HEAD = do_GET
 
     def do_POST(self):
         self.server.host.asked.append(f"POST {self.path}")

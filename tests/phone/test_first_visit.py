@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_every_page import NARROW, faults_of
 from tests.phone.games import Game
-from tests.phone.handsets import Handset, call, started
+from tests.phone.handsets import Handset, call, started, visit
 from tests.phone.hosting import Host, built_site
 
 pytestmark = pytest.mark.slow
@@ -26,8 +26,9 @@ def test_a_broken_download_shows_progress_goes_on_later_and_only_then_is_healthy
     host.spoil = lambda path, content: content[: len(content) // 2] if "libraries" in path else content
     page = handset.tab()
     page.set_viewport_size({"width": NARROW, "height": 640})
-    page.goto(host.url)
-    status, reply = call(page, "healthz")
+    page.goto(f"{host.url}new/kerala")
+    page.wait_for_selector("#shell")
+    status, reply = call(page, f"{host.url}healthz")
     assert (status, "not on this phone yet" in reply["error"]) == (503, True)
     expect(page.get_by_text("The download broke off")).to_be_visible()
     assert 0.3 < page.locator("#download").evaluate("bar => bar.value") < 1
@@ -35,7 +36,8 @@ def test_a_broken_download_shows_progress_goes_on_later_and_only_then_is_healthy
     assert list(faults_of(page)) == []
 
     host.spoil = lambda path, content: content
-    expect(started(page).get_by_text("Ready for flight mode")).to_be_visible()
+    expect(started(page).get_by_role("heading", level=1)).to_contain_text("Kerala")
+    expect(visit(page, host.url).get_by_text("Ready for flight mode")).to_be_visible()
     assert call(page, "healthz") == (200, {"status": "ok"})
     assert sum("pyodide.asm.wasm" in path for path in host.asked) == 1
     expect(page.get_by_text("In a private window nothing can be kept once")).to_be_visible()
@@ -49,7 +51,6 @@ def test_a_broken_download_shows_progress_goes_on_later_and_only_then_is_healthy
     assert call(page, "healthz")[0] == 200
 
 
-@pytest.mark.slow
 def test_two_sites_on_a_host_keep_apart_and_take_no_posts_from_outside(playwright, tmp_path):
     (tmp_path / "index.html").write_text("<title>Blog</title><form method=post><button>Send</button></form>")
     with Host(built_site(), "/") as host, Handset(playwright, tmp_path / "profile", user_agent=IPHONE) as handset:

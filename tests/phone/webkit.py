@@ -16,6 +16,7 @@ import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import websocket
 
 from tests.phone.hosting import unavailable
@@ -85,6 +86,12 @@ class WebKit:
         outcome = _eventually(lambda: self.value("outcome && [outcome]"), script)[0]
         assert "error" not in outcome, outcome
         return outcome.get("value")
+
+    def kill_network_process(self):
+        """As an iPhone may, while the page is in the background."""
+        helpers = psutil.Process(self._process.pid).children(recursive=True)
+        [network] = [helper for helper in helpers if helper.name().startswith("WebKitNetwork")]
+        network.kill()
 
     def _connect(self):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

@@ -69,7 +69,8 @@ def near(poses: Array, others: Array, sizes: float = 0.45) -> Array:
 
 def _without_repeats(poses: Array, order: list[int]) -> list[int]:
     """Those of these numbers whose pose differs from all before it."""
-    corners, kept = corners_of(poses), []
+    corners = corners_of(poses)
+    kept: list[int] = []
     for view in order:
         if (np.abs(corners[kept] - corners[view]).max(axis=(1, 2)) > 0.4 * sizes_of(poses[view])).all():
             kept.append(view)

@@ -81,7 +81,7 @@ def _matches(poses: Array, cards: Image) -> list[TrickMatch]:
     return matches
 
 
-def _fits(seen: Array, known: Array, part: tuple[object, ...]) -> Array:
+def _fits(seen: Array, known: Array, part: tuple[Any, ...]) -> Array:
     """How well that part of each card seen correlates with each known one's, at the best blur and shift."""
     wanted = known[part][..., 1:-1, 1:-1]
     windows = sliding_window_view(seen[part], wanted.shape[-2:], axis=(1, 2))

@@ -46,7 +46,7 @@ class ExportedGame(GameMarks):
 
 
 class ExportedSession(SessionInFile):
-    games: list[ExportedGame] = Field(min_length=1)  # type: ignore[assignment]
+    games: list[ExportedGame] = Field(min_length=1)
 
 
 @cache

@@ -21,7 +21,8 @@ def healthz() -> ResponseReturnValue:
         logging.getLogger(__name__).error("Health check failed: %s", troubles.reason(error))
         return refusal(troubles.sentence(error, "The database does not answer."), 503)
     try:
-        jobs.try_models()
+        if not jobs.reads_rightly():
+            return refusal("The models read a known photo wrongly.", 503, "misreads")
     except Exception:
         logging.getLogger(__name__).exception("Health check failed")
         return refusal("The models do not answer.", 503)

@@ -93,7 +93,9 @@ def write_site(
             for address, reply in art.replies()
         ),
     ]
-    published = _with_worker(stored, json.loads(app["shell.json"]), sources[f"webapp/phone/static/{_WORKER}"])
+    published = {"404.html": sources["webapp/phone/404.html"]} | _with_worker(
+        stored, json.loads(app["shell.json"]), sources[f"webapp/phone/static/{_WORKER}"]
+    )
     download = sum(map(len, published.values()))
     licences = dict(bundles.licences_of(wheels)) | dict(_other_licences(sources))
     _replace(folder, earlier, {f"licences/{name}": text for name, text in licences.items()} | published)
@@ -122,7 +124,8 @@ def _with_worker(stored: list[_Stored], app: shell.Shell, worker: bytes) -> dict
             "sha256": hashlib.sha256(file.content).hexdigest(),
             "headers": {"Content-Type": kind} | file.headers,
         }
-    build = json.dumps({**app, "root": shell.ROOT, "files": listed})
+    version = hashlib.sha256(json.dumps(listed).encode()).hexdigest()
+    build = json.dumps({**app, "root": shell.ROOT, "files": listed, "version": version})
     published[_WORKER] = f"const BUILD = {build};\n\n".encode() + worker
     published["index.html"] = app["shell"].replace(shell.ROOT, ".").encode()
     # GitHub Pages would otherwise pass the files through Jekyll.

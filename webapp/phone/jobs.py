@@ -13,12 +13,13 @@ from typing import Any, Final, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from threesomes.vision.photo import MAX_BYTES, MIN_SIDE, Photo, PhotoError
+from threesomes.rules.messages import _
+from threesomes.vision.errors import check_size, check_weight
+from threesomes.vision.photo import Photo, PhotoError
 from threesomes.webapp.photos.jobs import Decode, Encode, Job, Need
 
 _Result = TypeVar("_Result")
 
-_BY_HAND: Final = "or enter the cards by hand."
 _current: Final[ContextVar["Work"]] = ContextVar("work")
 
 
@@ -106,22 +107,19 @@ def _answer(need: Need | None, arrays: Sequence[NDArray[Any]], failure: str) -> 
     if isinstance(need, Decode):
         return _photo(need.data, arrays)
     if failure:
-        raise PhotoError(
-            f"This phone could not read that photo ({failure}). Close other apps and try again, {_BY_HAND}"
+        sentence = _(
+            "This phone could not read that photo ({reason}). Close other apps, or enter the cards by hand.",
+            reason=failure,
         )
+        raise PhotoError(sentence, code="not_read")
     return arrays[0].tobytes() if isinstance(need, Encode) else list(arrays)
 
 
 def _photo(data: bytes, arrays: Sequence[NDArray[Any]]) -> Photo:
-    if not data:
-        raise PhotoError(f"That file is empty. Take the photo again, {_BY_HAND}")
-    if len(data) > MAX_BYTES:
-        raise PhotoError(f"That file is over {MAX_BYTES // 10**6} MB. Send a smaller one, {_BY_HAND}")
+    check_weight(data)
     if not arrays:
-        raise PhotoError(
-            f"That file is damaged, or not a JPEG or other picture that this browser opens. Take a photo, {_BY_HAND}"
-        )
+        sentence = _("That file is not a JPEG or other picture that this browser opens. Take a photo instead.")
+        raise PhotoError(sentence, code="unknown_format")
     pixels, (width, height) = arrays
-    if min(width, height) < MIN_SIDE:
-        raise PhotoError(f"That picture is too small to show a card. Take a photo, {_BY_HAND}")
+    check_size(width, height)
     return Photo(pixels, int(width), int(height))

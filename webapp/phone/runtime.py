@@ -88,9 +88,10 @@ class Phone:
     def cookies(self) -> str:
         return json.dumps(self._jar.values)
 
-    def call(self, request: Any) -> Call:
-        headers = [(name, value) for name, value in request.headers if name not in _NOT_PASSED_ON]
-        return Call(request.method, request.url, headers, request.body.to_bytes(), request.cookie, jobs.Work())
+    def call(self, request: Any, page: Any) -> Call:
+        headers = dict(map(tuple, page.headers)) | dict(map(tuple, request.headers))
+        passed_on = [(name, value) for name, value in headers.items() if name not in _NOT_PASSED_ON]
+        return Call(request.method, request.url, passed_on, request.body.to_bytes(), page.cookie, jobs.Work())
 
     def attempt(self, call: Call) -> object:
         """The reply, or None if the call now waits for the browser to work on a photo."""
@@ -108,16 +109,17 @@ class Phone:
         }
         return _for_javascript(reply)
 
-    def preview(self, url: str, cookie: str) -> str | None:
+    def preview(self, page: Any) -> str | None:
         """The page at an address, drawn without using up any message that waits to be shown."""
         jar = CookieJar({name: value for name, value in self._jar.values.items() if name != _NEWS_COOKIE})
-        return _whole_page(self._respond(Call("GET", url, [], b"", cookie, jobs.Work()), jar))
+        headers = [(name, value) for name, value in page.headers]
+        return _whole_page(self._respond(Call("GET", page.url, headers, b"", page.cookie, jobs.Work()), jar))
 
     def _respond(self, call: Call, jar: CookieJar) -> Response:
         assert self._app
         address = urlsplit(call.url)
         path = address.path.removeprefix(urlsplit(self._site).path)
-        # The service worker has refused what our own pages did not send.
+        # Only our own page can reach its Python.
         headers = [*call.headers, ("Sec-Fetch-Site", "same-origin"), ("Cookie", jar.header(call.cookie))]
         request = EnvironBuilder(f"/{path}", self._site, address.query, call.method, headers=headers)
         environ = request.get_environ()

@@ -1,9 +1,9 @@
 """Work on photos, as views ask for it: the steps that jobs are made of, and `run`. See `needs.py` for the rules."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any, Final, TypeVar
 
-import numpy as np
 from flask import Flask, current_app, request
 
 from threesomes.rules.messages import _
@@ -17,6 +17,8 @@ from threesomes.webapp.photos.needs import Job as Job
 from threesomes.webapp.photos.needs import Need as Need
 from threesomes.webapp.photos.needs import Runner
 
+SAMPLE_CARDS: Final = ("3H", "4D", "5C", "5S", "6H", "8H", "9H")
+_SAMPLE: Final = Path(__file__).parents[1] / "static" / "sample.jpg"
 _LONG_SIDE: Final = 2000
 
 _Result = TypeVar("_Result")
@@ -65,11 +67,16 @@ def read(data: bytes, *, frame: bool = False, **hints: Any) -> tuple[Photo, Read
     return run(job(), frame=frame)
 
 
-def try_models() -> None:
-    """Raise if the networks do not work. They are tried once, so that a check of health stays quick."""
+def reads_rightly() -> bool:
+    """Whether the networks read a known photo as they should. Once they have, a check of health stays quick."""
+
+    def job() -> Job[Reading]:
+        return (yield from reading((yield from decoded(_SAMPLE.read_bytes()))))
+
     if not current_app.extensions.get("models_work"):
-        run_at_once(reading(Photo(np.zeros((64, 64, 3), np.uint8), 64, 64)))
-        current_app.extensions["models_work"] = True
+        cards = {str(seen.card) for seen in run_at_once(job()).cards}
+        current_app.extensions["models_work"] = cards == set(SAMPLE_CARDS)
+    return bool(current_app.extensions["models_work"])
 
 
 def decoded(data: bytes, long_side: int = _LONG_SIDE) -> Job[Photo]:

@@ -132,7 +132,7 @@ class Certificates:
         if server.certificate not in self._contexts:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(path)
-            context.sni_callback = self._choose_by_name  # type: ignore[assignment]
+            context.sni_callback = self._choose_by_name
             self._contexts[server.certificate] = context
         return self._contexts[server.certificate]
 

@@ -70,5 +70,6 @@ class Waiters:
         sessions = {hold.session_id for hold in holds.values() if not hold.game_id}
         stamps = await asyncio.to_thread(versions.stamps, self._database, games, sessions)
         for changed, hold in holds.items():
-            if stamps.get(hold.game_id or hold.session_id) != hold.stamp and self._holds.pop(changed, None):
+            if stamps.get(hold.game_id or hold.session_id) != hold.stamp and changed in self._holds:
+                del self._holds[changed]
                 changed.set_result(True)

@@ -129,7 +129,7 @@ def _news(imported: imports.Imported) -> list[str]:
         ngettext("{count} session changed its group.", "{count} sessions changed their group.", len(changes.moved)),
         ngettext("{count} name changed.", "{count} names changed.", len(changes.renamed) + len(changes.spellings)),
     ]
-    return [_("Imported {things}.", things=new)] * bool(new) + [one for one in counted if one.values["count"]]
+    return [*[_("Imported {things}.", things=new)] * bool(new), *(one for one in counted if one.values["count"])]
 
 
 def _warnings(changes: Changes) -> list[str]:

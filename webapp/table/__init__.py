@@ -4,6 +4,7 @@ from flask import Flask
 
 from threesomes.rules.words import counted, listed, numbered
 from threesomes.webapp.table import (
+    checkup,
     clashes,
     deleting,
     help,
@@ -29,5 +30,5 @@ def install(app: Flask) -> None:
     app.add_template_filter(moment)
     app.add_template_filter(telling_parts)
     playing = (new_game, table, polling, undoing, clashes, history, deleting)
-    for area in (*playing, players, rules_change, help, language, picker):
+    for area in (*playing, players, rules_change, help, language, checkup, picker):
         app.register_blueprint(area.blueprint)

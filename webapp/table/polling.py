@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, after_this_request, render_template, request
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import TypeConversionDict
 from werkzeug.http import parse_dict_header
 
 from threesomes.webapp.http.waiting import stamp_of, unchanged
@@ -71,8 +70,8 @@ def _session_of_page() -> Session | None:
 
 
 def _seconds_to_wait() -> int:
-    wishes = TypeConversionDict(parse_dict_header(request.headers.get("Prefer", "")))
-    return wishes.get("wait", 0, type=int)
+    seconds = parse_dict_header(request.headers.get("Prefer", "")).get("wait") or ""
+    return int(seconds[:4]) if seconds.isdecimal() else 0
 
 
 def _news(game: AnyGame, seen: str) -> str | None:

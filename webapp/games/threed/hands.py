@@ -43,7 +43,7 @@ def advice(game_id: str) -> ResponseReturnValue:
             suggestions = advice_for(state, game.names, hand or None)
     except RuleError as error:
         problem = error
-    variables = {"hand": hand, "suggestions": suggestions, "problem": problem, "hand_url": draft.url()}
+    variables: dict[str, Any] = {"hand": hand, "suggestions": suggestions, "problem": problem, "hand_url": draft.url()}
     return page(game, "threed/hand.html", apart=True, **variables)
 
 

@@ -79,7 +79,7 @@ class ThreedWatcher(Watcher[State, Move]):
         return Result("", 0)
 
     def announcements(self, game: Game[State, Move]) -> Sequence[Announcement]:
-        said = []
+        said: list[Announcement] = []
         for row, move in game.moves()[-_STEPS_SAID:]:
             words = [*row.notes]
             if won := trick_won(game, row):

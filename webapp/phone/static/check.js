@@ -1,4 +1,5 @@
-// Says so if this browser cannot run the app. It is written for any browser, since the oldest need it most.
+// Puts the shell into the phone's language, and says so if this browser cannot run the app.
+// It is written for any browser, since the oldest need it most.
 (function checkBrowser() {
   // The smallest WebAssembly module that uses SIMD, which the networks need.
   var SIMD = [
@@ -14,7 +15,9 @@
       window.OffscreenCanvas &&
       window.DecompressionStream &&
       navigator.locks &&
-      CSS.supports("selector(:has(a))");
+      CSS.supports("selector(:has(a))") &&
+      // This came with iOS 17. Before it, WebAssembly's SIMD gives wrong answers.
+      CSS.supports("contain-intrinsic-size", "1px");
     if (!modern) return "too-old";
     try {
       return navigator.serviceWorker && window.indexedDB && window.caches ? "" : "no-storage";
@@ -28,8 +31,28 @@
     part.hidden = part.getAttribute("data-when") !== found;
   }
 
+  function chosenLanguage() {
+    var script = /** @type {HTMLScriptElement} */ (document.currentScript);
+    try {
+      return JSON.parse(localStorage.getItem(`${new URL("../..", script.src).pathname}language`) || '""');
+    } catch (_refused) {
+      return "";
+    }
+  }
+
+  /** @param {string} tag */
+  function wordsIn(tag) {
+    return document.querySelector(`template[lang="${tag.split("-")[0]}"]`);
+  }
+
+  var shell = document.getElementById("shell");
+  var words = [chosenLanguage()].concat(navigator.languages).map(wordsIn).filter(Boolean)[0];
+  if (shell && words) {
+    shell.innerHTML = words.innerHTML;
+    document.documentElement.lang = words.getAttribute("lang") || "";
+  }
   var found = obstacle();
-  if (found && document.getElementById("shell")) {
+  if (found && shell) {
     document.documentElement.setAttribute("data-obstacle", found);
     Array.prototype.forEach.call(document.querySelectorAll("[data-when]"), showIfFound);
   }

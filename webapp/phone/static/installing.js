@@ -1,18 +1,19 @@
 // Gets the page a service worker that holds the whole site: by downloading it, on a first visit.
 import { setStage, showProgress } from "./notices.js";
-import { NAME, refusal, SITE } from "./site.js";
+import { NAME, SITE } from "./site.js";
 
 const WORKER = new URL("service-worker.js", SITE);
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;
 const LONGEST_HANDOVER_MS = 3000;
-const NOT_STORED = "The app is not on this phone yet. Open it with a signal, and wait until it is ready.";
 
-/** Resolves when the worker of the newest stored version has charge of this page. */
-export async function install() {
+/**
+ * Resolves when the worker of the newest stored version has charge of this page.
+ * @param {(attempt: Promise<boolean>) => void} onAttempt Told of each try at a download, and whether it works.
+ */
+export async function install(onAttempt) {
   // A site in a folder above this one may have charge of the page until then.
   if (navigator.serviceWorker.controller?.scriptURL === WORKER.href) return takeUpdate();
-  const release = holdFetches();
   const news = new BroadcastChannel(NAME);
   let failure = "";
   news.onmessage = ({ data }) => {
@@ -22,7 +23,7 @@ export async function install() {
   for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     setStage("downloading");
     const attempt = download();
-    release(attempt);
+    onAttempt(attempt);
     if (await attempt) break;
     setStage(failure === "QuotaExceededError" ? "no-room" : "broken");
     await chanceToTryAgain(pause);
@@ -80,22 +81,4 @@ function chanceToTryAgain(pause) {
  */
 function happened(target, type) {
   return new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
-}
-
-/**
- * Until there is a worker, a program's `fetch` would reach the host, which has no API. So it waits for the download.
- * Returns the function that is told of each try.
- */
-function holdFetches() {
-  const fetchNow = window.fetch;
-  let stored = Promise.resolve(false);
-  window.fetch = async (resource, options) => {
-    const { href } = new URL(resource instanceof Request ? resource.url : resource, location.href);
-    if (!href.startsWith(SITE.href) || (await stored.catch(() => false))) return fetchNow(resource, options);
-    const reply = refusal(href, NOT_STORED, 503);
-    return new Response(reply.body, reply);
-  };
-  return (/** @type {Promise<boolean>} */ attempt) => {
-    stored = attempt;
-  };
 }

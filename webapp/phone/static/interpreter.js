@@ -1,19 +1,40 @@
 // Starts Pyodide, with the app and its libraries in its file system.
-import { load, SITE } from "./site.js";
+import { SITE } from "./site.js";
 
 const PACKAGES = "/packages";
 const RECORD = 512;
+const LONGEST_TRAMPOLINE = 1000;
 
 export async function startPython() {
   const archives = Promise.all([load("python/libraries.tar"), load("python/app.tar")]);
   const indexURL = new URL("pyodide/", SITE).href;
   const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
   const env = { PYTHONPATH: PACKAGES, PYTHONDONTWRITEBYTECODE: "1", PYDANTIC_DISABLE_PLUGINS: "1" };
+  // URLPattern came with WebKit 26. A home-screen app does not give its version.
+  if (!("URLPattern" in globalThis)) refuseTrampoline();
   const pyodide = await loadPyodide({ indexURL, env });
   for (const archive of await archives) unpack(archive, pyodide.FS);
   // Imports make many objects and little garbage, so the collector rests until the app is up.
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
   return pyodide;
+}
+
+/** @param {string} path */
+async function load(path) {
+  const reply = await fetch(new URL(path, SITE));
+  if (!reply.ok) throw new Error(`${path} is not stored`);
+  return new Uint8Array(await reply.arrayBuffer());
+}
+
+/** Python calls C through a small wasm-gc module, which crashes iOS 18. Where it will not compile, it uses JavaScript. */
+function refuseTrampoline() {
+  WebAssembly.Module = new Proxy(WebAssembly.Module, {
+    construct(Module, [bytes]) {
+      const isSmall = bytes.byteLength < LONGEST_TRAMPOLINE;
+      if (isSmall && new TextDecoder().decode(bytes).includes("trampoline_call")) throw new WebAssembly.CompileError();
+      return new Module(bytes);
+    },
+  });
 }
 
 /**

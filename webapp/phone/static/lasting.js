@@ -1,13 +1,10 @@
 // The app with its database in lasting storage: nothing that it answers has changed only in memory.
-import { NAME, refusal, SITE } from "./site.js";
+import { NAME, SITE } from "./site.js";
 import { Overtaken, Store } from "./store.js";
 
 /** The cache from which the service worker paints a page at a start. */
 const PAGES = `${NAME} pages`;
 const SQLITE_HEADER = 100;
-const NO_ROOM =
-  "This phone has no room left, so that was not saved. Earlier scores are safe. Free some space, then try again.";
-const NOT_KEPT = "This browser could not keep that, so it was not saved. Earlier scores are safe. Try again.";
 
 export class LastingApp {
   #store = new Store();
@@ -37,37 +34,37 @@ export class LastingApp {
 
   /**
    * @param {PhoneRequest} request
+   * @param {PhonePage} page
    * @param {(need: Need) => Promise<unknown>} supply does the work on a picture that Python cannot
-   * @returns {Promise<PhoneReply>}
+   * @returns {Promise<PhoneReply | RefusalCode>}
    */
-  async answer(request, supply) {
-    const call = this.#phone.call(request);
-    try {
-      for (;;) {
-        const reply = await this.#store.alone(() => this.#attempt(call, request));
-        if (reply) return reply;
-        // Outside the lock, so that no score waits for a photo.
-        const start = performance.now();
-        while (call.waits) call.supply(await supply(call.need()));
-        performance.measure("job", { start });
+  async answer(request, page, supply) {
+    const call = this.#phone.call(request, page);
+    for (;;) {
+      const reply = await this.#store.alone(() => this.#attempt(call, request));
+      if (reply) {
+        // Apart, so that nothing can fail between a save and its reply.
+        setTimeout(() => call.destroy());
+        return reply;
       }
-    } finally {
-      call.destroy();
+      // Outside the lock, so that no score waits for a photo.
+      const start = performance.now();
+      while (call.waits) call.supply(await supply(call.need()));
+      performance.measure("job", { start });
     }
   }
 
   /**
    * Draw a page for the next start, unless that is done already.
-   * @param {string} url
-   * @param {string} cookie
+   * @param {PhonePage} page
    */
-  rememberPage(url, cookie) {
+  rememberPage(page) {
     return this.#store.alone(async () => {
-      if (await caches.match(url, { cacheName: PAGES })) return;
+      if (await caches.match(page.url, { cacheName: PAGES })) return;
       await this.#catchUp();
-      const html = this.#phone.preview(url, cookie);
+      const html = this.#phone.preview(page);
       await this.#save();
-      await this.#remember(url, html);
+      await this.#remember(page.url, html);
     });
   }
 
@@ -75,7 +72,7 @@ export class LastingApp {
    * The reply, or nothing if the request must be made again.
    * @param {any} call
    * @param {PhoneRequest} request
-   * @returns {Promise<PhoneReply | undefined>}
+   * @returns {Promise<PhoneReply | RefusalCode | undefined>}
    */
   async #attempt(call, { method, url }) {
     const reads = method === "GET" || method === "HEAD";
@@ -90,10 +87,11 @@ export class LastingApp {
       this.#restore(true);
       if (error instanceof Overtaken) return undefined;
       const full = error instanceof DOMException && error.name === "QuotaExceededError";
-      return refusal(url, full ? NO_ROOM : NOT_KEPT, 503);
+      return full ? "no_room" : "not_kept";
     }
-    if (reply?.page) await this.#remember(url, reply.page);
-    return reply;
+    if (!reply) return undefined;
+    await this.#remember(url, reply.page);
+    return { ...reply, page: undefined };
   }
 
   async #catchUp() {
@@ -117,11 +115,11 @@ export class LastingApp {
     const changed = header.some((byte, place) => byte !== store.file[place]);
     if (!changed && cookies === store.cookies) return;
     this.#ahead = true;
-    // First, so that a start never paints a score that has been overtaken.
-    if (changed) await caches.delete(PAGES);
+    // First, so that a start never paints a score or a language that has been overtaken.
+    await caches.delete(PAGES);
     await store.save(changed ? this.#pyodide.FS.readFile(this.#phone.database) : store.file, cookies);
     this.#ahead = false;
-    if (changed) this.onchange();
+    this.onchange();
   }
 
   #readHeader() {

@@ -1,13 +1,20 @@
-// What the page and its three workers send each other.
+// What the page and its workers send each other.
 
 interface PhoneRequest {
   method: string;
   url: string;
   headers: [string, string][];
   body: ArrayBuffer;
-  /** The cookies that the page's own scripts have set. */
-  cookie: string;
 }
+
+/** Where the page is, the cookies that its own scripts have set, and the headers that its browser would add. */
+interface PhonePage {
+  url: string;
+  cookie: string;
+  headers: [string, string][];
+}
+
+type RefusalCode = "no_room" | "not_kept" | "not_done" | "not_stored";
 
 interface PhoneReply {
   status: number;
@@ -32,6 +39,9 @@ interface Need extends Shaped {
   name?: string;
 }
 
+/** onnxruntime's two files and a network's, by their endings. */
+type PictureFiles = Partial<Record<"mjs" | "wasm" | "onnx", ArrayBuffer>>;
+
 interface BuiltFile {
   /** Its name on the host. */
   source: string;
@@ -48,5 +58,6 @@ declare const BUILD: {
   folders: string[];
   policy: string;
   root: string;
+  version: string;
   files: Record<string, BuiltFile>;
 };

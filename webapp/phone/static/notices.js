@@ -21,7 +21,7 @@ export function setStage(next) {
 }
 
 /**
- * @param {"stored" | "iphone-tab" | "unpromised"} fact
+ * @param {"stored" | "iphone-tab" | "unpromised" | "misreads"} fact
  * @param {boolean} isTrue
  */
 export function setFact(fact, isTrue) {
@@ -35,7 +35,7 @@ export function showProgress({ done, total }) {
   const bar = document.getElementById("download");
   const words = document.getElementById("downloaded");
   if (bar instanceof HTMLProgressElement) bar.value = done / total;
-  if (words) words.textContent = `${Math.floor(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
+  if (words) words.textContent = `${Math.floor(done / 1e6)} / ${Math.round(total / 1e6)} MB`;
 }
 
 /** No browser says whether a window is private, but none promises a private window to keep its storage. */

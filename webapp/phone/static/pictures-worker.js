@@ -1,38 +1,45 @@
 // What the browser does for Python: it decodes and encodes pictures, and runs the networks.
 // It has a worker of its own, so that Python is free for scores meanwhile.
-import { load, SITE } from "./site.js";
+// It imports and fetches nothing: pictures.js sends each file with the first need that calls for it.
 
 const REDUCTIONS = [8, 4, 2];
 const ERRORS_ONLY = 3;
+/** 512 MB. onnxruntime would set aside 4 GB, which an iPhone may refuse. */
+const MOST_MEMORY_PAGES = 8192;
 
-/** @type {Promise<any> | undefined} */
-let runtime;
-/** @type {Map<string, any>} */
+/** @type {any} */
+let ort;
+/** @type {Map<string | undefined, any>} */
 const sessions = new Map();
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
 
-addEventListener("message", ({ ports: [python] }) => {
-  python.onmessage = ({ data: need, ports: [reply] }) => enqueue(need, reply);
+WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+  construct: (Memory, [wanted]) => new Memory({ ...wanted, maximum: Math.min(wanted.maximum, MOST_MEMORY_PAGES) }),
+});
+
+addEventListener("message", async (/** @type {MessageEvent<{need: Need, files: PictureFiles}>} */ { data }) => {
+  try {
+    await takeFiles(data.files, data.need.name);
+    const arrays = await { decode, encode, network }[data.need.kind](data.need);
+    const buffers = arrays.map((array) => array.data.buffer);
+    postMessage({ arrays, failure: "" }, buffers);
+  } catch (error) {
+    postMessage({ arrays: [], failure: String(error) });
+  }
 });
 
 /**
- * One at a time: onnxruntime allows no more, and a phone has no memory for more.
- * @param {Need} need
- * @param {MessagePort} reply
+ * @param {PictureFiles} files
+ * @param {string | undefined} network
  */
-function enqueue(need, reply) {
-  queue = queue.then(async () => {
-    try {
-      const arrays = await { decode, encode, network }[need.kind](need);
-      reply.postMessage(
-        { arrays, failure: "" },
-        arrays.map(({ data }) => data.buffer),
-      );
-    } catch (error) {
-      reply.postMessage({ arrays: [], failure: String(error) });
-    }
-  });
+async function takeFiles({ mjs, wasm, onnx }, network) {
+  if (mjs) {
+    ort = await import(URL.createObjectURL(new Blob([mjs], { type: "text/javascript" })));
+    // More threads would need SharedArrayBuffer, and so special headers from the host.
+    Object.assign(ort.env.wasm, { numThreads: 1, wasmBinary: wasm });
+    ort.env.logLevel = "error";
+  }
+  if (onnx) sessions.set(network, await ort.InferenceSession.create(onnx, { logSeverityLevel: ERRORS_ONLY }));
+  if (mjs) ort.env.wasm.wasmBinary = undefined;
 }
 
 /**
@@ -92,12 +99,7 @@ async function encode({ data: bgr, shape: [height, width], quality = 100 }) {
  * @param {Need} need
  * @returns {Promise<Shaped[]>}
  */
-async function network({ name = "", data, shape, type }) {
-  const ort = await loadRuntime();
-  if (!sessions.has(name)) {
-    const model = await load(`models/${name}.onnx`);
-    sessions.set(name, await ort.InferenceSession.create(model, { logSeverityLevel: ERRORS_ONLY }));
-  }
+async function network({ name, data, shape, type }) {
   const session = sessions.get(name);
   const start = performance.now();
   const outputs = await session.run({ [session.inputNames[0]]: new ort.Tensor(type, data, shape) });
@@ -105,17 +107,6 @@ async function network({ name = "", data, shape, type }) {
   return session.outputNames.map((/** @type {string} */ output) => {
     return { data: outputs[output].data, shape: outputs[output].dims, type: outputs[output].type };
   });
-}
-
-function loadRuntime() {
-  runtime ??= import(new URL("onnxruntime/ort.wasm.bundle.min.mjs", SITE).href).then((ort) => {
-    // More threads would need SharedArrayBuffer, and so special headers from the host.
-    ort.env.wasm.numThreads = 1;
-    ort.env.logLevel = "error";
-    ort.env.wasm.wasmPaths = { wasm: new URL("onnxruntime/ort-wasm-simd-threaded.wasm", SITE).href };
-    return ort;
-  });
-  return runtime;
 }
 
 /**

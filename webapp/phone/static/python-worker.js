@@ -1,28 +1,22 @@
 // The worker that stands in for the server. Its page sends it each request, with a port for the reply.
 import { startPython } from "./interpreter.js";
 import { LastingApp } from "./lasting.js";
-import { refusal, SITE } from "./site.js";
+import { NAME, SITE } from "./site.js";
 
 const IDLE_MS = 1000;
-const FAILED =
-  "Something went wrong, and that was not saved. Earlier scores are safe. Close the app and open it again.";
 
-/** @type {MessagePort} */
-let pictures;
-/** Where the page is, and its own cookies. */
-let page = { url: SITE.href, cookie: "" };
+/** @type {PhonePage} */
+let page = { url: SITE.href, cookie: "", headers: [] };
 let idleTimer = 0;
 
 const started = start();
-started.then(
-  () => postMessage({ ready: true }),
-  (error) => postMessage({ failure: error?.name, detail: String(error?.message).trim().split("\n").at(-1) }),
-);
+started.then(sayReady, (error) => {
+  postMessage({ failure: { name: error?.name, message: String(error?.message).trim().split("\n").at(-1) } });
+});
 
 addEventListener("message", ({ data, ports }) => {
   if (data.page) page = data.page;
-  if (data.pictures) pictures = ports[0];
-  if (data.request) answer({ ...data.request, cookie: page.cookie }).then((reply) => ports[0].postMessage(reply));
+  if (data.request) answer(data.request).then((reply) => ports[0].postMessage(reply));
 });
 
 async function start() {
@@ -33,24 +27,29 @@ async function start() {
   return app;
 }
 
+/** The lock is never let go, so the page learns from it when this worker has died. */
+function sayReady() {
+  const lock = `${NAME} python ${crypto.randomUUID()}`;
+  navigator.locks.request(lock, () => new Promise(() => postMessage({ lock })));
+}
+
 /**
+ * The app answers its own errors, so whatever is thrown here is the end of this Python.
  * @param {PhoneRequest} request
- * @returns {Promise<PhoneReply>}
  */
 async function answer(request) {
   try {
-    const { status, headers, body } = await (await started).answer(request, supply);
-    return { status, headers, body };
+    return await (await started).answer(request, page, supply);
   } catch (error) {
-    console.error(error);
-    return refusal(request.url, FAILED, 503);
+    console.warn(error);
+    return "crashed";
   }
 }
 
 /** @param {Need} need */
 function supply(need) {
   const { port1, port2 } = new MessageChannel();
-  pictures.postMessage(need, [port2, need.data.buffer]);
+  postMessage({ need }, [port2, need.data.buffer]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
   }).finally(() => port1.close());
@@ -63,6 +62,6 @@ function supply(need) {
 function rememberPagesWhenIdle(app) {
   clearTimeout(idleTimer);
   idleTimer = setTimeout(async () => {
-    for (const url of [SITE.href, page.url]) await app.rememberPage(url, page.cookie).catch(console.warn);
+    for (const url of [SITE.href, page.url]) await app.rememberPage({ ...page, url }).catch(console.warn);
   }, IDLE_MS);
 }

@@ -1,4 +1,4 @@
-// Stores the site's files, and passes every other request to the Python of the page that made it.
+// Stores the site's files, and gives a start its first page. A running page asks its own Python, and not this.
 // The build puts `const BUILD = {...}` above this, so that each version is one script, which browsers install whole.
 // A new version waits until no page of the old one is open.
 
@@ -44,12 +44,10 @@ function route({ request, clientId }) {
   const reads = request.method === "GET" || request.method === "HEAD";
   const file = [address, path].find((name) => Object.hasOwn(BUILD.files, name));
   if (reads && file) return storedFile(BUILD.files[file], request.destination);
-  if (request.mode === "navigate") {
-    if (isOurs(request.url)) return reads ? firstPage(request.url) : refusePost();
-    return reads ? hostsPage(request) : null;
-  }
-  if (!isOurs(request.url)) return null;
-  return path === "healthz" ? health(request, clientId) : askPython(request, clientId, reads);
+  if (path === "build.json") return describeBuild(address !== path);
+  if (!isOurs(request.url)) return reads && request.mode === "navigate" ? hostsPage(request) : null;
+  if (!reads) return refusePost();
+  return request.mode === "navigate" ? firstPage(request.url) : askPage(request, clientId);
 }
 
 /**
@@ -90,18 +88,17 @@ async function hostsPage(request) {
 // Requests for the app
 
 /**
+ * For a picture that the browser itself asks for.
  * @param {Request} request
  * @param {string} clientId
- * @param {boolean} reads
  */
-async function askPython(request, clientId, reads) {
+async function askPage({ method, url, headers }, clientId) {
   const page = await worker.clients.get(clientId);
-  if (page?.type !== "window" || !(reads || isOurs(page.url))) return refusePost();
-  const body = await request.arrayBuffer();
+  if (page?.type !== "window" || !isOurs(page.url)) return Response.error();
   const { port1, port2 } = new MessageChannel();
-  page.postMessage({ method: request.method, url: request.url, headers: [...request.headers], body }, [port2, body]);
+  page.postMessage({ method, url, headers: [...headers], body: new ArrayBuffer(0) }, [port2]);
   let watch = 0;
-  /** @type {PhoneReply | null} */
+  /** @type {PhoneReply | RefusalCode | null} */
   const reply = await new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
     // A page that has closed will never answer, and an open request would hold up a new version.
@@ -109,7 +106,7 @@ async function askPython(request, clientId, reads) {
   });
   clearInterval(watch);
   port1.close();
-  if (!reply) return Response.error();
+  if (!reply || typeof reply === "string") return Response.error();
   return new Response(NO_BODY.includes(reply.status) ? null : reply.body, reply);
 }
 
@@ -120,19 +117,17 @@ function refusePost() {
   });
 }
 
-/**
- * Healthy means ready for flight mode too.
- * @param {Request} request
- * @param {string} clientId
- */
-async function health(request, clientId) {
-  try {
-    await storeFiles();
-  } catch {
-    const error = "Part of the app is no longer stored. Open it once with a signal.";
-    return new Response(JSON.stringify({ error }), { status: 503, headers: { "Content-Type": "application/json" } });
-  }
-  return askPython(request, clientId, request.method === "GET" || request.method === "HEAD");
+/** @param {boolean} whole Whether to fetch any file that the browser has lost first, and fail without it. */
+async function describeBuild(whole) {
+  const isWhole =
+    !whole ||
+    (await storeFiles()
+      .then(() => true)
+      .catch(() => false));
+  return Response.json(
+    { files: BUILD.files, folders: BUILD.folders, version: BUILD.version },
+    { status: isWhole ? 200 : 503 },
+  );
 }
 
 // Files. Each is stored under its hash, so versions share what has not changed, and a broken download goes on later.

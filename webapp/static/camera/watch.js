@@ -1,5 +1,6 @@
 // The Watching page: its buttons, what it says, and going back to it after a turn has been entered or corrected.
 
+import { canStayAwake } from "../core/awake.js";
 import { all, find, on, one, word } from "../core/dom.js";
 import { visit, whenIdle } from "../core/pages.js";
 import { cameraIsOffered } from "./camera.js";
@@ -102,6 +103,7 @@ export function start(signal) {
   wanted = true;
   pausedText = word("watching_paused");
   showSwitches();
+  one(page, "#watch-sleeps").hidden = canStayAwake();
 
   // Adding the same listener again does nothing, and these must outlive the page.
   document.addEventListener("page:shown", followThePage);

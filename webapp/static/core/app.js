@@ -1,6 +1,6 @@
 // Where every document starts. It gives each page its small behaviours.
 
-import { keepFields, start as keepDrafts } from "../widgets/drafts.js";
+import { start as keepDrafts, keepFields } from "../widgets/drafts.js";
 import { stayAwake } from "./awake.js";
 import { all, every, on, word } from "./dom.js";
 import { begin } from "./pages.js";

@@ -4,6 +4,13 @@ import { all, find } from "./dom.js";
 /** @typedef {{start?: (signal: AbortSignal) => void}} Script */
 
 let running = new AbortController();
+/** @type {(page: Document) => unknown} */
+let prepare = () => {};
+
+/** @param {typeof prepare} step What the static site does to each page before it is shown. */
+export function prepareWith(step) {
+  prepare = step;
+}
 
 const sheetsOf = (/** @type {Document} */ page) => all(page.head, "link[rel=stylesheet]", HTMLLinkElement);
 const versionOf = (/** @type {Document} */ page) => find(page, "meta[name=scripts-version]")?.getAttribute("content");
@@ -15,6 +22,7 @@ const versionOf = (/** @type {Document} */ page) => find(page, "meta[name=script
  */
 export async function loadAssets(page) {
   if (versionOf(page) !== versionOf(document)) throw new Error("The page is not written for these scripts");
+  if (page !== document) await prepare(page);
   /** @type {Element | null} */
   let previous = find(document.head, "title");
   const sheets = sheetsOf(page).map((wanted) => {

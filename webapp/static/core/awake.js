@@ -3,6 +3,12 @@
 /** @type {Promise<WakeLockSentinel | null> | null} */
 let lock = null;
 
+/** In an iPhone's home-screen app the lock is granted, but does nothing before iOS 18.4. */
+export function canStayAwake() {
+  const isOldIos = /OS (17_|18_[0-3]\D)/.test(navigator.userAgent);
+  return "wakeLock" in navigator && !(isOldIos && Reflect.get(navigator, "standalone"));
+}
+
 /** Takes the lock, or lets it go, as the present page wants. */
 export async function stayAwake() {
   const asked = lock;

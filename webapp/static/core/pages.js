@@ -148,7 +148,8 @@ async function receive(trip, xhr) {
   const url = trip.form ? shown : xhr.responseURL + new URL(trip.url).hash;
   if (isPage) return show(trip, url, text);
   setCurrent(null);
-  if (disposition.startsWith("attachment")) download(new Blob([xhr.response], { type }), disposition);
+  const file = new Blob([xhr.response], { type });
+  if (disposition.startsWith("attachment")) download(file, disposition, trip.url.endsWith("#send"));
   else if (xhr.status !== 204) location.assign(url);
 }
 

@@ -24,7 +24,7 @@ export function start(signal) {
   });
 
   on(signal, "click", "[data-copy]", (button) => {
-    one(document, `#${button.dataset.copy}`, HTMLInputElement).select();
+    /** @type {HTMLInputElement} */ (one(document, `#${button.dataset.copy}`)).select();
     // navigator.clipboard does not exist over plain HTTP.
     if (document.execCommand("copy")) button.textContent = button.dataset.copied ?? "";
   });
