@@ -21,7 +21,6 @@ from numpy.random import Generator
 from benchmarks import artphotos, artpictures, releases
 from benchmarks.arttables import random_scene
 from threesomes.rules.threed.art import PICTURES
-from threesomes.vision.networks import Networks
 from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.recogniser import Recogniser
 from threesomes.vision.threed.artset import ArtSet
@@ -51,14 +50,14 @@ print(json.dumps(seconds))
 """
 
 
-def learnt(cards: list[Image], rng: Generator, networks: Networks, counts: Counter[str]) -> ArtSet:
+def learnt(cards: list[Image], rng: Generator, counts: Counter[str]) -> ArtSet:
     """Three pictures a photo. As a player would, take a photo again if it gives another number."""
     pictures: list[Image] = []
     for first in range(0, len(cards), 3):
         for _ in range(_TRIES):
             counts["photos to learn from"] += 1
             try:
-                found = networks.run(learn(decode(artphotos.pictures_photo(cards[first : first + 3], rng)).pixels))
+                found = learn(decode(artphotos.pictures_photo(cards[first : first + 3], rng)).pixels)
             except PhotoError:
                 found = []
             if len(found) == 3:
@@ -70,13 +69,13 @@ def learnt(cards: list[Image], rng: Generator, networks: Networks, counts: Count
     return ArtSet.learnt(pictures)
 
 
-def a_set(number: int, rng: Generator, networks: Networks, counts: Counter[str]) -> tuple[list[Image], ArtSet]:
+def a_set(number: int, rng: Generator, counts: Counter[str]) -> tuple[list[Image], ArtSet]:
     """The cards on the table, and what the reader knows of them."""
     if number % 2 == 0:
         return list(map(as_printed, artpictures.built_in(rng), PICTURES)), ArtSet.built_in()
     pictures = _LEARNT[number // 2 % len(_LEARNT)](rng)
     cards = artpictures.as_cards(pictures, border=rng.random() < 0.5, square=rng.random() < 0.25)
-    return cards, learnt(cards, rng, networks, counts)
+    return cards, learnt(cards, rng, counts)
 
 
 @click.command(help=__doc__)
@@ -89,7 +88,7 @@ def main(sets: int, seed: int, misses: Path | None, beside: bool) -> None:
     networks, counts, timed = Recogniser().networks, Counter[str](), dict[bytes, float]()
     for number in range(sets):
         rng = np.random.default_rng([seed, number])
-        cards, art = a_set(number, rng, networks, counts)
+        cards, art = a_set(number, rng, counts)
         for side in range(4):
             scene, start = random_scene(cards, rng, side, ink=rng.uniform(0.7, 1)), time.process_time()
             try:

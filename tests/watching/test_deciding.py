@@ -83,10 +83,9 @@ def test_a_card_that_has_not_come_into_view_this_turn_is_asked_about(table):
     assert table.see(SECOND).see(THIRD).turns == [cards(FIRST), cards(SECOND), cards(THIRD)]
 
 
-def test_likely_readings_add_up_to_a_known_card(table):
-    table.see("AS 2S 3S 4S AH 2H", also=[unsure("3H", 6, 0.97)])
-    assert table.turns[-1] == cards(SECOND)
-    assert table.looks == 3
+def test_many_likely_readings_do_not_make_a_card_known(table):
+    table.see("AS 2S 3S 4S AH 2H", 10, also=[unsure("3H", 6, 0.97)])
+    assert table.turns == [cards(FIRST)]
 
 
 @pytest.mark.parametrize(("confidence", "corners"), [(0.8, 2), (0.999, 1)])

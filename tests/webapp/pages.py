@@ -17,7 +17,7 @@ def _said(markup):
 def link(response, label):
     """Where the link with this accessible name leads."""
     links = re.findall(r'<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>', response.text, re.S)
-    return next(html.unescape(url) for url, inside in links if re.sub(r"[][]", "", _said(inside)) == label)
+    return next(html.unescape(url) for url, inside in links if re.sub(r"[][]| Scrap", "", _said(inside)) == label)
 
 
 def hidden_fields(response, action):

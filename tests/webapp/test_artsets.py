@@ -174,7 +174,9 @@ def test_a_set_printed_from_a_players_pictures_needs_no_learning(client):
 
 def test_a_set_is_restored_from_its_export_under_the_same_id(app, client):
     set_id = make_set(client)
-    with app.test_request_context():
+    with app.test_request_context(
+        headers={"Cookie": f"threesomes_browser={client.get_cookie('threesomes_browser').value}"}
+    ):
         exported, before = exports.ArtSets().export(set_id), stored_picture(set_id, 4)
         assert exports.ArtSets().export(finished.BUILT_IN) is None
         client.post(f"/sets/{set_id}/delete")

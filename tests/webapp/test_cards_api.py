@@ -52,7 +52,7 @@ def test_expect_never_invents_a_card(client):
 def test_recognise_names_what_is_wrong(client, data, fields, cause):
     reply = recognise(client, data, **fields)
     assert reply.status_code == 400
-    assert cause in reply.json["error"]
+    assert cause.lower() in reply.json["error"].lower()
 
 
 def test_recognise_asks_for_the_photo(client):

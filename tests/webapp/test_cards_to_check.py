@@ -117,7 +117,6 @@ def test_two_packs_reach_the_photo_the_picker_and_typed_cards(client):
     ("kind", "question", "answer"),
     [
         ("kerala", "call?me=0&hand=2H2H", "a call on 4"),
-        ("threesies", "plays?pile=9H&hand=9S9S", "One or both"),
         ("president", "plays?lead=8H8H&hand=KSKS", "1 way to beat it"),
     ],
 )

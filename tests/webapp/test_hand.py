@@ -56,14 +56,13 @@ def test_the_answer_has_the_points_the_groups_and_the_best_scrap(client):
     assert "8 points" in text
     assert "Runs: 4 points" in text
     assert "4 hearts: 4 points" in text
-    assert re.search(
-        r"Best scrap \[three of hearts] \[six of hearts] \[nine of hearts] Leaves .* about 2\.1 points", text
-    )
+    assert re.search(r"three of hearts] Scrap .*six of hearts] Scrap .*nine of hearts] Scrap", text)
+    assert re.search(r"Best scrap\. Leaves .* about 2\.1 points", text)
 
 
 def test_forty_threesomes_are_folded_away(client):
     page = type_cards(client, "AH 2H 3H 4H 5H 6H 7H")
-    assert re.search(r'<details class="fold">\s*<summary>7 hearts: 35 points', page.text)
+    assert re.search(r'<details class="fold">\s*<summary>Every threesome.*7 hearts: 35 points', page.text, re.S)
 
 
 @pytest.mark.parametrize(

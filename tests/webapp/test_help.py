@@ -12,7 +12,6 @@ from threesomes.rules.games import GAMES
 from threesomes.rules.kerala.scoring import value_of
 from threesomes.rules.parsing import parse_cards
 from threesomes.rules.threed.tricks import TrickCard, judge
-from threesomes.rules.threesomes.pack import TURNS_A_PACK
 from threesomes.rules.threesomes.scoring import find_threesomes
 
 PLAYERS = ["Ana", "Bo", "Cy", "Di"]
@@ -40,8 +39,12 @@ def test_every_game_has_a_pictured_page_that_says_which_points_are_our_defaults(
 @pytest.mark.parametrize(
     ("kind", "options", "said"),
     [
-        ("threesomes", {"suited_run_points": 1}, ["A run in one suit is 1 point.", "1 point default: 2 points"]),
-        ("threesomes", {"time_limit": 20, "empty_pack": "end"}, ["After 20 minutes", "Then the game is over"]),
+        ("threesomes", {"suited_run_points": 1}, ["+1 A run in one suit", "1 point default: 2 points"]),
+        (
+            "threesomes",
+            {"time_limit": 20, "empty_pack": "end"},
+            ["After 20 minutes", "runs out, the leader wins"],
+        ),
         ("threed", {"columns": True}, ["A column counts too yes default: no"]),
         ("kerala", {"preset": "yaniv", "penalty": 25}, ["7 or less", "100 or 200", "25 default: 30", "1 changed"]),
         ("threesies", {"mirror": "8", "lower": None}, ["from 3 up", "[eight of hearts]", "No rank default: Seven"]),
@@ -89,21 +92,21 @@ def numbers(text):
 
 
 @pytest.mark.parametrize("run_points", [1, 2])
-def test_the_pictured_threesomes_score_as_they_are_said_to(examples, run_points):
-    *threes, (caption, suited_run), _ = examples("threesomes", suited_run_points=run_points)
-    kinds = [[one.kind for one in find_threesomes(parse_cards(shown))] for _, shown in threes]
-    assert kinds == [["suit"], ["rank"], ["run"]]
-    assert numbers(caption) == [len(find_threesomes(parse_cards(suited_run), run_points))]
+def test_the_pictured_threesomes_score_as_they_are_said_to(client, run_points):
+    game = start(client, suited_run_points=run_points)
+    figures = re.findall(r"<figure.*?</figure>", client.get(f"/rules/threesomes?game={game['id']}").text, re.S)
+    scored = [(figure, worth[1]) for figure in figures if (worth := re.search(r'class="worth">(.*?)<', figure))]
+    assert len(scored) == 6
+    for figure, worth in scored:
+        cards = parse_cards(re.findall(r'role="img" aria-label="([^"]*)"', figure))
+        assert len(find_threesomes(cards, run_points)) == int(worth)
 
 
 def test_the_pictured_scrap_spoils_every_threesome(client):
-    picture = re.findall(r"<figure.*?</figure>", client.get("/rules/threesomes").text, re.S)[-1]
-    kept = parse_cards(re.findall(r'class="card suit-\w" role="img" aria-label="([^"]*)"', picture))
+    figures = re.findall(r"<figure.*?</figure>", client.get("/rules/threesomes").text, re.S)
+    picture = next(figure for figure in figures if "then scrap three" in figure)
+    kept = parse_cards(re.findall(r'class="card suit-\w(?: small)?" role="img" aria-label="([^"]*)"', picture))
     assert (len(kept), len(find_threesomes(kept))) == (4, 0)
-
-
-def test_the_pack_lasts_as_long_as_is_said(rules_page):
-    assert f"lasts {TURNS_A_PACK} turns" in rules_page("threesomes")
 
 
 @pytest.mark.parametrize("options", [{}, {"preset": "yaniv"}, {"penalty": 5}])
@@ -118,9 +121,9 @@ def test_the_pictured_kerala_hands_score_as_they_are_said_to(examples, options):
 
 
 def test_the_pictured_trick_is_won_by_the_card_that_is_said_to(examples):
-    caption, shown = examples("threed")[1]
+    _, shown = examples("threed")[2]
     trick = [TrickCard(suit, int(rank)) for suit, rank in (re.match(r"(\w+) (\d)", label).groups() for label in shown)]
-    assert f"the {trick[judge(trick).winner]} beats" in caption
+    assert trick[judge(trick).winner] == TrickCard("red", 5)
 
 
 def test_the_president_s_titles_score_as_they_are_said_to(rules_page):

@@ -73,4 +73,4 @@ def test_the_cards_can_be_sorted_and_stay_so_from_deal_to_deal(client):
 
     assert order(tap(client, sort="suit")) == "5S 3H 6H 8H 9H 4D 5C"
     tap(client, sort="rank")
-    assert order(client.get("/practice/KS-2D-AH-9C-2S-10H-4D")) == "AH 2S 2D 4D 9C 10H KS"
+    assert order(client.get("/practice/KS-2D-AH-2C-2S-10H-4D", follow_redirects=True)) == "AH 2S 2D 2C 4D 10H KS"

@@ -98,7 +98,7 @@ def test_a_photo_stands_for_the_slide_and_is_not_kept(client):
     assert client.get(crop).status_code == 404
 
 
-@pytest.mark.parametrize(("art_set", "fault"), [("", "only with a set"), ("built-in", "photo")])
+@pytest.mark.parametrize(("art_set", "fault"), [("", "only with an art set"), ("built-in", "photo")])
 def test_a_photo_that_cannot_be_read_leaves_a_way_on(client, art_set, fault):
     for url in ("/threed/adviser", f"{start(client)}/threed/photo"):
         reply = client.post(url, data={"art_set": art_set, "photo": (io.BytesIO(b"junk"), "grid.jpg")})

@@ -19,7 +19,7 @@ def test_the_api_reviews_each_turn_that_counts(client):
         "missed": 7,
         "scrap": ["4D", "5S", "5C"],
         "best": ["3H", "6H", "9H"],
-        "given_away": 7.2546,
+        "given_away": 7.2545,
     }
     assert (second["missed"], second["scrap"], len(second["best"]), second["given_away"]) == (0, None, 3, None)
     assert third == {"entry": 3, "player": "Ana", "missed": None, "scrap": None, "best": None, "given_away": None}

@@ -64,11 +64,12 @@ def test_undo_and_redo_step_through_the_turn_in_hand_and_leave_the_last_turn_alo
         page = phone.tap(page, way)
         states.append(state(words(page)))
         assert phone.scores == [("Ana", 3)]
+    # Answers that have been shown cannot be unseen, so the spotting stays over.
     assert states[:5] == [
         ["1 point for Bo", "nine of diamonds", "Missed"],
-        ["1 point for Bo", "nine of diamonds"],
-        ["1 point for Bo", "nine of hearts"],
-        ["0 points for Bo", "nine of hearts"],
+        ["1 point for Bo", "nine of diamonds", "Missed"],
+        ["1 point for Bo", "nine of hearts", "Missed"],
+        ["0 points for Bo", "nine of hearts", "Missed"],
         [],
     ]
     assert states == states[::-1]

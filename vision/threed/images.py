@@ -17,6 +17,9 @@ UNIT_SQUARE: Final = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 """Corners in the order that every quadrilateral here has: top left first, then clockwise."""
 
 _DARKEST: Final = 32
+_LINEAR: Final = np.linspace(0, 1, 256, dtype=np.float32) ** 2.2
+_TO_XYZ: Final = np.array([[0.190, 0.376, 0.434], [0.072, 0.715, 0.213], [0.873, 0.109, 0.018]], np.float32)
+"""From linear blue, green and red, as shares of white's."""
 
 
 def resized(image: Image, width: int, height: int) -> Image:
@@ -86,6 +89,13 @@ def unit_rows(planes: Array) -> Array:
     """Each item of a stack as a vector, with each plane's mean taken out. The dot product of two is a correlation."""
     rows = (planes - planes.mean(axis=(-2, -1), keepdims=True)).reshape(len(planes), math.prod(planes.shape[1:]))
     return np.asarray(rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + 1e-3))
+
+
+def lab_of(image: Image) -> Array:
+    """In CIE Lab, where equal distances look about equally different."""
+    xyz = _LINEAR.take(image) @ _TO_XYZ.T
+    x, y, z = np.moveaxis(np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116), -1, 0)
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=-1)
 
 
 def too_dark(pixels: Image) -> bool:

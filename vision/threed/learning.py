@@ -1,52 +1,85 @@
 """Finding finished pictures, each three cards side by side, in a photo of a table."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Final
 
 import numpy as np
 
 from threesomes.rules.messages import _
 from threesomes.vision.crops import Pyramid
-from threesomes.vision.networks import Steps
-from threesomes.vision.outlines import find_outlines, is_convex
-from threesomes.vision.photo import PhotoError
+from threesomes.vision.outlines import card_sizes, is_convex
+from threesomes.vision.photo import PhotoError, shrink
+from threesomes.vision.threed.blobs import quadrilaterals
 from threesomes.vision.threed.edges import snapped
-from threesomes.vision.threed.images import Array, Image, mapped, panels, side_lengths, straightened, too_dark
+from threesomes.vision.threed.images import (
+    Array,
+    Image,
+    mapped,
+    panels,
+    side_lengths,
+    square_to,
+    straightened,
+    too_dark,
+)
 from threesomes.vision.threed.matching import Templates, Views
-from threesomes.vision.threed.poses import QUARTER_TURNS, corners_of, middles_of, poses_of_outlines
+from threesomes.vision.threed.poses import QUARTER_TURNS
+from threesomes.vision.threed.seams import judged_by_seams
 
-_LOOKS: Final = (512, 352, 224, 736)
-"""The long sides at which a photo is searched, since it may hold one picture or nine."""
+_WORKING_SIDE, _ROUGH_SIDE = 800, 500
 _PICTURE_HEIGHT: Final = 420
 _ASPECTS: Final = (1.65, 3.6)
 """From three narrow cards to three square ones, seen at a slant."""
-_WIDEST_CARD: Final = 1.2
 _SHORTEST_SIDE: Final = 20
+_LEAST_SUPPORT: Final = 0.45
 _SAME_CARD: Final = 0.7
-
-# From the middle card of a picture, in its widths and heights.
-_TOUCHING: Final = (0.17, 0.2)
-"""How far the middle of the next card may be from one width along."""
-_CLEAR_ROUND: Final = (2.17, 1.15)
-"""No other card's middle may lie within this."""
+_SPOTS: Final = (np.mgrid[:24, :12].reshape(2, -1).T + 0.5) / (24, 12)
+"""Points spread evenly over the unit square."""
 
 
-def learn(pixels: Image) -> Steps[list[Image]]:
+@dataclass(frozen=True, eq=False)
+class _Outline:
+    corners: Array
+    support: float
+    """How clear an edge its weakest side is, from 0 to 1."""
+
+    @cached_property
+    def area(self) -> float:
+        return float(card_sizes(self.corners)) ** 2
+
+    @cached_property
+    def from_square(self) -> Array:
+        return square_to(self.corners)
+
+    @property
+    def merit(self) -> float:
+        return self.support + 0.6 * math.log(self.area)
+
+    @property
+    def shape(self) -> float:
+        """The log of its width over its height."""
+        width, height = side_lengths(self.corners)
+        return math.log(width / height)
+
+    def shared(self, other: "_Outline") -> float:
+        """About the area that the two have in common."""
+        small, large = sorted((self, other), key=lambda outline: outline.area)
+        spots = mapped(_SPOTS, np.linalg.solve(large.from_square, small.from_square))
+        return small.area * float((np.abs(spots - 0.5) < 0.5).all(axis=1).mean())
+
+    def is_part_of(self, whole: "_Outline") -> bool:
+        return self.area < whole.area / 3 and whole.shared(self) > 0.9 * self.area
+
+
+def learn(pixels: Image) -> list[Image]:
     """Each finished picture in a photo, cut out, in reading order. Raises `PhotoError` if there is none."""
     if too_dark(pixels):
         raise PhotoError(_("The photo is too dark to learn from. Add light and take it again."))
-    pyramid, found, most_crowded = Pyramid(pixels), list[Array](), 0
-    for side in _LOOKS:
-        outlines = yield from find_outlines(pyramid, side / max(pixels.shape[:2]))
-        clear, crowded = _threes(poses_of_outlines(outlines))
-        most_crowded = max(most_crowded, crowded)
-        found += [corners for corners in clear if not any(_overlap(corners, other) for other in found)]
-    if most_crowded > len(found):
-        raise PhotoError(
-            _(
-                "That looks like a grid, not finished pictures. Lay each picture’s three cards side by side, "
-                "touching, with room round them. Or mark a picture’s corners yourself."
-            )
-        )
+    working = shrink(pixels, _WORKING_SIDE)
+    outlines = [_Outline(*snapped(working, corners)) for corners in _proposals(working)]
+    found = _pictures_among([outline for outline in outlines if not _cut_off(outline.corners, working)], working)
     if not found:
         raise PhotoError(
             _(
@@ -54,7 +87,8 @@ def learn(pixels: Image) -> Steps[list[Image]]:
                 "colour. Or mark the picture’s corners yourself."
             )
         )
-    return [cut_out(pixels, snapped(pixels, corners)) for corners in _in_reading_order(found)]
+    pictures = [outline.corners * (len(pixels) / len(working)) for outline in found]
+    return [cut_out(pixels, corners) for corners in _in_reading_order(pictures)]
 
 
 def as_outline(corners: Array) -> Array | None:
@@ -90,28 +124,67 @@ def same_picture(one: Image, other: Image) -> bool:
     return False
 
 
-def _threes(poses: Array) -> tuple[list[Array], int]:
-    """The corners of each three cards that touch and have room round them, and how many more have no room."""
-    clear, crowded = [], 0
-    for middle in (poses[:, None] @ QUARTER_TURNS[:2]).reshape(-1, 3, 3):
-        width, height = side_lengths(corners_of(middle))
-        from_photo = np.linalg.inv(middle)
-        others = mapped(middles_of(poses), from_photo)
-        left, right = ((np.abs(others - (step, 0)) < _TOUCHING).all(axis=1) for step in (-1, 1))
-        if width > _WIDEST_CARD * height or not (left.any() and right.any()):
-            continue
-        if (np.abs(others) < _CLEAR_ROUND).all(axis=1).sum() > 3:
-            crowded += 1
-            continue
-        corners = corners_of(poses[left | right]).reshape(-1, 2)
-        order = np.argsort(mapped(corners, from_photo)[:, 0])
-        if (outline := as_outline(corners[[*order[:2], *order[-2:]]])) is not None:
-            clear.append(outline)
-    return clear, crowded
+def _proposals(working: Image) -> list[Array]:
+    rough, proposals = shrink(working, _ROUGH_SIDE), list[Array]()
+    for guess in quadrilaterals(rough) if min(rough.shape[:2]) > _SHORTEST_SIDE else ():
+        corners = as_outline(guess * (len(working) / len(rough)))
+        if corners is not None and all(np.abs(corners - old).max() > 0.05 * side_lengths(old)[1] for old in proposals):
+            proposals.append(corners)
+    return proposals
 
 
-def _overlap(one: Array, other: Array) -> bool:
-    return bool(np.linalg.norm(one.mean(axis=0) - other.mean(axis=0)) < 0.95 * side_lengths(other)[1])
+def _cut_off(corners: Array, image: Image) -> bool:
+    """Whether a whole side runs along the photo's own edge."""
+    room = np.hstack([corners, image.shape[1::-1] - corners])
+    return bool(((room < 0.01 * len(image)).sum(axis=0) >= 2).any())
+
+
+def _pictures_among(outlines: Sequence[_Outline], pixels: Image) -> list[_Outline]:
+    """The best outlines. Raises `PhotoError` if most of them hold something other than three cards."""
+    verdicts = {
+        outline: judged_by_seams(pixels, outline.corners) for outline in outlines if _is_plausible(outline.corners)
+    }
+    best = _best(outlines)
+    doubtful = [outline for outline in best if verdicts[outline] != "three cards"]
+    if not doubtful or 2 * len(doubtful) < len(best):
+        return best
+    # They may be parts of pictures, such as the sea on each card of a seascape.
+    wholes = _best([outline for outline, verdict in verdicts.items() if verdict == "three cards"])
+    if all(any(part.is_part_of(whole) for whole in wholes) for part in doubtful):
+        return wholes
+    if 2 * sum(verdicts[outline] == "other" for outline in best) < len(best):
+        return best
+    raise PhotoError(
+        _(
+            "That looks like a grid, not finished pictures. Lay each picture’s three cards side by side, "
+            "touching, with room round them. Or mark a picture’s corners yourself."
+        )
+    )
+
+
+def _best(outlines: Sequence[_Outline]) -> list[_Outline]:
+    """Outlines that do not overlap: a whole picture rather than a part of it, but never several pictures as one."""
+    good = [outline for outline in outlines if outline.support > _LEAST_SUPPORT and _is_plausible(outline.corners)]
+    single = []
+    for outline in sorted(good, key=lambda outline: -outline.merit):
+        parts = [part for part in good if part.is_part_of(outline)]
+        if len(_apart(parts)) < 3:
+            single.append(outline)
+    kept = _apart(single)
+    if len(kept) >= 3:
+        # A set's pictures have one shape, which an outline that ran on to its neighbour's edge has not.
+        shape = np.median([outline.shape for outline in kept])
+        kept = _apart(sorted(single, key=lambda outline: 1.5 * max(0.08, abs(outline.shape - shape)) - outline.merit))
+    usual = np.median([outline.area for outline in kept]) if kept else 0
+    return [outline for outline in kept if outline.area > 0.45 * usual]
+
+
+def _apart(outlines: Sequence[_Outline]) -> list[_Outline]:
+    kept: list[_Outline] = []
+    for outline in outlines:
+        if all(outline.shared(other) < 0.15 * min(outline.area, other.area) for other in kept):
+            kept.append(outline)
+    return kept
 
 
 def _is_plausible(corners: Array) -> bool:

@@ -15,17 +15,17 @@ _PAUSE_SECONDS: Final = 0.05
 
 @dataclass(frozen=True)
 class TlsPort:
-    socket: socket.socket
+    listener: socket.socket
     context_at: Callable[[str], ssl.SSLContext]
     """The certificate for a connection that came in at one of this machine's addresses."""
 
     async def serve(self, protocol: Callable[[], asyncio.Protocol], patience: float) -> None:
         """Hand each connection to a new `protocol`, until cancelled."""
-        self.socket.setblocking(False)
+        self.listener.setblocking(False)
         handshakes: list[asyncio.Task[None]] = []
         while True:
             try:
-                client, _ = await asyncio.get_running_loop().sock_accept(self.socket)
+                client, _ = await asyncio.get_running_loop().sock_accept(self.listener)
             except OSError:
                 # The client has gone already, or the process is out of files.
                 await asyncio.sleep(_PAUSE_SECONDS)
@@ -37,7 +37,7 @@ class TlsPort:
                 oldest.cancel()
 
     async def _shake_hands(
-        self, client: "socket.socket", protocol: Callable[[], asyncio.Protocol], patience: float
+        self, client: socket.socket, protocol: Callable[[], asyncio.Protocol], patience: float
     ) -> None:
         """Plain HTTP is let through too, and the app sends it on to HTTPS."""
         try:

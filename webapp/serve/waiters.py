@@ -6,7 +6,7 @@ That works alike across workers and machines, on SQLite, on PostgreSQL and throu
 import asyncio
 import logging
 from contextlib import suppress
-from typing import Final
+from typing import Any, Final
 
 from threesomes.webapp.http.waiting import Hold
 from threesomes.webapp.storage import versions
@@ -26,7 +26,7 @@ class Waiters:
         self._written = asyncio.Event()
         self._is_stopping = False
 
-    async def wait(self, hold: Hold, until: float, gone: asyncio.Future[object]) -> bool:
+    async def wait(self, hold: Hold, until: float, gone: asyncio.Future[Any]) -> bool:
         """True once the stamp has changed. False at the loop's time `until`, or if the client or the server goes."""
         if self._is_stopping:
             return False

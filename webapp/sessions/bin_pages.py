@@ -6,8 +6,7 @@ from flask.typing import ResponseReturnValue
 from threesomes.rules.messages import _
 from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.languages import flash
-from threesomes.webapp.storage import bin_store, fold_copies, result_store
-from threesomes.webapp.storage import BIN_DAYS
+from threesomes.webapp.storage import BIN_DAYS, bin_store, fold_copies, result_store
 
 blueprint = Blueprint("bin", __name__, url_prefix="/bin")
 blueprint.add_app_template_global(lambda: BIN_DAYS, "bin_days")

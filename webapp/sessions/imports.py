@@ -124,9 +124,9 @@ class _File:
             if given.uid is None:
                 by_hand, overruled = ({}, set()) if given.group is None else guesses[given.group]
                 decided = old_renames.guessed(seatings, by_hand, overruled) | decided
-            uid, name = given.uid or old_session_uid(games[0].uid), read_session_name(given.name)
+            uid, title = given.uid or old_session_uid(games[0].uid), read_session_name(given.name)
             group_uid = None if given.group is None else groups[given.group].uid
-            sessions.append(IncomingSession(uid, games, name, given.renames, decided, group_uid, given.moved_at))
+            sessions.append(IncomingSession(uid, games, title, given.renames, decided, group_uid, given.moved_at))
         return Incoming(groups, sessions, {uid: times for uid, times in outline.deleted.items() if times})
 
     def attachments(self) -> list[tuple[str, Store]]:

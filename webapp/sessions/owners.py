@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Final
 
 from cachetools import LRUCache
-from flask import Flask
+from flask import Flask, g
 from sqlalchemy.exc import SQLAlchemyError
 
 from threesomes.webapp.http.errors import refuse
@@ -40,7 +40,11 @@ def install(app: Flask) -> None:
 
 
 def rights(session_id: str) -> Rights:
-    return session_store().rights(session_id, browser_id())
+    """Looked up once for a page."""
+    known: dict[str, Rights] = g.setdefault("rights", {})
+    if session_id not in known:
+        known[session_id] = session_store().rights(session_id, browser_id())
+    return known[session_id]
 
 
 def may_carry_on(session_id: str) -> bool:

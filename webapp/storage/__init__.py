@@ -15,6 +15,7 @@ from threesomes.webapp.storage.games import StaleError as StaleError
 from threesomes.webapp.storage.groups import GroupStore
 from threesomes.webapp.storage.results import ResultStore
 from threesomes.webapp.storage.sessions import SessionStore
+from threesomes.webapp.storage.tables import BIN_DAYS as BIN_DAYS
 from threesomes.webapp.storage.transfers import TransferStore
 
 

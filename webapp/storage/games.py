@@ -178,7 +178,7 @@ class GameStore:
             results.save_rows(connection, game.id, packed.result)
         check_room(connection, session_id)
 
-    def _load(self, connection: Connection, game_id: str, stored: Row[Any]) -> _Loaded:
+    def _load(self, connection: Connection, game_id: str, stored: Row[*tuple[Any, ...]]) -> _Loaded:
         # The cached game's last change is read again: after a backup is restored, it may not be this log's.
         if (cached := self._cached(game_id)) is not None and cached.game.version:
             newer = _changes_from(connection, game_id, cached.game.version)
@@ -206,14 +206,16 @@ def replayed(connection: Connection, game_id: str) -> AnyGame:
     return _replay(_begin(game_id, _stored(connection, game_id)), _changes_from(connection, game_id, 1))
 
 
-def _stored(connection: Connection, game_id: str, *, lock: bool = False, from_bin: bool = False) -> Row[Any]:
+def _stored(
+    connection: Connection, game_id: str, *, lock: bool = False, from_bin: bool = False
+) -> Row[*tuple[Any, ...]]:
     stored = connection.execute(_LOCKED if lock else _STORED, {"game": checked_id(game_id, "game")}).first()
     if stored is None or (stored.deleted_at is not None and not from_bin):
         raise NotFoundError("game")
     return stored
 
 
-def _begin(game_id: str, stored: Row[Any]) -> AnyGame:
+def _begin(game_id: str, stored: Row[*tuple[Any, ...]]) -> AnyGame:
     rules, setup = GAMES[stored.kind], json.loads(stored.setup)
     # Reading the options again gives a default to any that a later release adds.
     options = rules.read_options(setup["options"])

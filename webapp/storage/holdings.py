@@ -26,7 +26,7 @@ class Held:
     stored: dict[str, Any] | None = None
 
     @classmethod
-    def of(cls, row: Row[Any]) -> Self:
+    def of(cls, row: Row[*tuple[Any, ...]]) -> Self:
         held = cls(**row._asdict())
         held.stored = held.columns()
         return held

@@ -12,7 +12,7 @@ from threesomes.vision.threed.reading import read_table
 
 
 def learnt(numbers, seed=0):
-    return run(learn(decode(pictures_photo(numbers, seed)).pixels))
+    return learn(decode(pictures_photo(numbers, seed)).pixels)
 
 
 def which(picture):
@@ -35,7 +35,7 @@ def test_a_set_learnt_from_one_photo_reads_a_grid():
 
 
 def test_pictures_that_lie_down_the_photo_all_come_out_the_same_way_up():
-    found = run(learn(np.ascontiguousarray(np.rot90(decode(pictures_photo((2, 0, 7), 2)).pixels, -1))))
+    found = learn(np.ascontiguousarray(np.rot90(decode(pictures_photo((2, 0, 7), 2)).pixels, -1)))
     assert [which(picture) for picture in found] == [2, 0, 7]
 
 
@@ -55,7 +55,7 @@ def test_a_picture_is_known_again_in_another_photo_and_upside_down():
 )
 def test_a_photo_without_a_picture_says_what_to_do(pixels, advice):
     with pytest.raises(PhotoError, match=advice):
-        run(learn(pixels))
+        learn(pixels)
 
 
 def test_marked_corners_may_come_in_any_order_but_must_frame_three_cards():
@@ -69,7 +69,7 @@ def test_marked_corners_may_come_in_any_order_but_must_frame_three_cards():
 def test_a_grid_is_not_taken_for_pictures(seed):
     grid = random_grid(np.random.default_rng(seed))
     with pytest.raises(PhotoError, match=r"looks like a grid|No finished picture"):
-        run(learn(decode(table_photo(grid, seed=seed, side=seed % 4)).pixels))
+        learn(decode(table_photo(grid, seed=seed, side=seed % 4)).pixels)
 
 
 def test_a_picture_with_a_bold_horizon_is_taken_once_and_whole():

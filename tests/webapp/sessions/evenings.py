@@ -39,7 +39,8 @@ def rename(client, game, player, name, **how):
 def new_group(client, *games, name="Club"):
     group = client.post("/api/v1/groups", json={"name": name}).json
     for game in games:
-        assert client.patch(f"/api/v1/sessions/{game['session']}", json={"group": group["id"]}).status_code == 200
+        reply = client.patch(f"/api/v1/sessions/{game['session']}", json={"group": group["id"]})
+        assert reply.status_code == 200, reply.json
     return group
 
 

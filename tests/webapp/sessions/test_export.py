@@ -201,7 +201,7 @@ def test_a_bad_file_is_refused_whole_and_the_fault_is_placed(client):
         (good | {"version": 2}, "later release"),
         (good | {"games": [0, 0]}, "Game 1: A game must be an object"),
         (b'{"games": [{"kind": "' + b"x" * 100_000, "cut off"),
-        (good | {"games": [*good["games"], bad]}, "Game 2, change 2: Nobody called “Cy”"),
+        (good | {"games": [*good["games"], bad]}, "Game 2: change 2: Nobody called “Cy”"),
     ]:
         file = io.BytesIO(data if isinstance(data, bytes) else json.dumps(data).encode())
         reply = client.post("/sessions/import", data={"file": (file, "a.json")})

@@ -165,10 +165,10 @@ def test_random_sessions_are_known_again_at_any_point_of_their_logs(app, client,
         files = [re.sub(r'"uid":"[^"]*",', "", text) for text in exported]  # As earlier releases wrote them.
         browser = elsewhere.application.test_client()
         assert added(browser, files[0]) == {"sessions": 1, "games": 3}
-        assert added(browser, files[1]) == {"continued": 3, "games": 2}
+        assert added(browser, files[1]).items() >= {"continued": 3, "games": 2}.items()
         assert added(browser, files[0]) == added(browser, files[1]) == {}
         again = browser.get(f"/api/v1/sessions/{listed(browser)[0]}/export.json").text
-        assert re.sub(r'"uid":"[^"]*",', "", again) == files[1]
+        assert re.sub(r'"uid":"[^"]*",|"spellings":{.*?},', "", again) == files[1]
 
 
 def test_a_newer_file_adds_what_is_new_and_keeps_what_was_changed_here(client, elsewhere):

@@ -241,7 +241,7 @@ def test_a_session_is_named_and_put_in_a_new_group_from_its_page(client):
     for _ in range(2):
         client.post(path, data={"name": "<b>Easter</b>", "new_group": "Family"})
     assert [group["name"] for group in client.get("/api/v1/groups").json["groups"]] == ["Family"]
-    assert "&lt;b&gt;Easter" in client.get("/").text
+    assert "&lt;b&gt;Easter" in client.get("/sessions").text
     assert "Standings of Family" in words(client.get(path))
 
 

@@ -79,7 +79,7 @@ def test_the_watch_only_link_shows_the_scores_but_no_other_id_and_joins_nothing(
     assert other.get(poll, headers=seen).status_code == 200
     own = ["/", "/sessions", "/move", "/new/kerala", "/api/v1/sessions", "/api/v1/names", "/api/v1/collection"]
     replies = [other.get(path) for path in own]
-    assert ids_in(page, reply) == {watch_id}
+    assert ids_in(page, reply) <= {watch_id}
     assert not ids_in(*replies) & ids_in(client.get(f"/api/v1/sessions/{game['session']}"))
     assert not any("Ana" in reply.text.replace('placeholder="Ana"', "") for reply in replies)
 

@@ -45,7 +45,9 @@ def old_database(settings):
             connection.execute(text(f"INSERT INTO {name} ({columns}) VALUES (:{values})"), rows)
         first = connection.scalar(text("SELECT id FROM sessions"))
         connection.execute(text("INSERT INTO sessions VALUES (:id, 1)"), {"id": SECOND_SESSION})
-        connection.execute(text("UPDATE games SET session_id = :id WHERE place > 6"), {"id": SECOND_SESSION})
+        connection.execute(
+            text("UPDATE games SET session_id = :id WHERE place BETWEEN 5 AND 10"), {"id": SECOND_SESSION}
+        )
         for who, session_id in [("ana", first), ("ana", SECOND_SESSION), ("bo", SECOND_SESSION)]:
             member = {"browser": hashlib.sha256(COOKIES[who].encode()).hexdigest(), "id": session_id}
             connection.execute(text("INSERT INTO members VALUES (:browser, :id)"), member)

@@ -71,10 +71,10 @@ def test_edit_delete_and_rename(client):
     game = enter(client, start(client), 3, 4, 5)
     url = f"/api/v1/games/{game['id']}/entries"
     assert client.put(f"{url}/1", json=game["entries"][0] | {"points": 9}).json["totals"] == {"Ana": 14, "Bo": 4}
-    assert client.delete(f"{url}/2", json={"version": 4}).json["totals"] == {"Ana": 14, "Bo": 0}
+    assert client.delete(f"{url}/2", json={"version": 4}).json["totals"] == {"Ana": 9, "Bo": 5}
     assert client.delete(f"{url}/2").status_code == 404
     game = post(client, game, "rename", player="Ana", name="Ánna").json
-    assert [(entry["id"], entry["scored"]) for entry in game["entries"]] == [(1, {"Ánna": 9}), (3, {"Ánna": 5})]
+    assert [(entry["id"], entry["scored"]) for entry in game["entries"]] == [(1, {"Ánna": 9}), (3, {"Bo": 5})]
 
 
 def test_a_session_holds_games_of_any_kind_with_standings_until_they_are_deleted(client, other_client):

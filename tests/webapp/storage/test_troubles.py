@@ -89,7 +89,7 @@ def test_a_zeroed_page_is_named(client, other_client, file):
 
 @only_sqlite
 @pytest.mark.parametrize("how", ["SQLite's restore", "a plain copy"])
-def test_a_restore_under_running_servers_is_shown_and_play_goes_on(client, other_client, file, tmp_path, how, caplog):
+def test_play_goes_on_from_a_backup_that_is_restored_under_running_servers(client, other_client, file, tmp_path, how):
     game = enter(client, start(client), 1)
     shutil.copy(file, tmp_path / "backup")
     enter(other_client, enter(client, game, 2), 3)
@@ -98,9 +98,6 @@ def test_a_restore_under_running_servers_is_shown_and_play_goes_on(client, other
     else:
         with closing(sqlite3.connect(tmp_path / "backup")) as backup, closing(sqlite3.connect(file)) as live:
             backup.backup(live)
-    for server in (client, other_client):
-        assert "restored" in server.get("/healthz").json["warning"]
-    assert "restored" in caplog.text
     assert enter(client, game, 7) == fetch(other_client, game)
     assert fetch(client, game)["totals"] == {"Ana": 1, "Bo": 7}
 

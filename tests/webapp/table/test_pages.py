@@ -135,19 +135,19 @@ def test_two_phones_asking_for_a_rematch_get_one_game_and_the_next_player_starts
 def test_a_poll_is_empty_until_the_game_or_its_session_changes(client):
     game = start(client)
 
-    def poll_url(path):
-        return re.search(r'data-poll="([^"]*/poll[^"]*)"', client.get(path).text)[1]
+    def stamp(path):
+        return {"Threesomes-Seen": re.search(r'data-seen="([^"]*)"', client.get(path).text)[1]}
 
     for change in (lambda: enter(client, game, 3), lambda: start(client, session=game["session"])):
-        urls = [poll_url(f"/games/{game['id']}"), poll_url(f"/sessions/{game['session']}")]
-        assert [client.get(url).status_code for url in urls] == [204, 204]
+        seen = {path: stamp(path) for path in (f"/games/{game['id']}", f"/sessions/{game['session']}")}
+        assert [client.get(path, headers=seen[path]).status_code for path in seen] == [204, 204]
         change()
-        assert [client.get(url).status_code for url in urls] == [200, 200]
+        assert [client.get(path, headers=seen[path]).status_code for path in seen] == [200, 200]
 
 
 def test_delete_asks_first(client):
     game = new_game(client)
-    assert "cannot be undone" in words(client.get(f"/games/{game['id']}/delete"))
+    assert "from the bin for 30 days" in words(client.get(f"/games/{game['id']}/delete"))
     assert "Resume" in words(client.get("/"))
     assert "Ana" not in words(send(client, game, "delete"))
     assert client.get(f"/sessions/{game['session']}").status_code == 404

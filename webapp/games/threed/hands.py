@@ -1,5 +1,7 @@
 """Advice on a card. A hand is a draft of one browser, so it is never in the log or on another phone."""
 
+from typing import Any
+
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 

@@ -1,6 +1,7 @@
 """A game that is dealt on the screen: the table shows the turn that is due, a person's or the app's."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from flask import Blueprint, Response, abort, request, url_for
 from flask.typing import ResponseReturnValue
@@ -61,7 +62,7 @@ class DealtTurn:
         return board if board and board.cards == self.cards else None
 
 
-def context(game: Game[Table, Turn], answer: Answer | None = None) -> Mapping[str, object]:
+def context(game: Game[Table, Turn], answer: Answer | None = None) -> Mapping[str, Any]:
     """What `dealt.html` shows."""
     turn = DealtTurn(game)
     return {

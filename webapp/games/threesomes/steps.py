@@ -1,7 +1,7 @@
 """The steps of a turn: the cards, by photo or by hand; the claims, if the player does the spotting; and one tap."""
 
 from dataclasses import replace
-from typing import Final
+from typing import Any, Final
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -237,7 +237,8 @@ def _refused(game_id: str, error: RuleError) -> ResponseReturnValue:
 def _turn_page(
     pending: Pending, *, error: RuleError | None = None, answer: Answer | None = None
 ) -> ResponseReturnValue:
-    game, shown = pending.game, turn_context(pending) | {"answer": answer}
+    game = pending.game
+    shown: dict[str, Any] = turn_context(pending) | {"answer": answer}
     stage = "mend" if "change" in request.args else pending.step
     if stage != "mend":
         since = latest_change(game) if pending.overtaken and not error else None

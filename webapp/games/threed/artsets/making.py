@@ -130,7 +130,7 @@ def last_photo() -> Response:
 
 def _pictures_in(files: list[bytes], kind: Kind) -> jobs.Job[tuple[list[Pixels], bytes | None, dict[int, str]]]:
     """The pictures; the last photo, in which one may be marked; and what was wrong with each bad file, by number."""
-    found, last_photo, problems = [], None, {}
+    found, last_photo, problems = [], None, dict[int, str]()
     for number, data in enumerate(files, 1):
         try:
             photo = yield from jobs.decoded(data)
@@ -142,10 +142,10 @@ def _pictures_in(files: list[bytes], kind: Kind) -> jobs.Job[tuple[list[Pixels],
                 found.append(pictures.printable(photo))
             else:
                 last_photo = yield from jobs.shown(photo, _MARKING_SIDE)
-                found += yield from learn(photo.pixels)
+                found += learn(photo.pixels)
         except PhotoError as error:
             problems[number] = error.message
-    return found, last_photo, dict(problems)
+    return found, last_photo, problems
 
 
 def _marked(photo: bytes) -> Pixels:
