@@ -11,6 +11,7 @@ from flask import Flask, abort, current_app, request
 from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from threesomes.rules.messages import _
 from threesomes.vision.photo import MAX_BYTES
 from threesomes.webapp.http import uploads
 from threesomes.webapp.http.api import PREFIX
@@ -110,7 +111,7 @@ def _read_body(most: int) -> bytes:
 
 
 def _refuse_body(most: int) -> NoReturn:
-    abort(413, f"That is too large to send: the body is larger than {most:,} bytes.")
+    abort(413, _("That is too large to send: the body is larger than {most:,} bytes.", most=most))
 
 
 def _check_fields(fields: MultiDict[str, str], longest: int) -> None:
@@ -125,7 +126,8 @@ def _check_json(whole: object, longest: int) -> None:
     while waiting:
         name, value = waiting.pop()
         if isinstance(value, str) and len(value) > longest:
-            abort(400, f"{_subject(name)} is longer than {longest:,} characters. Shorten it and send it again.")
+            values = {"what": _subject(name), "most": longest}
+            abort(400, _("{what} is longer than {most:,} characters. Shorten it and send it again.", **values))
         if isinstance(value, dict | list):
             seen += len(value)
             if len(value) > MAX_ITEMS:
@@ -143,4 +145,4 @@ def _inside(name: str, value: dict[str, object] | list[object]) -> Iterable[tupl
 
 def _subject(name: str) -> str:
     shown = name[:_LONGEST_NAME_SHOWN]
-    return f'"{shown}"' if shown and shown.isprintable() else "What was sent"
+    return f'"{shown}"' if shown and shown.isprintable() else _("What was sent")

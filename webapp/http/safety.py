@@ -10,6 +10,7 @@ from cachetools import LRUCache
 from flask import Flask, Response, abort, current_app, request
 from werkzeug.exceptions import TooManyRequests
 
+from threesomes.rules.messages import _
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage.games import ID_PATTERN
 
@@ -51,7 +52,7 @@ def _add_headers(response: Response) -> Response:
 
 def _refuse_cross_site() -> None:
     if request.method not in ("GET", "HEAD", "OPTIONS") and not _is_from_here():
-        abort(403, "That was sent from another site, so nothing was changed. Reload this page and try again.")
+        abort(403, _("That was sent from another site, so nothing was changed. Reload this page and try again."))
 
 
 def _is_from_here() -> bool:
@@ -85,7 +86,7 @@ class _RateLimit:
             allowed = tokens >= 1
             self._buckets[request.remote_addr] = (tokens - allowed, now)
         if not allowed:
-            raise TooManyRequests("Too many requests from this address. Wait a moment and try again.", retry_after=1)
+            raise TooManyRequests(_("Too many requests from this address. Wait a moment and try again."), retry_after=1)
 
 
 def _hide_ids(record: logging.LogRecord) -> bool:

@@ -7,7 +7,7 @@ from flask import Flask, Response, request
 from jinja2 import PackageLoader, StrictUndefined
 
 from threesomes.rules.cards import BY_CODE, JOKER, PACK, Card
-from threesomes.rules.words import percent, plural
+from threesomes.rules.words import percent
 from threesomes.webapp.http.navigation import this_page
 
 _COOKIE_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
@@ -18,7 +18,6 @@ def install(app: Flask) -> None:
     app.jinja_loader = PackageLoader("threesomes.templates", ".")
     app.jinja_env.globals.update(JOKER=JOKER, PACK=PACK)
     app.add_template_global(this_page)
-    app.add_template_filter(plural)
     app.add_template_filter(percent)
     app.add_template_filter(_as_card, "as_card")
     app.add_url_rule("/colours", "choose_colours", _choose_colours, methods=["POST"])

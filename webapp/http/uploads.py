@@ -10,6 +10,8 @@ from flask import Flask, abort, current_app, g, request
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 from werkzeug.formparser import FormDataParser
 
+from threesomes.rules.messages import _
+
 MAX_FILES: Final = 40
 BYTES_AT_ONCE: Final = 30_000_000
 """Of the large uploads that a worker has in hand. One that is larger still is taken alone."""
@@ -23,8 +25,10 @@ _READ_AHEAD: Final = 2 * 64 * 1024
 class NoRoomForUpload(ServiceUnavailable):
     def __init__(self) -> None:
         super().__init__(
-            "The server has no room for that file: its temporary folder is full. Try again, free some space on "
-            "the server, or enter the cards by hand.",
+            _(
+                "The server has no room for that file: its temporary folder is full. Try again, free some space on "
+                "the server, or enter the cards by hand."
+            ),
             retry_after=5,
         )
 
@@ -38,7 +42,7 @@ class _InHand:
     def add(self, size: int) -> None:
         with self._lock:
             if self._bytes and self._bytes + size > BYTES_AT_ONCE:
-                raise TooManyRequests("The server is busy with other large files. Try again.", retry_after=2)
+                raise TooManyRequests(_("The server is busy with other large files. Try again."), retry_after=2)
             self._bytes += size
         g.upload_bytes = size
 
@@ -88,7 +92,7 @@ class _Upload:
 
     def new_file(self, *_: object, **__: object) -> IO[bytes]:
         if len(self._files) >= MAX_FILES:
-            abort(413, f"That is more than {MAX_FILES} files. Send fewer at a time.")
+            abort(413, _("That is more than {most} files. Send fewer at a time.", most=MAX_FILES))
         self._files.append(_File(_LARGEST_IN_MEMORY))
         return self._files[-1]
 

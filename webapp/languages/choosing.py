@@ -12,6 +12,9 @@ from threesomes.rules.messages import ENGLISH, Language
 LANGUAGES: Final[Mapping[str, str]] = {
     # One line a language, under its own name. Its catalogue is catalogues/CODE.po.
     "en": "English",
+    "es": "Español",
+    "fr": "Français",
+    "de": "Deutsch",
 }
 LOADED: Final = {"en": Language(ENGLISH)}
 COOKIE: Final = "language"

@@ -5,6 +5,8 @@ from typing import Final
 
 from sqlalchemy.exc import DBAPIError, OperationalError, TimeoutError
 
+from threesomes.rules.messages import _
+
 DATABASE_ERRORS: Final = (DBAPIError, TimeoutError, sqlite3.Error)
 
 WAIT_SECONDS: Final = 15
@@ -18,12 +20,12 @@ EMPTY: Final = (
 MISSING: Final = "The server cannot reach its database: the file is missing. Put it back, or restore a backup."
 REPLACED: Final = "The database was replaced while the server ran. Restart the server to use the new one."
 
-_DISK_FULL: Final = (
+_DISK_FULL: Final = _(
     "The server's disk is full, so this was not saved. Earlier scores are safe. Free some space, then try again."
 )
 _READ_ONLY: Final = "The database or its folder is read-only, so nothing can be saved. Let the server write to both."
 _NO_TABLES: Final = "The database has lost its tables. Restore a backup, and restart the server."
-_UNREACHABLE: Final = (
+_UNREACHABLE: Final = _(
     "The server cannot reach its database just now. Everything shown as saved is kept. Wait a moment and try again."
 )
 # By the start of SQLite's name for the error, or of PostgreSQL's number.

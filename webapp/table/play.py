@@ -40,7 +40,7 @@ def load(game_id: str, rules: Rules[State, Move]) -> Game[State, Move]:
     """The game, which must be of this kind."""
     game = game_store().get(game_id)
     if game.rules.kind != rules.kind:
-        raise NotFoundError(f"game of {rules.title}")
+        raise NotFoundError("game")
     return game
 
 
