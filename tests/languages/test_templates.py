@@ -21,9 +21,11 @@ def sentences_in_code(node):
 
 
 def words_in_markup(source):
-    markup = re.sub(r"(?s){#.*?#}|{%.*?%}|{{.*?}}|&\w+;|<(code|pre)\b.*?</\1>", " ", source)
+    markup = re.sub(r"(?s){#.*?#}|{%.*?%}|{{.*?}}|&amp;\w+=|&\w+;|<(code|pre)\b.*?</\1>", " ", source)
     spoken = re.findall(r'(?:aria-label|placeholder|title|alt)="([^"]*)"', markup)
-    return re.findall(r"[A-Za-z]{2,}", " ".join([re.sub(r"<[^>]*>", " ", markup), *spoken]))
+    # A macro or a block may hold attributes alone.
+    text = re.sub(r'<[^>]*>|[\w-]+="[^"]*"|data-[\w-]+', " ", markup)
+    return re.findall(r"[A-Za-z]{2,}", " ".join([text, *spoken]))
 
 
 def unmarked(source):
