@@ -17,7 +17,7 @@ _IS_THE_APPS = "address => fetch(address, {method: 'OPTIONS'}).then(() => true, 
 _NEW_OWNER = """async (root) => {
     const name = `threesomes ${new URL(root).pathname}/`;
     const { Store } = await import(`${root}/phone/static/store.js`);
-    const store = new Store();
+    const store = new Store((await import(`${root}/phone/static/disk.js`)).disk);
     await store.alone(async () => {
         await store.catchUp();
         await store.save(store.file, "{}");

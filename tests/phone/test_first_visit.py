@@ -27,7 +27,7 @@ def test_a_broken_download_shows_progress_goes_on_later_and_only_then_is_healthy
     page = handset.tab()
     page.set_viewport_size({"width": NARROW, "height": 640})
     page.goto(f"{host.url}new/kerala")
-    page.wait_for_selector("#shell")
+    page.wait_for_selector("[data-when=downloading]:visible, [data-when=broken]:visible")
     status, reply = call(page, f"{host.url}healthz")
     assert (status, "not on this phone yet" in reply["error"]) == (503, True)
     expect(page.get_by_text("The download broke off")).to_be_visible()

@@ -30,7 +30,7 @@ START_SCORING = """([api, points, turns]) => {
         return statuses;
     })();
 }"""
-# Runs in Python's worker. The save goes on until the browser is killed, with its first block written and no more.
+# The save goes on until the browser is killed, with its first block written and no more.
 STALL_IN_MID_WRITE = """() => {
     const put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function (...given) {
@@ -78,7 +78,7 @@ def test_a_save_that_is_killed_half_way_leaves_the_game_as_it_was(offline, page)
     handset, url = offline
     game = Game(page, url)
     game.score(page, 4)
-    python_of(page).evaluate(STALL_IN_MID_WRITE)
+    page.evaluate(STALL_IN_MID_WRITE)
     with page.expect_console_message(lambda message: message.text == "in mid-write"):
         page.evaluate(START_SCORING, [game.api, 9, 1])
     handset.kill()
@@ -174,7 +174,8 @@ def test_an_earlier_releases_database_is_migrated_in_the_browser(offline, page):
     _, url = offline
     page.evaluate(
         """async ([url, file]) => {
-            const store = new (await import(`${url}phone/static/store.js`)).Store();
+            const { disk } = await import(`${url}phone/static/disk.js`);
+            const store = new (await import(`${url}phone/static/store.js`)).Store(disk);
             await store.alone(async () => {
                 await store.catchUp();
                 await store.save(Uint8Array.from(atob(file), (char) => char.charCodeAt(0)), "{}");

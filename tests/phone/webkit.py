@@ -21,7 +21,7 @@ import websocket
 
 from tests.phone.hosting import unavailable
 
-LONGEST_SECONDS = 180
+LONGEST_SECONDS = 90
 
 
 def mini_browser():

@@ -7,7 +7,7 @@ const PAGES = `${NAME} pages`;
 const SQLITE_HEADER = 100;
 
 export class LastingApp {
-  #store = new Store();
+  #store;
   #pyodide;
   #phone;
   /** Whether memory holds a change that is not stored. */
@@ -15,8 +15,12 @@ export class LastingApp {
   /** Called whenever a change has been saved. */
   onchange = () => {};
 
-  /** @param {any} pyodide */
-  constructor(pyodide) {
+  /**
+   * @param {any} pyodide
+   * @param {Disk} disk
+   */
+  constructor(pyodide, disk) {
+    this.#store = new Store(disk);
     this.#pyodide = pyodide;
     this.#phone = pyodide.pyimport("threesomes.webapp.phone.runtime").Phone(SITE.href);
   }

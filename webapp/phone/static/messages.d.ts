@@ -61,3 +61,24 @@ declare const BUILD: {
   version: string;
   files: Record<string, BuiltFile>;
 };
+
+interface DiskState {
+  revision: string;
+  size: number;
+  cookies: string;
+}
+
+interface DiskChange {
+  /** The revision that it was made to. */
+  after: string;
+  state: DiskState;
+  changed: Map<number, Uint8Array>;
+  blockCount: number;
+}
+
+interface Disk {
+  /** The blocks are left out if the revision is the known one. */
+  read(knownRevision: string): Promise<{ state: DiskState; blocks: Uint8Array[] }>;
+  /** False if another tab has written meanwhile. */
+  write(change: DiskChange): Promise<boolean>;
+}

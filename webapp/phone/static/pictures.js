@@ -17,17 +17,16 @@ let trusted = true;
 /**
  * One at a time: onnxruntime allows no more, and a phone has no memory for more.
  * @param {Need} need
- * @param {MessagePort} reply
  */
-export function supply(need, reply) {
+export function supply(need) {
   queue = queue.then(async () => {
     clearTimeout(idleTimer);
     const answer = await work(need).catch((error) => ({ arrays: [], failure: String(error) }));
     if (answer.failure && need.kind !== "decode") stop();
     idleTimer = setTimeout(stop, IDLE_MS);
-    const buffers = answer.arrays.map(({ data }) => data.buffer);
-    reply.postMessage(answer, buffers);
+    return answer;
   });
+  return queue;
 }
 
 /** Gives the memory back, once the work in hand is done. */

@@ -21,7 +21,10 @@ addEventListener("message", ({ data, ports }) => {
 
 async function start() {
   const pyodide = await startPython();
-  const app = new LastingApp(pyodide);
+  const app = new LastingApp(pyodide, {
+    read: (revision) => askPage("read", revision),
+    write: (change) => askPage("write", change),
+  });
   app.onchange = () => rememberPagesWhenIdle(app);
   await app.open();
   return app;
@@ -39,19 +42,25 @@ function sayReady() {
  */
 async function answer(request) {
   try {
-    return await (await started).answer(request, page, supply);
+    return await (await started).answer(request, page, (need) => askPage("supply", need, [need.data.buffer]));
   } catch (error) {
     console.warn(error);
     return "crashed";
   }
 }
 
-/** @param {Need} need */
-function supply(need) {
+/**
+ * @param {"read" | "write" | "supply"} service
+ * @param {unknown} given
+ * @param {Transferable[]} [handedOver]
+ * @returns {Promise<any>}
+ */
+function askPage(service, given, handedOver = []) {
   const { port1, port2 } = new MessageChannel();
-  postMessage({ need }, [port2, need.data.buffer]);
-  return new Promise((resolve) => {
-    port1.onmessage = ({ data }) => resolve(data);
+  postMessage({ service, given }, [port2, ...handedOver]);
+  return new Promise((resolve, reject) => {
+    port1.onmessage = ({ data }) =>
+      data.error ? reject(new DOMException(data.message, data.error)) : resolve(data.value);
   }).finally(() => port1.close());
 }
 

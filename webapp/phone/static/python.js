@@ -1,5 +1,9 @@
 // The page's side of the worker that stands in for the server. One that dies is started again.
+import { disk } from "./disk.js";
 import { supply } from "./pictures.js";
+
+/** What the page does for the worker. @type {Record<string, (given: any) => Promise<unknown>>} */
+const SERVICES = { ...disk, supply };
 
 /** @type {Python | null} */
 let python = null;
@@ -14,7 +18,10 @@ class Python {
     this.ready = new Promise((resolve, reject) => {
       this.#worker.onerror = (event) => reject({ name: "Error", message: event.message ?? "" });
       this.#worker.onmessage = ({ data, ports }) => {
-        if (data.need) supply(data.need, ports[0]);
+        SERVICES[data.service]?.(data.given).then(
+          (value) => ports[0].postMessage({ value }),
+          (error) => ports[0].postMessage({ error: error?.name ?? "Error", message: error?.message }),
+        );
         if (data.failure) reject(data.failure);
         if (!data.lock) return;
         // The worker holds this lock for as long as it lives.

@@ -1,11 +1,8 @@
-// Lasting storage: the SQLite file in blocks, and the cookies, in IndexedDB.
-// Each save is one transaction, so a browser that is killed keeps all of it or none.
+// What was last read from the disk or written to it, and whose turn it is to change that.
 import { NAME } from "./site.js";
 
 const BLOCK = 16_384;
 const LONGEST_WAIT_MS = 10_000;
-
-/** @typedef {{revision: string, size: number, cookies: string}} State */
 
 /** Another tab saved first. */
 export class Overtaken extends Error {}
@@ -15,10 +12,14 @@ export class Store {
   file = new Uint8Array();
   cookies = "{}";
   revision = "";
-  /** @type {IDBDatabase | null} */
-  #database = null;
+  #disk;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+
+  /** @param {Disk} disk */
+  constructor(disk) {
+    this.#disk = disk;
+  }
 
   /**
    * Do some work in its turn among this tab's, while no other tab does any.
@@ -42,9 +43,7 @@ export class Store {
 
   /** Load what another tab, or an earlier start, has saved. Returns whether there was any. */
   async catchUp() {
-    // iPhones drop the connection of a page that was in the background.
-    const transaction = await this.#begin("readonly").catch(() => this.#begin("readonly"));
-    const state = await stateIn(transaction);
+    const { state, blocks } = await this.#disk.read(this.revision);
     if (state.revision === this.revision) return false;
     if (!state.revision) {
       // The storage was emptied under an open page. The next save puts back all that the page holds.
@@ -52,8 +51,6 @@ export class Store {
       this.revision = "";
       return false;
     }
-    /** @type {Uint8Array[]} */
-    const blocks = await outcome(transaction.objectStore("blocks").getAll());
     this.file = new Uint8Array(state.size);
     for (const [number, block] of blocks.entries()) this.file.set(block, number * BLOCK);
     this.cookies = state.cookies;
@@ -67,70 +64,18 @@ export class Store {
    * @param {string} cookies
    */
   async save(file, cookies) {
-    const transaction = await this.#begin("readwrite");
-    if ((await stateIn(transaction)).revision !== this.revision) throw new Overtaken();
     const revision = crypto.randomUUID();
-    await new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error);
-      try {
-        const blocks = transaction.objectStore("blocks");
-        for (const number of changedBlocks(this.file, file)) {
-          blocks.put(file.slice(number * BLOCK, (number + 1) * BLOCK), number);
-        }
-        blocks.delete(IDBKeyRange.lowerBound(Math.ceil(file.length / BLOCK)));
-        transaction.objectStore("state").put({ revision, size: file.length, cookies }, "state");
-      } catch (error) {
-        reject(error);
-        transaction.abort();
-      }
-    });
+    /** @type {DiskChange["changed"]} */
+    const changed = new Map();
+    for (const number of changedBlocks(this.file, file)) {
+      changed.set(number, file.slice(number * BLOCK, (number + 1) * BLOCK));
+    }
+    const [state, blockCount] = [{ revision, size: file.length, cookies }, Math.ceil(file.length / BLOCK)];
+    if (!(await this.#disk.write({ after: this.revision, state, changed, blockCount }))) throw new Overtaken();
     this.file = file;
     this.cookies = cookies;
     this.revision = revision;
   }
-
-  /** @param {IDBTransactionMode} mode */
-  async #begin(mode) {
-    try {
-      this.#database ??= await openDatabase();
-      return this.#database.transaction(["state", "blocks"], mode, { durability: "strict" });
-    } catch (error) {
-      this.#database = null;
-      throw error;
-    }
-  }
-}
-
-/** @returns {Promise<IDBDatabase>} */
-async function openDatabase() {
-  const opening = indexedDB.open(NAME, 1);
-  opening.onupgradeneeded = () => {
-    for (const name of ["state", "blocks"]) opening.result.createObjectStore(name);
-  };
-  const database = await outcome(opening);
-  database.onversionchange = () => database.close();
-  return database;
-}
-
-/**
- * @param {IDBTransaction} transaction
- * @returns {Promise<State>}
- */
-async function stateIn(transaction) {
-  return (await outcome(transaction.objectStore("state").get("state"))) ?? { revision: "", size: 0, cookies: "{}" };
-}
-
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-function outcome(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 }
 
 /**
