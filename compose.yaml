@@ -3,9 +3,10 @@ services:
   app:
     build: .
     restart: unless-stopped
+    # Docker publishes past a firewall such as ufw, so only this machine is let in unless .env says otherwise.
     ports:
-      - "${THREESOMES_PUBLISH:-8000}:8000"
-      - "${THREESOMES_PUBLISH_HTTPS:-8443}:8443"
+      - "${THREESOMES_PUBLISH:-127.0.0.1:8000}:8000"
+      - "${THREESOMES_PUBLISH_HTTPS:-127.0.0.1:8443}:8443"
     environment:
       DATABASE_URL: postgresql://threesomes:${POSTGRES_PASSWORD:?put one in .env, of letters and digits}@db/threesomes
       THREESOMES_PROXIES: ${THREESOMES_PROXIES:-0}

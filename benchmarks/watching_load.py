@@ -2,7 +2,7 @@
 
 A server with its default settings, on loopback, shares the machine with the phones. One table enters turns by hand and
 one by photo, while spells with no watchers and with all of them alternate. Each watching table plays a turn every ten
-seconds, and sends frames, polls and reloads as the page does.
+seconds, and sends frames and reloads as the page does. Meanwhile, `--stall` clients leave uploads half sent.
 """
 
 import argparse
@@ -10,25 +10,31 @@ import http.client
 import json
 import random
 import re
+import socket
 import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import count, cycle
+from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlencode
 
+import psutil
+
 from benchmarks.film_camera import Camera
 from benchmarks.film_script import SLOTS, Lying, Moment
-from tests.servers import Server, Upload, photo_upload
+from tests.servers import Server, Upload, photo_upload, stalled_upload
 from threesomes.rules.cards import PACK, Card
 from threesomes.rules.parsing import codes
 from threesomes.training.sample import render_hand
 from threesomes.vision.photo import encode_jpeg
 
 MOST_SLOWING = 3
-_TURN_SECONDS, _POLL_SECONDS = 10, 1.2
+MOST_MEGABYTES = 450
+_TURN_SECONDS = 10
 _FIRST_RETRY, _LONGEST_RETRY = 0.3, 2.4
 _TURNS_A_GAME = 16
 
@@ -83,7 +89,7 @@ def _film() -> list[list[bytes]]:
 class _Watcher:
     def __init__(self, server: Server, film: list[list[bytes]], seed: int) -> None:
         self._phone, self._film, self._chance = _Phone(server), film, random.Random(seed)
-        self._memory = self._shows = self._poll = ""
+        self._memory = self._shows = ""
         self._turns = cycle(range(_TURNS_A_GAME))
         self.counts: Counter[str] = Counter()
         self.waits: list[float] = []
@@ -125,17 +131,10 @@ class _Watcher:
 
     def _reload(self) -> None:
         page = self._phone.ask(f"{self._phone.table}/threesomes/watch")[1]
-        self._poll, self._shows = (
-            re.findall(r'data-poll="([^"]*/poll[^"]*)"', page)[0],
-            re.findall('data-shows="(.*?)"', page)[0],
-        )
+        self._shows = re.findall('data-shows="(.*?)"', page)[0]
 
     def _wait(self, seconds: float) -> None:
-        until = time.monotonic() + seconds
-        while until - time.monotonic() > _POLL_SECONDS:
-            time.sleep(_POLL_SECONDS)
-            self._phone.ask(self._poll, expect=(200, 204))
-        time.sleep(max(0, until - time.monotonic()))
+        time.sleep(max(0, seconds))
 
 
 class _Others:
@@ -170,6 +169,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=20)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=30, help="of each spell with watchers")
+    parser.add_argument("--stall", type=int, default=75)
     given = parser.parse_args()
     alone: dict[str, list[float]] = defaultdict(list)
     watched: dict[str, list[float]] = defaultdict(list)
@@ -181,13 +181,21 @@ def main() -> None:
         for _ in range(given.rounds):
             others.play(time.monotonic() + given.seconds / 2, alone)
             until = time.monotonic() + given.seconds
-            with ThreadPoolExecutor(given.tables) as pool:
+            with ExitStack() as stalled, ThreadPoolExecutor(given.tables) as pool:
+                for _ in range(given.stall):
+                    stalled.enter_context(socket.create_connection(("127.0.0.1", server.port))).sendall(
+                        stalled_upload()
+                    )
                 playing = [pool.submit(watcher.play, until) for watcher in watchers]
                 # The tables start at different times, and all are playing after one turn's length.
                 time.sleep(_TURN_SECONDS)
                 others.play(until, watched)
             for table in playing:
                 table.result()
+        statuses = [
+            Path(f"/proc/{worker.pid}/status").read_text() for worker in psutil.Process(server.process.pid).children()
+        ]
+        megabytes = max(int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) for status in statuses) * 1024 / 1e6
 
     slowing = {way: median(watched[way]) / median(alone[way]) for way in alone}
     for way, ratio in slowing.items():
@@ -204,7 +212,8 @@ def main() -> None:
     print(
         f"A watched turn was shown after a median of {median(wait for each in watchers for wait in each.waits):.1f} s"
     )
-    if max(slowing.values()) > MOST_SLOWING:
+    print(f"The largest worker’s peak was {megabytes:.0f} MB, with {given.stall} uploads stalled")
+    if max(slowing.values()) > MOST_SLOWING or megabytes > MOST_MEGABYTES:
         sys.exit("That falls short.")
 
 

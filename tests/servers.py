@@ -58,16 +58,21 @@ class Server:
     """`threesomes serve` in a process group of its own. It listens at once, and answers when a worker is up."""
 
     def __init__(
-        self, data_dir: Path | str, database_url: str | None = None, *, alone: bool = False, **settings: object
+        self,
+        data_dir: Path | str,
+        database_url: str | None = None,
+        *,
+        alone: bool = False,
+        python: list[str] | None = None,
+        **settings: object,
     ) -> None:
-        """`alone` runs it without gunicorn, as on Windows and macOS."""
-        as_elsewhere = "server._HAS_GUNICORN = False; " if alone else ""
-        imports = "from threesomes.webapp.cli import main; from threesomes.webapp.serve import server"
-        program = f"{imports}; {as_elsewhere}main()"
+        """`alone` runs it without gunicorn, as on Windows and macOS. `python` is a command that runs a program."""
+        as_elsewhere = "from threesomes.webapp.serve import server; server._HAS_GUNICORN = False; " if alone else ""
+        program = f"from threesomes.webapp.cli import main; {as_elsewhere}main()"
         environment = {name: value for name, value in os.environ.items() if not name.startswith("THREESOMES_")}
         environment |= {f"THREESOMES_{name.upper()}": str(value) for name, value in settings.items()}
         self.process = subprocess.Popen(
-            [sys.executable, "-c", program, "serve"],
+            [*(python or [sys.executable, "-c"]), program, "serve"],
             env=environment
             | {
                 "DATABASE_URL": database_url or "",

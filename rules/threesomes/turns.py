@@ -1,9 +1,12 @@
 """A turn before it is recorded, with advice; and the turns afterwards, with the scraps that they show."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
+
+from cachetools import LRUCache, cached
 
 from threesomes.rules.cards import Card
 from threesomes.rules.engine import Game, Row
@@ -12,6 +15,9 @@ from threesomes.rules.threesomes.analysis import Analysis, analyse
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.pack import Pack
 from threesomes.rules.threesomes.scoring import MOST_POINTS, Threesome, find_threesomes, judge_claims
+
+# Every phone at a table draws the same turn.
+_analysed = cached(LRUCache(512), key=lambda *cards, **rest: repr((cards, rest)), lock=threading.Lock())(analyse)
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ class Preview:
     @cached_property
     def analysis(self) -> Analysis:
         options, pack = self.position.options, self.pack
-        return analyse(self.cards, scrapped=[*pack.scrapped], options=options, pack_left=pack.left, needs=self.needs)
+        return _analysed(self.cards, scrapped=[*pack.scrapped], options=options, pack_left=pack.left, needs=self.needs)
 
     @property
     def reason(self) -> str:

@@ -57,9 +57,7 @@ def _stamp_static_url(endpoint: str, values: dict[str, Any]) -> None:
     addresses would run twice.
     """
     if endpoint == "static" and not _is_module(values["filename"]):
-        path = Path(current_app.root_path, _static_path(values["filename"]))
-        if path.is_file():
-            values["v"] = _digest(path, path.stat().st_mtime_ns)
+        values["v"] = _digest(current_app.root_path, values["filename"])
 
 
 def _is_module(filename: str) -> bool:
@@ -68,18 +66,19 @@ def _is_module(filename: str) -> bool:
 
 def _scripts_version() -> str:
     """Changes with the scripts, so that a document left open through an upgrade knows to load itself again."""
-    return "" if home().in_browser else _scripts_digest(Path(current_app.root_path))
+    return "" if home().in_browser else _scripts_digest(current_app.root_path)
 
 
 @cache
-def _scripts_digest(folder: Path) -> str:
-    scripts = b"".join(path.read_bytes() for path in sorted(folder.rglob("*.js")))
+def _scripts_digest(folder: str) -> str:
+    scripts = b"".join(path.read_bytes() for path in sorted(Path(folder).rglob("*.js")))
     return hashlib.sha256(scripts).hexdigest()[:8]
 
 
 @cache
-def _digest(path: Path, _modified: int) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+def _digest(root: str, filename: str) -> str | None:
+    path = Path(root, _static_path(filename))
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:8] if path.is_file() else None
 
 
 def _hand_redirect_to_page(response: Response) -> Response:

@@ -16,6 +16,8 @@ _COOKIE_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
 def install(app: Flask) -> None:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_loader = PackageLoader("threesomes.templates", ".")
+    # Jinja would give each template a ChainMap over these, and search it at every import: a sixth of a page's time.
+    app.jinja_env.make_globals = lambda d: app.jinja_env.globals  # type: ignore[method-assign]
     app.jinja_env.globals.update(JOKER=JOKER, PACK=PACK)
     app.add_template_global(this_page)
     app.add_template_filter(percent)

@@ -24,6 +24,8 @@ def learn_letters(game_id: str, letters: str | None) -> None:
 
 def printed_rank(card: Card) -> str:
     """A card's rank as the pack of this page's game prints it: "V" for a French jack. A page may set `g.letters`."""
+    if card.rank.isdigit():
+        return card.rank
     if "letters" not in g:
         g.letters = letters_of((request.view_args or {}).get("game_id", ""))
     printed = {rank: letter for letter, rank in COURT_LETTERS[g.letters or "english"].items()}

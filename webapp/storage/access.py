@@ -8,7 +8,7 @@ import time
 from typing import Final
 
 from flask import current_app, has_request_context
-from sqlalchemy import ColumnElement, Connection, Select, and_, exists, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, exists, false, or_, select
 
 from threesomes.rules.messages import _
 from threesomes.webapp.storage.errors import NotAllowedError, NotFoundError
@@ -43,7 +43,7 @@ def reached_by(browser: str) -> ColumnElement[bool]:
     return or_(sessions.c.id.in_(sessions_of(browser)), sessions.c.group_id.in_(groups_of(browser)))
 
 
-def managed_by(browser: str) -> ColumnElement[bool]:
+def managed_by(browser: str | ColumnElement[str]) -> ColumnElement[bool]:
     """Picks from `sessions` those that a browser may delete and move."""
     return or_(_has_owner(members.c.browser == browser, organisers.c.browser == browser), ~has_owner())
 
@@ -54,7 +54,7 @@ def has_owner() -> ColumnElement[bool]:
 
 def is_closed() -> ColumnElement[bool]:
     """Picks from `sessions` those that only their owners can change."""
-    a_day_ago = time.time() - OPEN_SECONDS
+    a_day_ago = bindparam("a_day_ago", callable_=lambda: time.time() - OPEN_SECONDS, unique=True)
     in_play = exists().where(results.c.session_id == sessions.c.id, results.c.finished == false())
     changed = exists().where(games.c.session_id == sessions.c.id, games.c.changed_at > a_day_ago)
     is_idle = and_(sessions.c.opened_at <= a_day_ago, ~in_play.correlate(sessions), ~changed.correlate(sessions))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, Executable, and_, delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, and_, bindparam, delete, exists, or_, select, update
 
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.messages import _
@@ -19,6 +19,11 @@ MAX_DRAFTS_A_BROWSER: Final = 50
 MAX_DRAFTS: Final = 5_000
 MAX_DRAFT_BYTES: Final = 100_000
 MAX_PHOTOS: Final = 2_000
+
+# Built once: every page runs it.
+_DATA: Final = select(drafts.c.data).where(
+    drafts.c.browser == bindparam("browser"), drafts.c.name == bindparam("name"), drafts.c.saved_at > bindparam("since")
+)
 
 
 class DraftStore:
@@ -61,9 +66,8 @@ class DraftStore:
 
     def get(self, browser: str, name: str) -> Any:
         """The data kept under a name, or None."""
-        fresh = drafts.c.saved_at > time.time() - DRAFT_SECONDS
         with self._database.reading() as connection:
-            data = connection.scalar(select(drafts.c.data).where(_named(browser, name), fresh))
+            data = connection.scalar(_DATA, {"browser": browser, "name": name, "since": time.time() - DRAFT_SECONDS})
         return None if data is None else json.loads(data)
 
     def photo(self, browser: str, name: str) -> bytes | None:

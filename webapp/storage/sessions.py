@@ -40,6 +40,11 @@ _BY_GAME: Final = _WITH_GAMES.where(
 _MEMBER: Final = select(members).where(
     members.c.browser == bindparam("browser"), members.c.session_id == bindparam("session")
 )
+_RIGHTS: Final = (
+    select(access.has_owner(), access.is_closed(), access.managed_by(bindparam("browser")))
+    .select_from(sessions)
+    .where(sessions.c.id == bindparam("session"))
+)
 _ITS_GAMES: Final = (games.c.session_id == sessions.c.id, games.c.deleted_at.is_(None))
 _LAST_PLAYED: Final = select(func.max(games.c.changed_at)).where(*_ITS_GAMES).scalar_subquery()
 _GAME_COUNT: Final = select(func.count()).where(*_ITS_GAMES).scalar_subquery()
@@ -141,9 +146,9 @@ class SessionStore:
         return member.last_game if member is not None and member.last_game in session.games else session.newest
 
     def rights(self, session_id: str, browser: str) -> Rights:
-        query = select(access.has_owner(), access.is_closed(), access.managed_by(browser)).select_from(sessions)
+        asked = {"session": checked_id(session_id, "session"), "browser": browser}
         with self._database.reading() as connection:
-            row = connection.execute(query.where(sessions.c.id == checked_id(session_id, "session"))).first()
+            row = connection.execute(_RIGHTS, asked).first()
         if row is None:
             raise NotFoundError("session")
         return Rights(*map(bool, row))

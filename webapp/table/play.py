@@ -44,6 +44,15 @@ def load(game_id: str, rules: Rules[State, Move]) -> Game[State, Move]:
     return game
 
 
+def session_of(game_id: str) -> Session:
+    """A GET fetches it once."""
+    key = f"threesomes.session_of.{game_id}"
+    if request.method != "GET" or key not in request.environ:
+        request.environ[key] = session_store().of_game(game_id)
+    session: Session = request.environ[key]
+    return session
+
+
 def page(
     game: AnyGame, template: str, *, error: Exception | str | None = None, apart: bool = False, **context: object
 ) -> Response:
@@ -56,7 +65,7 @@ def page(
         game = game_store().get(game.id)
     if isinstance(error, ClashError):
         template, context = "table/clash.html", _clash_variables(game, error)
-    session = session_store().of_game(game.id)
+    session = session_of(game.id)
     step = request.form.get("step", request.path)
     scope = apart_scope(game) if apart else game.id
     form = forms.drafted(game, scope, step) if request.method == "GET" else request.form

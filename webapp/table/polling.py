@@ -18,7 +18,7 @@ from threesomes.webapp.storage import game_store, session_store
 from threesomes.webapp.storage.games import AnyGame
 from threesomes.webapp.storage.sessions import Session
 from threesomes.webapp.table.forms import this_phone
-from threesomes.webapp.table.play import live_variables
+from threesomes.webapp.table.play import live_variables, session_of
 from threesomes.webapp.table.writing import Key, latest_change
 
 SEEN: Final = "Threesomes-Seen"
@@ -55,13 +55,15 @@ def poll(game_id: str) -> ResponseReturnValue:
     game = game_store().get(game_id)
     news = _news(game, seen)
     own = news is not None and _made_here(game)
-    return render_template("table/scores.html", game=game, news=news, own_news=own, **live_variables(game, session))
+    return render_template(
+        "table/scores.html", game=game, session=session, news=news, own_news=own, **live_variables(game, session)
+    )
 
 
 def _session_of_page() -> Session | None:
     match request.view_args:
         case {"game_id": game_id}:
-            return session_store().of_game(game_id)
+            return session_of(game_id)
         case {"session_id": session_id}:
             return session_store().get(session_id)
         case {"watch_id": watch_id}:

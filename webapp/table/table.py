@@ -15,6 +15,7 @@ from threesomes.webapp.table.clock import now
 from threesomes.webapp.table.play import (
     page,
     record_from,
+    session_of,
     submit,
     to_table,
 )
@@ -27,7 +28,7 @@ blueprint = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 @blueprint.get("")
 def table(game_id: str) -> Response:
     """Opening a game's link joins its session."""
-    session_store().join(session_store().of_game(game_id).id, browser_id(), game_id)
+    session_store().join(session_of(game_id).id, browser_id(), game_id)
     return table_page(game_store().get(game_id))
 
 
