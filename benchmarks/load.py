@@ -83,9 +83,8 @@ class _Phone:
         self._streams = None
 
     async def _exchange(self, path: str, upload: Upload | None, headers: str) -> tuple[int, str]:
-        reader, writer = self._streams = self._streams or await asyncio.open_connection(
-            "127.0.0.1", self._night.server.port
-        )
+        self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._night.server.port)
+        reader, writer = self._streams
         kind, body = upload or ("", b"")
         headers += f"Content-Type: {kind}\r\nContent-Length: {len(body)}\r\n" if upload else ""
         headers += f"Host: 127.0.0.1\r\nAccept-Encoding: gzip\r\nCookie: {self._cookie}\r\n"

@@ -1,15 +1,21 @@
 """Where templates come from, the helpers that all of them share, and the colours that they draw cards in."""
 
+import threading
+from collections.abc import Callable, Hashable
 from datetime import timedelta
 from typing import Final
 
+from cachetools import LRUCache, cached
 from flask import Flask, Response, request
 from jinja2 import PackageLoader, StrictUndefined
 
 from threesomes.rules.cards import BY_CODE, JOKER, PACK, Card
 from threesomes.rules.words import percent
+from threesomes.webapp.http.home import home
 from threesomes.webapp.http.navigation import this_page
+from threesomes.webapp.languages import language_code
 
+_PARTS_KEPT: Final = 3000
 _COOKIE_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
 
 
@@ -20,9 +26,19 @@ def install(app: Flask) -> None:
     app.jinja_env.make_globals = lambda d: app.jinja_env.globals  # type: ignore[method-assign]
     app.jinja_env.globals.update(JOKER=JOKER, PACK=PACK)
     app.add_template_global(this_page)
+    app.add_template_global(_drawn_once(), "once")
     app.add_template_filter(percent)
     app.add_template_filter(_as_card, "as_card")
     app.add_url_rule("/colours", "choose_colours", _choose_colours, methods=["POST"])
+
+
+def _drawn_once() -> Callable[..., str]:
+    """`{% call once(NAME) %}`: for a part that depends only on NAME, the language, the home and the app's path."""
+
+    def key(name: Hashable, caller: Callable[[], str]) -> Hashable:
+        return name, language_code(), home(), request.script_root
+
+    return cached(LRUCache(_PARTS_KEPT), key, threading.Lock())(lambda name, caller: caller())
 
 
 def _choose_colours() -> Response:

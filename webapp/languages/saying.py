@@ -24,7 +24,7 @@ def printed(value: Any) -> Any:
     if not isinstance(value, Message):
         return value
     language = language_of(language_code())
-    if not _holds_markup(value):
+    if not (value.values and _holds_markup(value)):
         return language.say(value)
     values = {name: it if isinstance(it, int | float) else escape(printed(it)) for name, it in value.values.items()}
     return Markup(language.vformat(str(escape(language.template_of(value))), (), values))
