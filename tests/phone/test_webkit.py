@@ -47,10 +47,10 @@ TOTALS = "[...document.querySelectorAll('.scores .total')].map((total) => total.
 
 def record_a_photo(browser):
     browser.run(CHOOSE_PHOTO)
-    browser.wait_for(f"{IDLE} .hero")
+    browser.wait_for(f"{IDLE} main img")
     assert browser.run(PICTURES_SHOW)
     browser.run(NEXT_PLAYER)
-    browser.wait_for(f"{IDLE}:not(:has(.hero)) input[data-photo]")
+    browser.wait_for(f"{IDLE} input[name=points]")
 
 
 def test_turns_and_photos_outlive_the_network_process_and_a_restart_and_the_host_gets_nothing(tmp_path):
