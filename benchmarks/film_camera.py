@@ -62,6 +62,12 @@ class Camera:
         shaken = cv2.warpAffine(picture, tremble, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
         return self._with_noise(as_pixels(shaken))
 
+    def card_width(self) -> float:
+        """In pixels, of a card in the middle of the table."""
+        half = _CARD_LENGTH * _FACE[0] / _FACE[1] / 2
+        ends = cv2.perspectiveTransform(np.array([[(-half, 0), (half, 0)]]), self._view((0, 0, 0), self._width))
+        return math.dist(*ends[0])
+
     def _with_noise(self, picture: Pixels) -> Pixels:
         top, left = self._chance.whole(0, 63), self._chance.whole(0, 63)
         noise = self._noise[top : top + picture.shape[0], left : left + picture.shape[1]]

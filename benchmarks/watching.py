@@ -6,6 +6,7 @@ Each film is one game, with its own pack, table and lens. Only the frames that t
 import argparse
 import sys
 from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import cv2
@@ -15,6 +16,7 @@ from benchmarks.film_camera import HEIGHTS, Camera
 from benchmarks.film_script import RATE, Script
 from threesomes.rules.engine import Game
 from threesomes.rules.threesomes.game import THREESOMES
+from threesomes.vision.photo import Pixels
 from threesomes.vision.recogniser import Recogniser
 from threesomes.vision.threesomes.following import Follower
 from threesomes.vision.threesomes.record import Deal
@@ -25,15 +27,18 @@ LEAST_WITHOUT_A_TAP = 0.99
 MOST_READS_A_TURN = 8
 
 
-def play(script: Script, camera: Camera, recogniser: Recogniser) -> tuple[Counter[str], list[float]]:
+Film = Iterable[tuple[Pixels, Callable[[], Pixels]]]
+"""Each frame, small or whole, and a way to get it whole."""
+
+
+def play(script: Script, film: Film, recogniser: Recogniser) -> tuple[Counter[str], list[float]]:
     """What came of one film, and how many seconds after its deal each turn was recorded."""
     follower = Follower(Game.new(THREESOMES, ["Ann", "Bo"], {"target": None}), recogniser)
     counts: Counter[str] = Counter()
     recorded: list[tuple[Deal, float]] = []
     settled = None
-    for number, moment in enumerate(script.moments):
-        copy = grey_copy(camera.small_frame(moment))
-        if decision := follower.show(copy, partial(camera.frame, moment), number / RATE):
+    for number, (moment, (small, whole)) in enumerate(zip(script.moments, film, strict=True)):
+        if decision := follower.show(grey_copy(small), whole, number / RATE):
             counts["frames read"] += 1
             counts["read while still"] += moment is settled
             at_rest = number > 0 and script.moments[number - 1] is moment
@@ -69,7 +74,9 @@ def main() -> None:
     delays: list[float] = []
     for seed in range(given.seed, given.seed + given.films):
         height, script = list(HEIGHTS)[seed % len(HEIGHTS)], Script(seed, TURNS_A_FILM)
-        counts, waits = play(script, Camera(seed, height), recogniser)
+        camera = Camera(seed, height)
+        film = ((camera.small_frame(moment), partial(camera.frame, moment)) for moment in script.moments)
+        counts, waits = play(script, film, recogniser)
         by_height[height].update(counts)
         events.update(script.events)
         delays += waits

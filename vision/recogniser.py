@@ -112,7 +112,7 @@ class Recogniser:
         groups = split_copies(join(search.corners))
         mirror_evidence, faces = mirrors.evidence(groups), list[Face]()
         if mirrors.chance_of_mirror(mirror_evidence) <= _PLAINLY_MIRRORED:
-            groups, faces = yield from witnessed(pyramid, groups, enlarged)
+            groups, faces = yield from witnessed(pyramid, groups, hints.expect, enlarged)
         cards = name_cards(groups, self._config, hints, photo.scale)
         return _View(pyramid, search, cards, mirror_evidence, unread(faces, cards, photo.scale))
 

@@ -37,6 +37,8 @@ _SETTLED = 0.995
 _INDEX_INSET = (0.1, 0.13)
 """Where a usual card has the centre of its index, as shares of its width and height."""
 _CORNER_ZONE = (0.36, 0.36)
+_REACH = 0.62
+"""How far from an outline's middle its card's index may lie, where 0.5 is its edge. Outlines are rough."""
 _FACE_UP = 0.9
 _NAMED_BY_FACE = 0.9
 """The chance of its name from which a card with no index is offered, and not just listed as unread."""
@@ -45,23 +47,25 @@ _MOST_PRESENCE = 0.985
 _GUESSES = 3
 
 
-def witnessed(pyramid: Pyramid, groups: list[Group], enlarged: float) -> Steps[tuple[list[Group], list[Face]]]:
+def witnessed(
+    pyramid: Pyramid, groups: list[Group], expect: int | None, enlarged: float
+) -> Steps[tuple[list[Group], list[Face]]]:
     """The groups with their faces, and all the faces that were read. The picture is `enlarged` from the camera's."""
     groups = [replace(group, trust=_trust(group.corners[0].size / enlarged)) for group in groups]
+    likely = [group for group in groups if group.presence > 0.5]
+    if len(likely) == expect and all(map(_is_settled, likely)):
+        return groups, []
     sizes = [group.corners[0].size for group in groups if group.corners[0].is_legible]
     index_size = float(np.median(sizes)) if sizes else None
     outlines = yield from _outlines(pyramid, index_size)
-    doubtful = []
-    for outline in outlines:
-        if outline.score > _LEAST_SCORE and outline.visible > _CLEAR:
-            if any(_is_settled(group) for group in groups if _lies_on(group, outline)):
-                # Whatever else seems to be an index on that card is part of its picture.
-                groups = [one for one in groups if not _is_stray(one, outline)]
-            elif outline.kinds[0] > 1 - _FACE_UP:
-                doubtful.append(outline)
+    doubtful = [outline for outline in outlines if _is_doubtful(outline, groups)]
     faces = [face for face in (yield from read_faces(pyramid, doubtful[:_MOST_FACES])) if face.face_up > _FACE_UP]
+    has_playing_cards = any(group.corners[0].is_plain for group in groups)
     for face in faces:
-        groups = _with_face(groups, face, index_size)
+        with_face = _with_face(groups, face, index_size)
+        # Any drawn figure looks like a joker, so that is believed only among playing cards.
+        if has_playing_cards or not any(group.face is face and group.is_joker for group in with_face):
+            groups = with_face
     return groups, faces
 
 
@@ -71,7 +75,7 @@ def unread(faces: list[Face], cards: list[SeenCard], scale: float) -> list[Unrea
     found = []
     for face in faces:
         outline = face.outline
-        if outline.score > PLAIN_SCORE and not (np.abs(outline.on_card(indices) - 0.5) < 0.5).all(axis=1).any():
+        if outline.score > PLAIN_SCORE and not (np.abs(outline.on_card(indices) - 0.5) < _REACH).all(axis=1).any():
             chances = translate(face.prints[None], np.ones(1, np.float32))[0]
             (x, y), *corners = np.rint(np.vstack([outline.middle, outline.corners]) * scale).astype(int).tolist()
             likely = tuple(NAMES[name] for name in np.argsort(-chances)[:_GUESSES])
@@ -106,16 +110,16 @@ def _lies_on(group: Group, outline: Outline) -> bool:
     return bool(((offsets < 0.5) & (offsets > 0.5 - np.array(_CORNER_ZONE))).all(axis=1).any())
 
 
-def _is_stray(group: Group, outline: Outline) -> bool:
-    return (
-        not group.corners[0].is_plain and not _is_settled(group) and bool((_from_middle(group, outline) < 0.42).all())
-    )
+def _is_doubtful(outline: Outline, groups: list[Group]) -> bool:
+    """Whether a card seems to lie clear and face up, with no index that settles its name."""
+    is_clear = outline.score > _LEAST_SCORE and outline.visible > _CLEAR and outline.kinds[0] > 1 - _FACE_UP
+    return bool(is_clear) and not any(_is_settled(group) and _lies_on(group, outline) for group in groups)
 
 
 def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
     """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
     own = [group for group in groups if _lies_on(group, face.outline) and group.face is None]
-    if any((_from_middle(group, face.outline) > 0.6).any() and group.corners[0].is_plain for group in own):
+    if any((_from_middle(group, face.outline) > _REACH).any() and group.corners[0].is_plain for group in own):
         return groups  # Its indices lie on two cards, so this outline or that join is wrong.
     others = [group for group in groups if group not in own]
     if own:

@@ -18,7 +18,8 @@ const fetchNow = window.fetch;
  */
 export function routedFetch(isStored) {
   return async (resource, options) => {
-    const request = new Request(resource, options);
+    const form = options?.body instanceof FormData ? { body: multipart(options.body) } : {};
+    const request = new Request(resource, { ...options, ...form });
     const address = addressOf(request.url);
     if (address === null) return fetchNow(request);
     if (!(await isStored())) return refusal(request.url, "not_stored");
@@ -36,6 +37,20 @@ export function routedFetch(isStored) {
       new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason))),
     ]);
   };
+}
+
+/**
+ * WebKit cannot read back the body of a request that holds a file, unless it is written out like this.
+ * @param {FormData} fields
+ */
+function multipart(fields) {
+  const boundary = crypto.randomUUID();
+  const quoted = (/** @type {string} */ text) => `"${text.replace(/["\\\r\n]/g, encodeURIComponent)}"`;
+  const parts = [...fields].flatMap(([name, value]) => {
+    const file = typeof value === "string" ? "" : `; filename=${quoted(value.name)}`;
+    return [`--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}${file}\r\n\r\n`, value, "\r\n"];
+  });
+  return new Blob([...parts, `--${boundary}--\r\n`], { type: `multipart/form-data; boundary=${boundary}` });
 }
 
 /**
