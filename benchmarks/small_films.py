@@ -1,11 +1,10 @@
-"""Watch small, compressed films, with nobody to tap: `python -m benchmarks.small_films`. It needs ffmpeg.
+"""Watch small, compressed films: `python -m benchmarks.small_films`. It needs ffmpeg.
 
 Each film is a plain game with its own made-up pack, which the networks were not trained on. It is drawn so that the
 cards are of the given width, and goes through x264. A moving phone drifts and trembles, as one held in a hand does.
 """
 
 import argparse
-import math
 import subprocess
 import sys
 import tempfile
@@ -30,22 +29,32 @@ KINDS = [(34, False, 23), (34, True, 23), (34, False, 30), (34, True, 30), (26, 
 """The width of a card in pixels, whether the phone moves, and x264's CRF."""
 
 _LENS_HEIGHT = 40
+_FINER = 3
+_NOISE = 2
+_SWAY_SECONDS = (1.7, 2.3, 2.9)
 _DRIFT, _TREMBLE, _ROLL = 0.25, 0.012, 0.015
 """Of a moving phone: the first two in widths of a card, and the last in radians."""
 
 
 def frames(script: Script, seed: int, card_width: int, moving: bool) -> Iterator[Pixels]:
+    """Each pixel is the mean of several that are drawn, as a sensor's is."""
     width = 32 * round(card_width / Camera(seed, _LENS_HEIGHT, 320).card_width() * 10)
-    camera, chance = Camera(seed, _LENS_HEIGHT, width), Chance(seed)
+    camera, chance = Camera(seed, _LENS_HEIGHT, _FINER * width), Chance(seed)
     # The frame is a whole number of x264's blocks, and the cards are then scaled to their exact width.
-    zoom = card_width / camera.card_width()
+    fine_card = _FINER * card_width
+    zoom = np.diag([*[fine_card / camera.card_width()] * 2, 1])
+    last = None
     for number, moment in enumerate(script.moments):
-        frame, seconds = camera.frame(moment), number / RATE
-        middle = np.divide(frame.shape[1::-1], 2)
-        sway = [math.sin(seconds / period) * moving for period in (1.7, 2.3, 2.9)]
-        right, down = (card_width * (_DRIFT * way + moving * chance.about(_TREMBLE)) for way in sway[:2])
-        matrix = turned(_ROLL * sway[2], *middle + (right, down)) @ np.diag([zoom, zoom, 1]) @ turned(0, *-middle)
-        yield as_pixels(cv2.warpAffine(frame, matrix[:2], frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE))
+        if moving or moment is not last:
+            fine, last = camera.frame(moment), moment
+            sway = np.sin(number / RATE / np.array(_SWAY_SECONDS)) * moving
+            shift = fine_card * (_DRIFT * sway[:2] + moving * chance.rng.normal(0, _TREMBLE, 2))
+            middle = np.divide(fine.shape[1::-1], 2)
+            matrix = turned(_ROLL * sway[2], *np.add(middle, shift)) @ zoom @ turned(0, *-middle)
+            moved = cv2.warpAffine(fine, matrix[:2], fine.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+            frame = cv2.resize(moved, None, fx=1 / _FINER, fy=1 / _FINER, interpolation=cv2.INTER_AREA)
+        noise = cv2.randn(np.empty(frame.shape, np.int16), (0, 0, 0), (_NOISE,) * 3)
+        yield as_pixels(cv2.add(frame, noise, dtype=cv2.CV_8U))
 
 
 def compressed(film: Iterator[Pixels], crf: int) -> Iterator[Pixels]:
@@ -73,12 +82,12 @@ def main() -> None:
     for seed in range(given.seed, given.seed + given.films):
         kind, script = KINDS[seed % len(KINDS)], Script(seed, TURNS_A_FILM, gentle=True)
         film = compressed(frames(script, seed, *kind[:2]), kind[2])
-        counts, _ = play(script, ((frame, frame.copy) for frame in film), recogniser)
+        counts, _ = play(script, ((frame, frame.copy) for frame in film), recogniser, answers=True)
         by_kind[kind].update(counts)
         print(f"film {seed}, {kind}: {dict(+counts)}", file=sys.stderr)
     for (width, moving, crf), counts in by_kind.items():
-        outcome = f"{counts['with no tap']} of {counts['turns']} turns with no tap, {counts['wrong']} wrong"
-        print(f"{width} px, {'moving' if moving else 'still'}, CRF {crf}: {outcome}")
+        outcome = f"{counts['with no tap']} of {counts['turns']} turns with no tap, {counts['with a tap']} with one"
+        print(f"{width} px, {'moving' if moving else 'still'}, CRF {crf}: {outcome}, {counts['wrong']} wrong")
     usual = [counts for kind, counts in by_kind.items() if kind[0] == USUAL_WIDTH]
     is_slow = any(counts["with no tap"] < LEAST_WITHOUT_A_TAP * counts["turns"] for counts in usual)
     if is_slow or any(counts["wrong"] for counts in by_kind.values()):

@@ -14,8 +14,10 @@ import numpy as np
 
 from benchmarks.film_camera import HEIGHTS, Camera
 from benchmarks.film_script import RATE, Script
+from threesomes.rules.cards import PACK, Card
 from threesomes.rules.engine import Game
 from threesomes.rules.threesomes.game import THREESOMES
+from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.photo import Pixels
 from threesomes.vision.recogniser import Recogniser
 from threesomes.vision.threesomes.following import Follower
@@ -31,12 +33,17 @@ Film = Iterable[tuple[Pixels, Callable[[], Pixels]]]
 """Each frame, small or whole, and a way to get it whole."""
 
 
-def play(script: Script, film: Film, recogniser: Recogniser) -> tuple[Counter[str], list[float]]:
-    """What came of one film, and how many seconds after its deal each turn was recorded."""
+def play(
+    script: Script, film: Film, recogniser: Recogniser, *, answers: bool = False
+) -> tuple[Counter[str], list[float]]:
+    """What came of one film, and how many seconds after its deal each turn was recorded.
+
+    With `answers`, a player names any card that the watcher asks about, and that turn has then needed a tap.
+    """
     follower = Follower(Game.new(THREESOMES, ["Ann", "Bo"], {"target": None}), recogniser)
     counts: Counter[str] = Counter()
     recorded: list[tuple[Deal, float]] = []
-    settled = None
+    settled, tapped = None, set[frozenset[Card]]()
     for number, (moment, (small, whole)) in enumerate(zip(script.moments, film, strict=True)):
         if decision := follower.show(grey_copy(small), whole, number / RATE):
             counts["frames read"] += 1
@@ -44,6 +51,13 @@ def play(script: Script, film: Film, recogniser: Recogniser) -> tuple[Counter[st
             at_rest = number > 0 and script.moments[number - 1] is moment
             settled = moment if at_rest and decision.again is None else None
             recorded += [(deal, number / RATE) for deal in decision.deals]
+            if answers and decision.again is None and decision.doubt and (place := decision.doubt.place):
+                lying = frozenset(each.card for each in moment.cards if each.card)
+                unnamed = lying - {each.card for each in follower.memory.places if each.known}
+                if len(lying) == TABLE_SIZE and unnamed:
+                    card = next(each for each in (place.card, *place.alternatives, *PACK) if each in unnamed)
+                    follower.memory, follower.again_at = follower.memory.told(place.card, card), 0
+                    tapped.add(lying)
 
     numbers = {turn.cards: number for number, turn in enumerate(script.turns)}
     delays, last = [], -1
@@ -54,7 +68,9 @@ def play(script: Script, film: Film, recogniser: Recogniser) -> tuple[Counter[st
             continue
         counts["gaps"] += number - last > 1
         counts["gaps reported"] += deal.missed > 0
-        if script.turns[number].in_view:
+        if script.turns[number].cards in tapped:
+            counts["with a tap"] += 1
+        elif script.turns[number].in_view:
             counts["with no tap"] += 1
             delays.append(seconds - script.turns[number].seconds)
         last = number

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from threesomes.rules.cards import SUITS
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.finding import Floats, softmax
 from threesomes.vision.imaging import Pixels
 from threesomes.vision.networks import Ask, Steps
 from threesomes.vision.outlines import Outline, is_convex, shifted, upright
-from threesomes.vision.symbols import print_chances
+from threesomes.vision.symbols import SYMBOLS, print_chances
 
 FACE_SIZE = (48, 64)
 FACE_MARGIN = 0.07
@@ -31,6 +32,11 @@ class Face:
     def face_up(self) -> float:
         """The chance that it is a playing card, face up."""
         return self.presence * float(self.outline.kinds[0])
+
+    @property
+    def shows_pips(self) -> bool:
+        symbol = SYMBOLS[int(self.prints.argmax()) // len(SUITS)]
+        return symbol == "A" or symbol.isdigit()
 
 
 def read_faces(pyramid: Pyramid, outlines: Sequence[Outline]) -> Steps[list[Face]]:

@@ -26,6 +26,8 @@ _ODDS_NO_CARD_SHAPE = 0.02
 
 _FACE_WEIGHT = 0.9
 """A face shows its indices too, so its vote is not wholly its own."""
+_PIPS_WEIGHT = 1.25
+"""But large pips tell a spade from a club far better than an index does."""
 _FACE_DISTRUST = 0.03
 
 _NARROWEST = 0.5
@@ -59,7 +61,8 @@ class Group:
         weight = sum(corner.clarity for corner in self.corners)
         vote = self.trust * np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE
         if self.face:
-            vote += _FACE_WEIGHT * np.log((1 - _FACE_DISTRUST) * self.face.prints + _FACE_DISTRUST / len(vote))
+            say = _PIPS_WEIGHT if self.face.shows_pips else _FACE_WEIGHT
+            vote += say * np.log((1 - _FACE_DISTRUST) * self.face.prints + _FACE_DISTRUST / len(vote))
         return softmax(vote)
 
     @cached_property

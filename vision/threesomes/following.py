@@ -28,12 +28,12 @@ class Follower:
         """What would have helped with the last frame."""
         self._recogniser = recogniser
         self._letters: Letters | None = None
-        self._again_at = math.inf
+        self.again_at = math.inf
 
     def show(self, copy: Grey, frame: Callable[[], Pixels], seconds: float) -> Decision | None:
         """Show it the grey copy of a frame. If it reads that frame, it says what it made of it."""
         unrest = self.stillness.see(copy, seconds)
-        if unrest is None and not (self.stillness.at_rest and seconds >= self._again_at):
+        if unrest is None and not (self.stillness.at_rest and seconds >= self.again_at):
             return None
         record = Record.of(self.game)
         read = partial(self._recogniser.steps, possible=record.possible, letters=self._letters)
@@ -41,7 +41,7 @@ class Follower:
         self._letters, self.advice = self._letters or seen.reading.letters, seen.advice
         decision = decide(record, seen.memory, seen.sight)
         self.memory, self.stillness.area = decision.memory, area(decision.memory)
-        self._again_at = math.inf if decision.again is None else seconds + decision.again
+        self.again_at = math.inf if decision.again is None else seconds + decision.again
         for deal in decision.deals:
             for entry in deal.entries():
                 self.game = self.game.add(entry)
