@@ -1,11 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.artscenes import pictures_photo
 from tests.browser.actions import send_photo, tap
 
 
-@pytest.mark.needs_server
 def test_a_set_is_learnt_checked_named_and_kept(phone):
     phone.goto("/sets")
     tap(phone, "Learn a set")
@@ -13,14 +11,15 @@ def test_a_set_is_learnt_checked_named_and_kept(phone):
     expect(phone.get_by_role("heading", name="3 of 9")).to_be_visible()
     phone.reload()
     send_photo(phone, pictures_photo((8, 1, 3, 5, 6, 0), 3))
-    expect(phone.get_by_text("Left out 1 picture that the set already has")).to_be_visible()
+    expect(phone.get_by_text("Pictures that the set already has were left out.")).to_be_visible()
     send_photo(phone, pictures_photo((4,), 1))
     expect(phone.get_by_role("heading", name="All nine")).to_be_visible()
 
     first, second = (phone.get_by_alt_text(f"Picture {number}") for number in (1, 2))
-    was_first = first.get_attribute("src")
+    address = "picture => picture.dataset.copyOf ?? picture.src"
+    was_first = first.evaluate(address)
     tap(phone, "Down")
-    expect(second).to_have_attribute("src", was_first)
+    assert second.evaluate(address) == was_first
 
     phone.get_by_label("Name of the set").fill("Kitchen set")
     tap(phone, "Keep this set")
@@ -29,7 +28,6 @@ def test_a_set_is_learnt_checked_named_and_kept(phone):
     expect(phone.get_by_role("img", name="fish 3").locator("img")).to_have_js_property("naturalHeight", 280)
 
 
-@pytest.mark.needs_server
 def test_a_picture_is_marked_by_dragging_its_corners(phone):
     phone.goto("/sets/new/learnt")
     send_photo(phone, pictures_photo((4,), 1))

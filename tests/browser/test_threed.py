@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.artscenes import table_photo
 from tests.browser.actions import send_photo, settle, tap
 from tests.browser.tour import Table
+from threesomes.rules.threed.art import ArtCard
+from threesomes.rules.threed.tricks import Laid, TrickCard
 
 GRID = "A1 A2 I1 B1 / C1 D1 E1 A3 / F1 G1 H1 I2 / B3 C3 D3 E3"
 
@@ -33,7 +35,6 @@ def shown(phone):
     return {(row, column): card for row, column, card in phone.locator(".piece:visible").evaluate_all(pairs)}
 
 
-@pytest.mark.needs_server
 def test_the_adviser_reads_a_grid_and_its_plan_is_followed_step_by_step(phone):
     phone.goto("/threed/adviser")
     send_photo(phone, table_photo(GRID, side=1, hidden=[7]))
@@ -69,12 +70,11 @@ def test_a_refereed_game_is_played_to_a_win_with_a_second_phone_watching(phone, 
     choose(phone, top="B2")
 
     choose(phone, lane=0, suit="red", rank=3)
-    expect(phone.get_by_text("Must follow red, if they can")).to_be_visible()
+    expect(phone.get_by_text("Follow red, if possible.")).to_be_visible()
     choose(phone, lane=3, suit="red", rank=9)
     choose(phone, lane=3, suit="blue", rank=2)
     expect(phone.get_by_text("Bo takes the moon 3 and has 2 moves.")).to_be_visible()
     expect(phone.get_by_text("The commonest suit is red, and the 9 is its highest card.")).to_be_visible()
-    tap(phone, "My own slide")
     tap_art(phone, "boat 3")
     tap(phone, "Done")
     choose(phone, top="H3")
@@ -87,21 +87,21 @@ def test_a_refereed_game_is_played_to_a_win_with_a_second_phone_watching(phone, 
     choose(phone, lane=2, suit="green", rank=6)
     choose(phone, lane=1, suit="green", rank=7)
     choose(phone, lane=0, suit="green", rank=2)
-    expect(phone.get_by_text("The cards cross at 2 places.")).to_be_visible()
+    expect(phone.get_by_text("The cards cross more than once.")).to_be_visible()
     other = new_phone()
     other.goto(phone.url)
     choose(phone, take=2)
     expect(other.get_by_text("Ana takes the fish 1 and has 4 moves.")).to_be_visible()
 
-    phone.get_by_text("Another number of moves").click()
-    tap(phone, "5 moves")
+    phone.get_by_label("Moves allowed").select_option("5")
+    tap(phone, "Advice")
     tap(phone, "Done as shown")
-    expect(phone.get_by_text("Ana made a Threed: the sun, in the grid.")).to_be_visible()
+    expect(phone.get_by_text("Ana has made a Threed: the sun.")).to_be_visible()
     expect(other.get_by_role("heading", name="Ana wins")).to_be_visible()
 
 
 def test_a_light_game_is_entered_by_hand_through_a_reload_an_undo_and_an_edit(phone):
-    start(phone)
+    start(phone, advice=True)
     phone.get_by_label("Art cards").select_option("")
     tap(phone, "By hand")
     for number, code in enumerate(re.findall(r"\w\d", GRID)):
@@ -117,12 +117,31 @@ def test_a_light_game_is_entered_by_hand_through_a_reload_an_undo_and_an_edit(ph
     expect(phone.locator(".reason")).not_to_contain_text("Wins")
 
     tap(phone, "History")
-    phone.get_by_text("took the fish 1 with rank 9").click()
+    phone.get_by_text("took the fish 1 with a 9").click()
     phone.locator("label:has([name=rank][value='1'])").click()
     tap(phone, "Save")
     tap(phone, "Back to the table")
     tap(phone, "Done as shown")
     expect(phone.get_by_role("heading", name="Cy wins")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_whole_game_is_played_by_photos(phone):
+    def show(grid, top=None, **laid):
+        cards = [Laid(TrickCard(suit, rank), side, lane) for side, (lane, suit, rank) in laid.items()]
+        send_photo(phone, table_photo(grid, cards, top and ArtCard(top[0], int(top[1]))))
+
+    start(phone, way="refereed")
+    phone.get_by_label("Empty side").select_option("top")
+    show(GRID, "B2")
+    tap(phone, "Use this grid")
+    show(GRID, "B2", bottom=(0, "red", 3), left=(3, "red", 9), right=(3, "blue", 2))
+    expect(phone.get_by_text("Bo takes the moon 3 and has 2 moves.").first).to_be_visible()
+    slid = GRID.replace("B3 C3", "C3 B2")
+    show(slid, "H3", right=(0, "green", 5), bottom=(2, "red", 5), left=(0, "blue", 1))
+    expect(phone.get_by_text("Bo takes the fish 1 and has 6 moves.").first).to_be_visible()
+    show("A1 A2 A3 E1 / C1 D1 . B1 / F1 G1 H1 I2 / C3 B2 D3 E3", "H3")
+    expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
 
 
 def is_clear_of_the_bottom_bar(phone, control):
@@ -160,6 +179,6 @@ def test_every_rank_is_in_view_on_a_small_screen(new_phone, way):
 
 def test_a_plan_its_reason_and_ones_own_slide_are_in_view_on_a_small_screen(new_phone):
     phone = new_phone(height=720)
-    start(phone).enter({"grid": GRID}, {"pile_top": "B2"}, {"take": "B3", "winner": "Bo", "rank": 9})
+    start(phone, advice=True).enter({"grid": GRID}, {"pile_top": "B2"}, {"take": "B3", "winner": "Bo", "rank": 9})
     assert all(is_clear_of_the_bottom_bar(phone, phone.locator(part)) for part in (".reason", "[data-walk]"))
     expect(phone.locator(".actions").get_by_text("My own slide")).to_be_in_viewport()

@@ -122,3 +122,13 @@ def test_real_photos_give_the_servers_cards_and_no_sure_card_is_wrong(page, clie
     print("Read differently:", different)
     assert len(different) <= 1
     assert sure_and_wrong == []
+
+
+@pytest.mark.skipif(not PHOTOS.is_dir(), reason="the photos of Threed, in ../shared, are not here")
+def test_the_composed_photos_of_threed_are_right(page):
+    for photo in sorted(PHOTOS.with_name("threed").glob("*.jpg")):
+        _, seen = call(page, "api/v1/threed/read", {"art_set": "built-in"}, photo=photo.read_bytes())
+        truth = json.loads(photo.with_suffix(".json").read_text())
+        assert (seen["grid"], seen["unsure"], len(seen["table"])) == (truth["grid"], [], len(truth["table"]))
+        assert all(laid | {"sure": True} in seen["table"] for laid in truth["table"])
+        assert sorted(one["card"] for one in seen["beside"]) == sorted(truth["beside"])

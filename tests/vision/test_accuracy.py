@@ -105,3 +105,7 @@ def test_three_hands(read):
     cards = read("inputs/three-hands.jpg").cards
     hands = [codes(seen for seen in cards if seen.group == group) for group in range(3)]
     assert sorted(hands) == sorted(sorted(hand.split()) for hand in ("AS 3D 2C", "KH 9D 9C 4S", "QC 7H 5S 10D JH"))
+
+
+def test_a_blurred_card_is_not_dropped(read):
+    assert codes(read("inputs/blurred.jpg").cards) == ["5S", "6S", "7S", "8S"]

@@ -35,7 +35,7 @@ def film_of(path, *rests):
 
 
 @pytest.mark.skipif(not FILMS.is_dir(), reason="The films may not be passed on, and are not in ../shared/film")
-@pytest.mark.parametrize("name", ["game", "low"])
+@pytest.mark.parametrize("name", ["game", "low", "small"])
 @pytest.mark.slow
 def test_every_turn_of_a_film_is_given_on_time_and_nothing_else(watch, name):
     listed = json.loads((FILMS / f"{name}.json").read_text())

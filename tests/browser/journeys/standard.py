@@ -5,7 +5,7 @@ from threesomes.rules.games import GAMES
 
 
 def front(phone):
-    for path in ("/", "/nowhere", "/rules", "/language", "/hand"):
+    for path in ("/", "/nowhere", "/rules", "/language", "/check", "/hand"):
         phone.goto(path)
         yield path
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.artscenes import pictures_photo, table_photo
 from tests.browser.actions import send_photo, tap
+from tests.browser.journeys.watching import allow_camera
 from tests.browser.tour import NAMES, Table
 
 GRID = "A1 A2 I1 B1 / C1 D1 E1 A3 / F1 G1 H1 I2 / B3 C3 D3 E3"
@@ -21,21 +22,32 @@ def threed(phone):
     table.open("/threed/photo")
     yield "fix the grid"
     table.enter({"take": "I1", "winner": "Bo", "rank": 1})
+    yield "own slide"
+    tap(phone, "Advice")
     yield "advice"
     tap(phone, "My own slide")
-    yield "own slide"
     table.open()
-    tap(phone, "Hide the advice until asked")
-    yield "advice hidden"
-    tap(phone, "Always show the advice")
-    table.open()
+    tap(phone, "Advice")
     tap(phone, "Done as shown")
     yield "won"
-    yield from table.look_back(1, 3, 6)
+    yield from table.look_back(1, 3, 4)
 
     table = Table(phone, "threed", NAMES[1:], way="refereed")
-    table.enter({"grid": GRID}, {"pile_top": "B2"}, {"card": {"suit": "red", "rank": 3}, "lane": 0})
+    laid = [{"card": {"suit": "red", "rank": rank}, "lane": 0} for rank in (3, 5)]
+    table.enter({"grid": GRID, "art_set": "built-in"}, {"pile_top": "B2"}, *laid)
     yield "refereed"
+    tap(phone, "Advice")
+    for card in ("red 2", "red 9", "blue 4"):
+        phone.locator(f"label:has([value='{card}'])").click()
+    tap(phone, "Advise me")
+    yield "advice on a card"
+    table.open()
+    send_photo(phone, table_photo(GRID, hidden=[5, 6]))
+    yield "a photo in doubt"
+    allow_camera(phone, table_photo(GRID))
+    table.open("/threed/watch")
+    yield "watching"
+    tap(phone, "Stop")
 
 
 def adviser(phone):
@@ -62,15 +74,19 @@ def art_sets(phone):
         yield path
 
 
-@pytest.mark.needs_server
 def art_from_photos(phone):
     phone.goto("/threed/adviser")
     send_photo(phone, table_photo(GRID, side=1, hidden=[7]))
     yield "grid in doubt"
-    for path in ("/sets/new/printed", "/sets/new/learnt"):
-        phone.goto(path)
-        yield path
+    phone.goto("/sets/new/learnt")
+    yield "none learnt"
     send_photo(phone, pictures_photo((2, 0, 7), 2))
     yield "three learnt"
     tap(phone, "Missed one? Mark its corners")
     yield "corners"
+
+
+@pytest.mark.needs_server
+def art_to_print(phone):
+    phone.goto("/sets/new/printed")
+    yield "no pictures"

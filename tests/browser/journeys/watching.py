@@ -73,5 +73,5 @@ def watching(phone):
     tap(phone, "Watch the table")
     expect(phone.get_by_role("button", name="End turn")).to_be_visible()
     choose(phone, "3H 4D 5C")
-    phone.get_by_text("Yes, a run").wait_for()
+    phone.get_by_text("A run: 1 point").wait_for()
     yield "spotting"

@@ -6,7 +6,7 @@ def _choices(totals, **fields):
 
 
 GAME = ShortGame(
-    {},
+    {"advice": True},
     [
         _choices([0, 0, 0], top="B2"),
         _choices([0, 0, 1], take=2, winner=2, rank=1),

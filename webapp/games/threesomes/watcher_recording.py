@@ -9,6 +9,7 @@ from threesomes.rules.engine import Game
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
 from threesomes.rules.threesomes.gaps import GAP
+from threesomes.rules.threesomes.opponents import app_play
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
 from threesomes.vision.threesomes.record import Deal, Record
 from threesomes.vision.threesomes.waiting import Waiting
@@ -70,6 +71,8 @@ def record_ready(game: Game[Table, Turn], seen: Waiting) -> None:
 
 def _play(game: Game[Table, Turn], deal: Deal, is_past: bool) -> Game[Table, Turn]:
     """Give a deal to whoever is due. If they spot and it `is_past`, only they know their points: it leaves a gap."""
+    if play := app_play(game, deal.cards):
+        return _add(game, (replace(play, scrap=()) if is_past else play).entry())
     if not THREESOMES.spots(game.position.options, THREESOMES.to_play(game.position)):
         return _add(game, {"cards": codes(deal.cards)})
     if is_past:

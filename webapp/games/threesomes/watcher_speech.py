@@ -9,6 +9,7 @@ from threesomes.rules.engine import Game
 from threesomes.rules.messages import _, joined, ngettext
 from threesomes.rules.parsing import codes, named
 from threesomes.rules.threesomes.game import THREESOMES, Table, Turn
+from threesomes.rules.threesomes.opponents import says, strength_of
 from threesomes.rules.threesomes.scoring import SCRAP_SIZE
 from threesomes.rules.threesomes.turns import Preview
 from threesomes.rules.words import listed
@@ -74,9 +75,10 @@ def doubled(game: Game[Table, Turn]) -> Doubled | None:
 
 def scrap_advice(game: Game[Table, Turn]) -> Preview | None:
     """Advice on the last turn's scrap, while its cards still lie there."""
-    return (
-        None if game.finished or recording.in_hand(game) or recording.waiting(game).deals else steps.last_advice(game)
-    )
+    if game.finished or recording.in_hand(game) or recording.waiting(game).deals:
+        return None
+    advice = steps.last_advice(game)
+    return None if advice is None or strength_of(game.options, advice.player) else advice
 
 
 def reshuffle(game: Game[Table, Turn]) -> str | None:
@@ -115,6 +117,8 @@ def _news(game: Game[Table, Turn]) -> Iterator[Announcement]:
         text = ngettext("{name} scores {count} point.", "{name} scores {count} points.", points, name=name)
         if turn.missed:
             text = _("{name}’s turn was missed.", name=name)
+        elif strength_of(game.options, turn.player):
+            text = says(name, points, turn.scrap or ())
         yield Announcement(f"{game.id}/turn {row.id}", text, repeated=None if row.id == game.version else "")
     if game.changes and not turns:
         done = _("Undone.") if isinstance(game.changes[-1], Undo) else latest_change(game)
