@@ -12,11 +12,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from flask import template_rendered
 
-from tests.browser.actions import large_text, screenshot
-from tests.browser.conftest import ON_THE_PHONE
-from tests.browser.tour import journeys
+from tests.browser.actions import follow_addresses, large_text, screenshot
+from tests.browser.tour import NAMES, journeys
+from tests.languages.made_up import CODE, add_made_up_language
 
-pytestmark = pytest.mark.slow
+# The static site's pages are the server's templates.
+pytestmark = [pytest.mark.slow, pytest.mark.needs_server]
 
 NARROW = 320
 SHOTS = os.environ.get("TEST_SHOTS")
@@ -36,6 +37,15 @@ FIND_NEW_PARTS = """() => {
     return (window.newParts = fresh).length;
 }"""
 VIOLATIONS = "options => axe.run(newParts, options).then(results => results.violations)"
+ALL_WORDS = """() => {
+    const page = document.getElementById("page").cloneNode(true);
+    for (const kept of page.querySelectorAll("[translate=no], bdi, code, noscript")) kept.remove();
+    const isSaid = ({ name }) => /^(aria-label|alt|title|placeholder|data-word-.*)$/.test(name);
+    const said = [...page.querySelectorAll("*")].flatMap((part) => [...part.attributes].filter(isSaid));
+    const texts = [...page.querySelectorAll("*")].flatMap((part) => [...part.childNodes].map((node) => node.data ?? ""));
+    return [...texts, ...said.map(({ value }) => value.replace(/{\\w+}/g, ""))].join(" ").replace(/https?:\\S+/g, "");
+}"""
+NOT_ENGLISH = {"Threesomes", "Threed", *re.findall(r"\w+", " ".join(NAMES))}
 JOURNEYS = journeys()
 # The region rule is slow, and never serious. Only colours differ from the light theme.
 AXE_RULES = {
@@ -64,6 +74,15 @@ def faults_of(phone):
                 yield f"{theme}: {violation['id']} at {violation['nodes'][0]['html']}"
 
 
+def faults_in_made_up_language(tab, address):
+    """Of the same page, in another tab of the same phone."""
+    tab.goto(address)
+    tab.evaluate(UNFOLD)
+    yield from (f"made up: {fault}" for fault in tab.evaluate(LAYOUT_FAULTS, NARROW))
+    if english := set(re.findall(r"\b[A-Za-z]{3,}\b", tab.evaluate(ALL_WORDS))) - NOT_ENGLISH:
+        yield f"made up: English is left: {sorted(english)}"
+
+
 def whole_pages():
     """The templates that extend another, and that none extends."""
     folder = Path(str(files("threesomes.templates")))
@@ -80,25 +99,25 @@ def drawn():
     return {}
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=getattr(journey, "pytestmark", ())) for name, journey in JOURNEYS.items()]
-)
-def test_no_page_is_cut_off_or_has_a_serious_violation_in_either_theme(new_phone, drawn, name):
+@pytest.mark.parametrize("name", JOURNEYS)
+def test_no_page_is_cut_off_or_has_a_serious_violation_in_either_theme(new_phone, site, drawn, name, monkeypatch):
     phone, templates, faults = new_phone(width=NARROW, height=640), set(), []
-    # The site's pages are the server's templates, which axe need see only once.
-    check = layout_faults if ON_THE_PHONE else faults_of
+    add_made_up_language(monkeypatch)
+    tab = follow_addresses(phone.context.new_page(), site)
+    tab.set_extra_http_headers({"Accept-Language": CODE})
+    tab.add_init_script("Object.defineProperty(document, 'hidden', { value: true })")  # So it starts no camera.
     with template_rendered.connected_to(lambda _app, template, **_: templates.add(template.name)):
         for state in JOURNEYS[name](phone):
             if SHOTS:
                 Path(SHOTS).mkdir(parents=True, exist_ok=True)
                 screenshot(phone, Path(SHOTS, re.sub(r"\W+", "-", f"{name} {state}") + ".png"))
             else:
-                faults += [f"{state}: {fault}" for fault in check(phone)]
+                faults += [f"{state}: {fault}" for fault in faults_of(phone)]
+                faults += [f"{state}: {fault}" for fault in faults_in_made_up_language(tab, phone.url)]
     drawn[name] = templates
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.needs_server
 def test_every_page_is_on_the_tour(drawn):
     if drawn.keys() != JOURNEYS.keys():
         pytest.skip("Not every journey was walked to its end")

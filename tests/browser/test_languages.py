@@ -55,7 +55,7 @@ def test_the_switch_gives_german_for_typing_speech_and_the_next_start(phone):
     assert phone.evaluate("spokenIn") == "de"
     tap(phone, "Stopp")
     phone.goto(f"{phone.url}/threesomes/cards?all=1")
-    phone.get_by_role("textbox").fill("Karo König, 4 Karo, Kreuz 5, 5 Pik, Pik-Dame, 8 Herz, Kreuz Ass")
+    phone.get_by_role("textbox").fill("Karo-König, Karo 4, Kreuz 5, Pik 5, Pik-Dame, Herz 8, Kreuz As")
     tap(phone, "Werten")
     tap(phone, "Nächste Person")
     phone.reload()

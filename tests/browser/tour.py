@@ -1,7 +1,7 @@
 """A walk through every page, in its main states.
 
 A journey is a generator in a file of journeys/. It is given a phone, and yields a name whenever there is a page to
-look at. It may carry pytest's marks, such as `needs_server`.
+look at.
 """
 
 import importlib

@@ -18,6 +18,8 @@ from threesomes.webapp.languages.choosing import language_code, language_of
 # and the letters on the court cards. Each group is a rank, a suit sign, JOKER, or - for small words that are skipped.
 _OTHER_SPELLINGS: Final = pgettext("typed cards", "♠=spade ♥=heart ♦=diamond ♣=club J=knave,j JOKER=joker -=of,and")
 _SIGNS: Final = dict(zip("SHDC", "♠♥♦♣", strict=True))
+_HYPHEN_AFTER_SUIT: Final = re.compile("(?<=[♠♥♦♣])-")
+"""As in the German Herz-Neun."""
 _WORD: Final = re.compile(r"[^\W\d_]+")
 
 
@@ -28,6 +30,7 @@ def in_english(typed: str) -> str:
     spellings = _spellings(language_code())
     composed = unicodedata.normalize("NFC", typed)
     translated = _WORD.sub(lambda word: spellings.get(_bare(word[0]), word[0]), composed)
+    translated = _HYPHEN_AFTER_SUIT.sub(" ", translated)
     return translated if _is_readable(translated) else typed
 
 

@@ -2,13 +2,10 @@
 
 from unittest.mock import patch
 
-import pytest
-
 from threesomes.webapp.http import https
 from threesomes.webapp.http.network import OwnHttps
 
 
-@pytest.mark.needs_server
 def the_warning(phone):
     phone.goto("/https")
     yield "without HTTPS"

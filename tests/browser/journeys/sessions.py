@@ -1,7 +1,5 @@
 """The home page, sessions, groups, and moving to another phone."""
 
-import pytest
-
 from tests.browser.actions import settle, tap
 from tests.browser.tour import NAMES, Table, post
 
@@ -52,7 +50,6 @@ def groups(phone):
     yield "merged"
 
 
-@pytest.mark.needs_server
 def links(phone):
     table = _evening_of_a_group(phone)
     tap(phone, "Save")
@@ -76,7 +73,6 @@ def links(phone):
     yield "confirm"
 
 
-@pytest.mark.needs_server
 def the_servers_own_screen(phone):
     phone.goto("/")
     phone.goto(phone.url.replace("threesomes.test", "127.0.0.1"))

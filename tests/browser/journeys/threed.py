@@ -1,7 +1,5 @@
 """Threed, its adviser and its art sets."""
 
-import pytest
-
 from tests.artscenes import pictures_photo, table_photo
 from tests.browser.actions import send_photo, tap
 from tests.browser.journeys.watching import allow_camera
@@ -86,7 +84,6 @@ def art_from_photos(phone):
     yield "corners"
 
 
-@pytest.mark.needs_server
 def art_to_print(phone):
     phone.goto("/sets/new/printed")
     yield "no pictures"
