@@ -42,6 +42,7 @@ EXPECTED = (
     "Response Status Error Code 4",
     "net::ERR_INTERNET_DISCONNECTED",
     "net::ERR_FAILED",
+    "net::ERR_CONNECTION_REFUSED",
     "htmx:sendAbort",
     "htmx:sendError",
     "htmx:afterRequest",

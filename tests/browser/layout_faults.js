@@ -24,6 +24,7 @@
   // A long name may be shortened, but not to a letter or two.
   const short = shown.find((part) => {
     if (part.scrollWidth <= part.clientWidth + 1 || !part.innerText?.trim() || part.closest(".alike")) return false;
+    if (getComputedStyle(part).clipPath !== "none") return false; // It is for screen readers alone.
     const { overflowX, fontSize } = getComputedStyle(part);
     return overflowX === "hidden" && part.clientWidth < 0.6 * LEAST_LETTERS * Number.parseFloat(fontSize);
   });

@@ -9,7 +9,7 @@ from tests.browser.test_watching import heard
 from tests.browser.tour import HAND, Table
 from tests.watching.films import LISTEN, frame_of
 
-MOST_TAPS = 400
+MOST_TAPS = 120
 LEAST_CARD_WIDTH = 80
 
 

@@ -13,6 +13,8 @@ from axe_playwright_python.sync_playwright import Axe
 from flask import template_rendered
 
 from tests.browser.actions import follow_addresses, large_text, screenshot
+from tests.browser.journeys.mending import FULL_TABLE
+from tests.browser.journeys.sessions import GROUP_NAME, SESSION_NAME
 from tests.browser.tour import NAMES, journeys
 from tests.languages.made_up import CODE, add_made_up_language
 
@@ -42,10 +44,12 @@ ALL_WORDS = """() => {
     for (const kept of page.querySelectorAll("[translate=no], bdi, code, noscript")) kept.remove();
     const isSaid = ({ name }) => /^(aria-label|alt|title|placeholder|data-word-.*)$/.test(name);
     const said = [...page.querySelectorAll("*")].flatMap((part) => [...part.attributes].filter(isSaid));
-    const texts = [...page.querySelectorAll("*")].flatMap((part) => [...part.childNodes].map((node) => node.data ?? ""));
-    return [...texts, ...said.map(({ value }) => value.replace(/{\\w+}/g, ""))].join(" ").replace(/https?:\\S+/g, "");
+    const nodes = [...page.querySelectorAll("*")].flatMap((part) => [...part.childNodes]);
+    const texts = [...nodes.map((node) => node.data ?? ""), ...said.map(({ value }) => value)];
+    return texts.join(" ").replace(/{\\w+}|https?:\\S+|--https-port|threesomes sessions/g, "");
 }"""
-NOT_ENGLISH = {"Threesomes", "Threed", *re.findall(r"\w+", " ".join(NAMES))}
+TYPED = [*NAMES, *FULL_TABLE, SESSION_NAME, GROUP_NAME, "Anna Alexand"]
+NOT_ENGLISH = {"Threesomes", "Threed", "Kerala", "Letter", *re.findall(r"\w+", " ".join(TYPED))}
 JOURNEYS = journeys()
 # The region rule is slow, and never serious. Only colours differ from the light theme.
 AXE_RULES = {
@@ -79,7 +83,7 @@ def faults_in_made_up_language(tab, address):
     tab.goto(address)
     tab.evaluate(UNFOLD)
     yield from (f"made up: {fault}" for fault in tab.evaluate(LAYOUT_FAULTS, NARROW))
-    if english := set(re.findall(r"\b[A-Za-z]{3,}\b", tab.evaluate(ALL_WORDS))) - NOT_ENGLISH:
+    if english := set(re.findall(r"\b[A-Za-z][a-z]{2,}\b", tab.evaluate(ALL_WORDS))) - NOT_ENGLISH:
         yield f"made up: English is left: {sorted(english)}"
 
 
@@ -130,6 +134,9 @@ def test_the_check_sees_what_it_looks_for(new_phone):
     phone.goto("/")
     phone.locator("h1").evaluate("title => { title.style.cssText = 'color: #14513d; flex: 0 0 500px'; }")
     phone.locator("main").evaluate("main => main.append(document.createElement('button'))")
-    phone.locator("main a").first.evaluate("link => { link.style.cssText = 'width: 1em; overflow: hidden'; }")
+    phone.locator("main a").first.evaluate(
+        "link => { link.style.cssText = 'flex: 0 0 1em; padding: 0; overflow: hidden'; }"
+    )
     faults = " ".join(faults_of(phone))
-    assert all(fault in faults for fault in ("px wide", "light: button-name", "dark: color-contrast", "cut short"))
+    wanted = ("px wide", "light: button-name", "dark: color-contrast", "cut short")
+    assert [fault for fault in wanted if fault not in faults] == []

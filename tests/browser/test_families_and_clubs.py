@@ -26,7 +26,7 @@ def game_path(phone):
 
 
 def choose_threesomes(phone):
-    phone.locator(".tile", has_text="Threesomes").click()
+    phone.locator(".game-tiles a", has_text="Threesomes").click()
     settle(phone)
 
 
@@ -60,11 +60,11 @@ def furnish(phone):
 
 def expect_everything(phone):
     """From the home page."""
+    tap(phone, "All sessions and groups")
     expect(phone.get_by_role("link", name="Easter")).to_have_count(1)
     tap(phone, "The Okafors")
     assert standings_on(phone) == {"Ana": ("1", "1", "100%"), "Bo": ("1", "0", "0%")}
-    tap(phone, "Back")
-    phone.get_by_role("link", name="Threed sets").click()
+    phone.goto(phone.url.partition("/groups/")[0] + "/sets")
     expect(phone.get_by_text("Nine colours")).to_have_count(1)
 
 
@@ -86,7 +86,7 @@ def test_everything_moves_to_a_new_browser_and_to_a_new_host_name(phone, new_pho
     tap(phone, "Get a code for another phone")
     old_link = phone.locator("#link").input_value()
     phone.goto(site.replace(HOST, "127.0.0.1"))
-    expect(phone.get_by_role("link", name="Easter")).to_have_count(0)
+    expect(phone.get_by_role("link", name="The Okafors")).to_have_count(0)
     tap(phone, "Move, back up or import")
     phone.get_by_label("A code or a link").fill(old_link)
     tap(phone, "Open")
@@ -182,7 +182,7 @@ def test_the_watch_only_link_can_neither_write_nor_learn_an_id_that_can(phone, n
     table.enter({"points": 7})
     expect(watcher.locator(".board dd")).to_have_text(["7", "0"])
     expect(watcher.locator("main").locator("form, button, a")).to_have_count(0)
-    pages = [reply for reply in replies if reply.url == link]
+    pages = [reply for reply in replies if reply.url == link and reply.status == 200]
     assert len(pages) > 1
     heard += [f"{reply.all_headers()} {reply.text()}" for reply in pages]
     for path in ("/", "/sessions", "/move", "/new/threesomes"):
@@ -204,7 +204,7 @@ def test_the_watch_only_link_can_neither_write_nor_learn_an_id_that_can(phone, n
     ]
     assert {call(method, "/" + path.format(watch_id)) for method, path in writes} == {404}
     assert call("DELETE", f"/scores/{watch_id}") == 405
-    assert set(re.findall(ID, " ".join(heard))) == {watch_id}
+    assert {table.session, table.path.rpartition("/")[2]}.isdisjoint(re.findall(ID, " ".join(heard)))
     table.open()
     expect(phone.locator(".scores .total")).to_have_text(["7", "0"])
 

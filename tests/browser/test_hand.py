@@ -22,7 +22,7 @@ def test_a_photo_is_shrunk_and_scored_and_a_card_is_corrected_in_two_taps(phone)
     sideways[0x0112] = 6
     scene = Image.open(io.BytesIO(photo_of(HAND)))
     scene.resize((3600, 3600 * scene.height // scene.width)).rotate(90, expand=True).save(large, "JPEG", exif=sideways)
-    phone.goto("/")
+    phone.goto("/hand/start")
     phone.evaluate("""document.addEventListener("submit", async ({ target }) => {
         const photo = new FormData(target).getAll("photo").find((file) => file.size);
         if (!photo) return;
@@ -43,7 +43,7 @@ def test_a_photo_is_shrunk_and_scored_and_a_card_is_corrected_in_two_taps(phone)
 
 
 def test_a_hand_is_entered_by_taps_and_typing_and_survives_a_reload(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
     tap(phone, "Enter by hand")
     typed = phone.get_by_role("textbox")
     pick(phone, "3H 4D KS")
@@ -71,12 +71,13 @@ def test_the_picker_draws_only_the_cards_that_were_typed(phone):
         "♥K 10 ♠A": "KH 10H AS",
     }.items():
         phone.get_by_role("textbox").fill(typed)
+        expect(phone.locator("[data-chosen] .card")).to_have_count(len(cards.split()))
         drawn = phone.locator("[data-chosen] .card").evaluate_all("cards => cards.map(card => card.ariaLabel)")
         assert drawn == [card.name for card in parse_cards(cards)]
 
 
 def test_a_file_that_is_no_photo_leads_on_to_the_picker(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
     send_photo(phone, b"not a photo")
     expect(phone.locator(".notice.error")).to_contain_text("not a JPEG")
     tap(phone, "Enter by hand")
@@ -84,7 +85,7 @@ def test_a_file_that_is_no_photo_leads_on_to_the_picker(phone):
 
 
 def test_a_photo_taken_while_the_network_is_down_is_sent_again_on_a_tap(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
     phone.context.set_offline(True)
     send_photo(phone, photo_of(HAND))
     expect(phone.locator("#trouble")).to_contain_text("No connection")
@@ -94,7 +95,7 @@ def test_a_photo_taken_while_the_network_is_down_is_sent_again_on_a_tap(phone):
 
 
 def test_four_colours_are_remembered(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
     tap(phone, "Try a sample")
     phone.get_by_label("Four-colour cards").check()
     phone.reload()

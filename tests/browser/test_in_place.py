@@ -120,7 +120,7 @@ def test_news_redraws_the_page_in_its_place_and_is_announced(phone):
     expect(phone.get_by_placeholder("Points for Bo")).to_be_visible()
     settle(phone)
     expect(phone.get_by_label("More", exact=True)).to_be_focused()
-    assert any(re.search(r"From another phone.*Ana.*3", words) for words in heard(phone))
+    assert any(re.search(r"Ana scored 3", words) for words in heard(phone))
     assert phone.evaluate("window.sameDocument")
 
 

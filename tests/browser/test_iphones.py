@@ -43,7 +43,7 @@ def test_on_the_home_screen_a_download_is_shared(phone):
 
 
 def test_a_chosen_file_is_wrapped_in_a_new_one(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
     phone.evaluate(NOTE_SENT_FILES)
     send_photo(phone, b"not shrunk")
     assert phone.evaluate("async () => [sent === chosen, await sent.text()]") == [False, "not shrunk"]
@@ -51,7 +51,7 @@ def test_a_chosen_file_is_wrapped_in_a_new_one(phone):
 
 @pytest.mark.needs_server
 def test_the_four_colour_cookie_comes_from_the_app_and_so_lasts(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
     tap(phone, "Try a sample")
     with phone.expect_response("**/colours") as reply:
         phone.get_by_label("Four-colour cards").check()

@@ -63,7 +63,7 @@ def test_two_taps_on_start_spotting_do_not_end_it(phone):
 
 
 def test_a_button_that_arrives_elsewhere_under_a_moving_finger_ignores_it(phone):
-    table = Table(phone, "threed", ["Ana", "Bo", "Cy"])
+    table = Table(phone, "threed", ["Ana", "Bo", "Cy"], advice=True)
     table.enter({"grid": GRID}, {"pile_top": "B2"})
     for name, value in {"take": 2, "winner": 1, "rank": 1}.items():
         phone.locator(f"label:has([name={name}][value='{value}'])").click()

@@ -119,7 +119,7 @@ def test_correcting_the_score_and_taking_the_session_home(phone, new_phone):
 
     elsewhere = new_phone()
     elsewhere.goto("/sessions")
-    elsewhere.get_by_label("The .json file").set_input_files(files["JSON"])
+    elsewhere.get_by_label("The file that Export gave you").set_input_files(files["JSON"])
     tap(elsewhere, "Import")
     expect(elsewhere.get_by_text("Ana won")).to_be_visible()
 

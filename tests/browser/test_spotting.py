@@ -15,7 +15,7 @@ from threesomes.rules.threesomes.scoring import find_threesomes
 def claim(phone, cards):
     choose(phone, cards)
     settle(phone)
-    expect(phone.locator("[data-verdict]")).to_contain_text("Yes")
+    expect(phone.locator("[data-verdict]")).to_contain_text("point")
 
 
 def start_spotting(phone):
@@ -25,19 +25,18 @@ def start_spotting(phone):
 
 
 def test_a_round_of_practice(phone):
-    phone.goto("/practice")
+    phone.goto(f"/practice/{HAND.replace(' ', '-')}")
     dealt = phone.locator("[name=claim]").evaluate_all("boxes => boxes.map(box => box.value)")
     first, *others = as_claims(find_threesomes(BY_CODE[code] for code in dealt))
     tap(phone, "By rank")
     claim(phone, " ".join(codes(first.cards)))
     phone.reload()
-    tap(phone, "Done spotting")
-    expect(phone.locator(".hero")).to_contain_text("A new personal best!")
+    tap(phone, "Show me")
     expect(phone.locator("main")).to_contain_text(others[0].why)
-    choose(phone, " ".join(dealt[:3]))
-    expect(phone.locator(".notice")).to_contain_text("best")
+    choose(phone, "3H 6H 9H")
+    expect(phone.locator("[data-verdict]")).to_contain_text("The best scrap")
     tap(phone, "Deal again")
-    expect(phone.locator("main")).to_contain_text(f"Your best in one deal: {len(first.kinds)} point")
+    expect(phone.locator("[name=claim]")).to_have_count(7)
 
 
 def test_a_parent_spots_with_hints_while_a_child_is_counted_for(new_phone):
@@ -47,13 +46,12 @@ def test_a_parent_spots_with_hints_while_a_child_is_counted_for(new_phone):
         phone.get_by_label(f"Player {seat}", exact=True).fill(name)
     phone.get_by_label("Who starts").select_option(label="Ana")
     phone.locator("[name=target]").fill("4")
-    phone.get_by_label("Some of each").check()
     tap(phone, "Start")
-    phone.get_by_role("checkbox", name="Ana").check()
-    tap(phone, "Save")
+    phone.get_by_role("switch", name="Ana").click()
+    settle(phone)
 
     send_photo(phone, photo_of(HAND))
-    hints = {"8 threesomes still to find": "Hint", "4 runs": "Another hint", "this card": "Another hint"}
+    hints = {"8 more to find": "Hint", "4 runs": "Another hint", "Try the three of hearts": "Another hint"}
     for said, button in hints.items():
         tap(phone, button)
         expect(phone.locator("[data-verdict]")).to_contain_text(said)
@@ -61,7 +59,7 @@ def test_a_parent_spots_with_hints_while_a_child_is_counted_for(new_phone):
     verdict, bar = phone.locator("[data-verdict]").bounding_box(), phone.locator(".actions").bounding_box()
     assert 0 < verdict["y"] < bar["y"] - verdict["height"]
     tap(phone, "Done spotting")
-    expect(phone.get_by_text("A run: four, five, six").first).to_be_visible()
+    expect(phone.get_by_text("Missed: 7")).to_be_visible()
     tap(phone, "Next player")
 
     tap(phone, "Enter by hand")

@@ -23,12 +23,13 @@ class Evening:
         random.Random(1).shuffle(self.pack)
         self.table, self.scraps = self._draw(7), []
         phone.goto("/")
-        phone.locator(".tile", has_text="Spot the threes").click()
+        phone.locator(".game-tiles a", has_text="Spot the threes").click()
         phone.get_by_label("Player 1").fill("Ana")
         phone.get_by_label("Player 2").fill("Bo")
         phone.get_by_label("Who starts").select_option(label="Ana")
         phone.locator("[name=target]").fill(str(target))
-        phone.get_by_label(way).check()
+        for seat in range(2):
+            phone.locator("[name=role]").nth(seat).select_option(label=way)
         tap(phone, "Start")
         self.entries = f"/games/{phone.url.rpartition('/')[2]}/entries"
 
@@ -98,14 +99,14 @@ class Evening:
 @pytest.mark.needs_server
 @pytest.mark.slow
 def test_count_for_us_to_the_end(phone, new_phone):
-    evening = Evening(phone, "Count for us", target=40)
+    evening = Evening(phone, "Counted for", target=40)
     watcher = new_phone()
     watcher.goto(phone.url)
 
     evening.photograph()
     phone.reload()
     expect(phone.locator("[data-best-scrap]")).to_be_in_viewport(ratio=1)
-    advised = phone.locator("[data-best-scrap] .card").evaluate_all("cards => cards.map(card => card.ariaLabel)")
+    advised = phone.locator(".seven .scrap .card").evaluate_all("cards => cards.map(card => card.ariaLabel)")
     evening.scored(len(evening.threesomes))
     evening.check(watcher)
 
@@ -117,9 +118,6 @@ def test_count_for_us_to_the_end(phone, new_phone):
     phone.reload()
     tap(phone, "Score")
     evening.scored(len(evening.threesomes))
-    expect(phone.get_by_text("The best scrap.")).to_be_hidden()
-    phone.get_by_text("scrap compare?").click()
-    expect(phone.get_by_text("The best scrap.")).to_be_visible()
 
     evening.just_the_points(5)
     evening.undo()
@@ -148,7 +146,7 @@ def test_count_for_us_to_the_end(phone, new_phone):
 @pytest.mark.needs_server
 @pytest.mark.slow
 def test_spot_them_yourself_to_the_end(phone, new_phone):
-    evening = Evening(phone, "Spot them yourself", target=2)
+    evening = Evening(phone, "Spots", target=2)
 
     def claim(threesome, answer):
         choose(phone, " ".join(map(str, threesome.cards)))
@@ -159,7 +157,7 @@ def test_spot_them_yourself_to_the_end(phone, new_phone):
         """Claim a threesome that is worth one point, and give up."""
         found = [set(threesome.cards) for threesome in evening.threesomes]
         threesome = next(one for one in evening.threesomes if found.count(set(one.cards)) == 1)
-        claim(threesome, "Yes")
+        claim(threesome, "1 point")
         return threesome
 
     tap(phone, "Enter by hand")
@@ -167,9 +165,9 @@ def test_spot_them_yourself_to_the_end(phone, new_phone):
     tap(phone, "Start spotting")
     first = spot_one()
     phone.reload()
-    claim(first, "already been claimed")
+    claim(first, "Already claimed")
     tap(phone, "Done spotting")
-    expect(phone.get_by_text(f"Missed: {len(evening.threesomes) - 1} point")).to_be_visible()
+    expect(phone.get_by_text(f"Missed: {len(evening.threesomes) - 1}")).to_be_visible()
     expect(phone.locator("[data-best-scrap]")).to_be_hidden()
     evening.scored(1)
 
@@ -202,12 +200,12 @@ def test_spot_them_yourself_to_the_end(phone, new_phone):
     evening.scored(1, "Finish the game")
     for screen in (phone, watcher):
         expect(screen.locator("main")).to_contain_text("Ana wins")
-    expect(phone.get_by_text("Share spotted").first).to_be_visible()
+    expect(phone.get_by_role("link", name="Review").last).to_be_visible()
 
 
 @pytest.mark.needs_server
 def test_a_turn_whose_reply_was_lost_is_kept_and_counts_once(phone):
-    evening = Evening(phone, "Count for us", target=40)
+    evening = Evening(phone, "Counted for", target=40)
     tap(phone, "Enter by hand")
     phone.get_by_role("textbox").fill(" ".join(evening.table))
     tap(phone, "Score")

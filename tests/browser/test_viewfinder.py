@@ -28,7 +28,7 @@ def facing(new_phone, site, camera_film):
         Image.open(io.BytesIO(photo_of(cards))).resize((1280, 960)).save(camera_film, "JPEG", quality=90)
         phone = new_phone(height=720, site=site.replace(HOST, "127.0.0.1"), permissions=permissions)
         phone.add_init_script(KEEP_STREAMS)
-        phone.goto("/")
+        phone.goto("/hand/start")
         return phone
 
     return open_phone
@@ -78,7 +78,7 @@ def test_a_refused_camera_leads_to_the_file_input(facing):
 
 
 def test_over_plain_http_the_button_is_the_file_input(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
     with phone.expect_file_chooser():
         camera = take_photo(phone)
     expect(camera).to_have_count(0)

@@ -154,8 +154,8 @@ def test_a_lost_connection_is_shown_and_spoken_and_watching_goes_on(phone):
     allow_camera(phone, frame_of(HAND))
     phone.context.add_init_script(LISTEN)
     Table(phone, "threesomes", PLAYERS, "Ann")
-    for address in ("**/watch/frame", "**/poll*", "**/watch"):
-        phone.route(address, lambda route: route.abort())
+    phone.route("**/watch/frame", lambda route: route.abort())
+    phone.route("**/watch", lambda route: route.abort() if "prefer" in route.request.headers else route.continue_())
     tap(phone, "Watch the table")
     heard(phone, "The connection is lost.")
     expect(phone.get_by_role("alert").filter(has_text="The connection is lost.")).to_be_visible()

@@ -32,7 +32,7 @@ def test_a_game_is_played_under_a_path_prefix(new_phone, site_under_a_path):
     phone, asked = new_phone(site=site_under_a_path), []
     phone.on("request", lambda request: asked.append(request.url))
     play_to_the_end("threesomes", [phone])
-    for name in ("History", "Back", "Rematch", "Back", "Try a sample"):
+    for name in ("History", "Back", "Rematch", "Back", "Score a hand", "Try a sample"):
         tap(phone, name)
     phone.locator(".spread-row a").first.click()
     tap(phone, "Take it away")

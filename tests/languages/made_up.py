@@ -7,7 +7,7 @@ from gettext import NullTranslations
 from threesomes.rules.messages import Language
 from threesomes.webapp.languages import choosing
 
-CODE = "xx"
+CODE = "eo"
 _LETTERS = str.maketrans(string.ascii_letters, "àƀçđèƒğĥìĵķľɱñòþǫŕšţùʋŵχýžÀƁÇĐÈƑĞĤÌĴĶĽϺÑÒÞǪŔŠŢÙƲŴΧÝŽ")
 _NOT_WORDS = ("joined", "number marks", "typed cards")
 
@@ -37,6 +37,6 @@ class MadeUp(NullTranslations):
 
 
 def add_made_up_language(monkeypatch):
-    """A browser gets it with the cookie language=xx."""
+    """A browser gets it with the cookie language=eo."""
     monkeypatch.setitem(choosing.LANGUAGES, CODE, "Ɱàđè-ùþ")
     monkeypatch.setitem(choosing.LOADED, CODE, Language(MadeUp()))

@@ -34,7 +34,7 @@ def test_the_api_and_exports_are_the_same_in_any_language(client):
 
 
 def test_numbers_have_the_languages_decimal_mark(client):
-    page = client.post("/hand/cards", data={"cards": "3H 4D 5C 5S 6H 8H 9H"}, headers=GERMAN, follow_redirects=True)
+    page = client.post("/hand", data={"cards": "3H 4D 5C 5S 6H 8H 9H"}, headers=GERMAN, follow_redirects=True)
     assert "etwa 2,1 Punkte" in words(page)
 
 

@@ -111,8 +111,7 @@ def new_phone(pytestconfig, site):
     handset, lent = shared_tab.handset, []
 
     def note(message):
-        from_host = "ERR_CONNECTION_REFUSED" in message.text
-        if message.type == "error" and not from_host and not any(text in message.text for text in EXPECTED):
+        if message.type == "error" and not any(text in message.text for text in EXPECTED):
             handset.faults.append(f"{message.text} ({message.location.get('url')})")
 
     def open_phone(width=390, height=844, *, pauses=False, color_scheme="light", **options):

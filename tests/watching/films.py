@@ -62,4 +62,4 @@ def film_a_game(path, pause, lead_in=0):
 
 def news(page):
     """What was said, without the help in aiming, which depends on how long the deal takes."""
-    return [text for text in page.evaluate("spoken") if "in view" not in text]
+    return [text for text in page.evaluate("spoken") if "in view" not in text and "hard to read" not in text]

@@ -66,8 +66,9 @@ class DraftStore:
 
     def get(self, browser: str, name: str) -> Any:
         """The data kept under a name, or None."""
+        asked = {"browser": browser, "name": _digest(name), "since": time.time() - DRAFT_SECONDS}
         with self._database.reading() as connection:
-            data = connection.scalar(_DATA, {"browser": browser, "name": name, "since": time.time() - DRAFT_SECONDS})
+            data = connection.scalar(_DATA, asked)
         return None if data is None else json.loads(data)
 
     def photo(self, browser: str, name: str) -> bytes | None:

@@ -4,7 +4,8 @@ from tests.browser.actions import send_photo, settle, tap
 
 
 def hand(phone):
-    phone.goto("/")
+    phone.goto("/hand/start")
+    yield "ways"
     tap(phone, "Try a sample")
     yield "sample"
     phone.locator(".spread-row a").first.click()

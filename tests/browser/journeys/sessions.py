@@ -3,14 +3,17 @@
 from tests.browser.actions import settle, tap
 from tests.browser.tour import NAMES, Table, post
 
+SESSION_NAME = "Maximilianas Geburtstag, bei Wolkenstein-Rodeneggs"
+GROUP_NAME = "Donaudampfschifffahrtsgesellschaftskartenklub"
+
 
 def _evening_of_a_group(phone):
     table = Table(phone, "threesomes")
     table.enter({"points": 3}, {"end": True})
     phone.goto(f"/sessions/{table.session}")
     phone.get_by_text("Name and group").click()
-    phone.get_by_label("Name of this session").fill("Maximiliana’s birthday, at the Wolkenstein-Rodeneggs")
-    phone.get_by_label("Keep it in a new group").fill("Donaudampfschifffahrtsgesellschaftskartenklub")
+    phone.get_by_label("Name of this session").fill(SESSION_NAME)
+    phone.get_by_label("Keep it in a new group").fill(GROUP_NAME)
     return table
 
 
@@ -30,6 +33,16 @@ def sessions(phone):
         yield f"{path} with games"
 
 
+def the_bin(phone):
+    table = Table(phone, "threesomes")
+    phone.goto(f"/sessions/{table.session}/delete")
+    tap(phone, "Delete")
+    phone.goto("/bin")
+    yield "bin"
+    tap(phone, "Empty the bin")
+    yield "emptying"
+
+
 def groups(phone):
     phone.goto("/groups/new")
     yield "new"
@@ -45,7 +58,7 @@ def groups(phone):
         tap(phone, "Back")
     tap(phone, "Names and spellings")
     phone.get_by_label("Count the games of").select_option("Anna")
-    phone.get_by_label("as those of").select_option("Ana")
+    phone.get_by_label("Under the name").select_option("Ana")
     tap(phone, "Merge")
     yield "merged"
 
