@@ -47,7 +47,7 @@ def test_a_hand_is_entered_by_taps_and_typing_and_survives_a_reload(phone):
     tap(phone, "Enter by hand")
     typed = phone.get_by_role("textbox")
     pick(phone, "3H 4D KS")
-    tap(phone, "Take away the king of spades")
+    tap(phone, "Take away: king of spades")
     expect(typed).to_have_value("3H 4D")
 
     with phone.expect_response(lambda reply: "zz" in (reply.request.post_data or "")):
@@ -66,7 +66,7 @@ def test_a_hand_is_entered_by_taps_and_typing_and_survives_a_reload(phone):
 def test_the_picker_draws_only_the_cards_that_were_typed(phone):
     phone.goto("/hand")
     for typed, cards in {
-        "9 harts 12s 3h": "3H",
+        "3h 9 harts 12s": "3H",
         "askd, the ten of hearts and a two of clubs": "AS KD 10H 2C",
         "♥K 10 ♠A": "KH 10H AS",
     }.items():

@@ -109,7 +109,7 @@ def test_correcting_the_score_and_taking_the_session_home(phone, new_phone):
     menu(phone, "End now")
     expect(phone.get_by_role("heading", name="Ana wins")).to_be_visible()
 
-    tap(phone, "All its games")
+    menu(phone, "Session and export")
     files = {}
     for kind in ("CSV", "JSON"):
         with phone.expect_download() as download:

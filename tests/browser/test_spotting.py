@@ -35,7 +35,8 @@ def test_a_round_of_practice(phone):
     expect(phone.locator("main")).to_contain_text(others[0].why)
     choose(phone, "3H 6H 9H")
     expect(phone.locator("[data-verdict]")).to_contain_text("The best scrap")
-    tap(phone, "Deal again")
+    tap(phone, "More practice")
+    tap(phone, "Practise: Suits")
     expect(phone.locator("[name=claim]")).to_have_count(7)
 
 

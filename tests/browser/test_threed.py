@@ -105,7 +105,7 @@ def test_a_light_game_is_entered_by_hand_through_a_reload_an_undo_and_an_edit(ph
     phone.get_by_label("Art cards").select_option("")
     tap(phone, "By hand")
     for number, code in enumerate(re.findall(r"\w\d", GRID)):
-        with phone.expect_response("**/drafts*"):
+        with phone.expect_response(lambda reply: "/drafts" in reply.url):
             phone.locator(f".palette [data-card={code}]").click()
         if number == 5:
             phone.reload()
