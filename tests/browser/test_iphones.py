@@ -2,6 +2,7 @@
 
 import re
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -61,7 +62,9 @@ def test_the_four_colour_cookie_comes_from_the_app_and_so_lasts(phone):
 
 
 def test_nothing_relies_on_what_safari_lacks():
-    for file in files("threesomes.webapp").joinpath("static").iterdir():
+    for file in Path(str(files("threesomes.webapp"))).rglob("*"):
+        if "vendor" in file.parts:
+            continue
         if file.name.endswith(".js"):
             assert '"beforeunload"' not in file.read_text("utf-8"), file.name
         if file.name.endswith(".css"):

@@ -9,7 +9,7 @@ from threesomes.vision.threed.images import Array
 from threesomes.vision.threed.lattice import OFF_CENTRE, Lattice, lattices
 from threesomes.vision.threed.poses import turning
 from threesomes.vision.threed.surface import is_bare
-from threesomes.vision.threed.survey import Survey, near
+from threesomes.vision.threed.survey import Survey
 
 CELLS: Final = np.array([(place.column, place.row) for place in PLACES])
 NO_EVIDENCE: Final = -30.0
@@ -51,7 +51,7 @@ class Position:
     def with_hole(self) -> Array:
         """The evidence, with a last column for the hole."""
         survey = self._survey
-        bare = is_bare(survey, self.lattice, CELLS) & ~near(self.lattice.poses(CELLS), survey.outlines, 0.3)
+        bare = is_bare(survey, self.lattice, CELLS)
         # A plain card that is the colour of the table cannot be told from the hole, so the two must come out level.
         hole = np.where(bare, _CLEAR * survey.views.looks.plainness[self._views], _NOT_TABLE)
         return np.column_stack([self.evidence, hole])

@@ -70,7 +70,7 @@ def read_lanes(
     unread = []
     for number, (side, lane) in enumerate(_LANES):
         other_design = bool(strange[number].any())
-        if number not in found and (other_design or not empty[number]):
+        if number not in found and not empty[number]:
             pose = strangers[strange[number].argmax()] if other_design else expected[number]
             unread.append(UnreadLane(side, lane, other_design, corners=survey.corners(pose)))
     return tuple(cards[number] for number in sorted(cards)), tuple(unread)

@@ -1,5 +1,6 @@
 """One photo of a Threed table to all that lies on it. docs/threed-methods.md has the method."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Final
 
@@ -10,7 +11,7 @@ from threesomes.rules.threed.art import ART_CARDS, PLACES
 from threesomes.rules.threed.tricks import TrickCard
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.networks import Steps
-from threesomes.vision.outlines import find_at_best_size
+from threesomes.vision.outlines import find_at_best_size, find_outlines
 from threesomes.vision.photo import PhotoError
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.assignment import HOLE, assigned, beyond_doubt
@@ -26,6 +27,7 @@ from threesomes.vision.threed.trick_cards import find_trick_cards
 
 _FIRST_LOOK: Final = 640
 """The long side at which the outliner first sees a photo."""
+_STEP_BACK: Final = 352
 _LEAST_KNOWN: Final = 10
 _CHOICES: Final = (*ART_CARDS, None)
 _IMPOSSIBLE: Final = -1000.0
@@ -34,7 +36,12 @@ _IMPOSSIBLE: Final = -1000.0
 def read_table(pixels: Image, art: ArtSet) -> Steps[TableReading]:
     """The table in a photo. Raises `PhotoError`, with what to do, unless it shows a whole grid."""
     pyramid = Pyramid(pixels)
-    return read_outlined(pyramid, art, poses_of_outlines((yield from find_at_best_size(pyramid, _FIRST_LOOK))))
+    outlines = yield from find_at_best_size(pyramid, _FIRST_LOOK)
+    with suppress(PhotoError):
+        return read_outlined(pyramid, art, poses_of_outlines(outlines))
+    # From close by, the shapes in busy art pass for small cards.
+    outlines = yield from find_outlines(pyramid, _STEP_BACK / max(pixels.shape[:2]))
+    return read_outlined(pyramid, art, poses_of_outlines(outlines))
 
 
 def read_hand(pixels: Image) -> Steps[list[TrickCard]]:
