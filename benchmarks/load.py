@@ -226,7 +226,7 @@ def main() -> None:
     parser.add_argument("--costs", action=argparse.BooleanOptionalAction, default=True, help="of a page, and of idling")
     given = parser.parse_args()
     photos = [photo_upload(render_hand(PACK[3 * turn : 3 * turn + 7])) for turn in range(given.turns)]
-    ratios = {}
+    ratios: dict[str, tuple[float, float]] = {}
     with releases.checked_out() as release:
         if given.costs:
             with _night(photos, release) as then, _night(photos) as now:

@@ -53,7 +53,7 @@ def frames(script: Script, seed: int, card_width: int, moving: bool) -> Iterator
             matrix = turned(_ROLL * sway[2], *np.add(middle, shift)) @ zoom @ turned(0, *-middle)
             moved = cv2.warpAffine(fine, matrix[:2], fine.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
             frame = cv2.resize(moved, None, fx=1 / _FINER, fy=1 / _FINER, interpolation=cv2.INTER_AREA)
-        noise = cv2.randn(np.empty(frame.shape, np.int16), (0, 0, 0), (_NOISE,) * 3)
+        noise = cv2.randn(np.empty(frame.shape, np.int16), np.zeros(3), np.full(3, float(_NOISE)))
         yield as_pixels(cv2.add(frame, noise, dtype=cv2.CV_8U))
 
 

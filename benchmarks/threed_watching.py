@@ -77,7 +77,7 @@ class Film:
     def _frame(self, cards: list[artphotos.Lying]) -> bytes:
         degrees, *shift = self._knocked
         matrix = cv2.getRotationMatrix2D(np.divide(self._table.size, 2).tolist(), degrees, 1)
-        matrix[:, 2] += shift
+        matrix[:, 2] = np.add(matrix[:, 2], shift)
         frame = cv2.warpAffine(self._table.pixels(cards), matrix, self._table.size, borderMode=cv2.BORDER_REFLECT)
         return encode_jpeg(np.asarray(frame, np.uint8), 80)
 

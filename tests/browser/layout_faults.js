@@ -15,7 +15,11 @@
   };
   const spills = (part) => part.getBoundingClientRect().left + part.scrollWidth > width + 1;
   const wide = document.documentElement.scrollWidth;
-  if (wide > width) faults.push(`it is ${wide} px wide, by ${named(shown.find(sticksOut) ?? shown.findLast(spills))}`);
+  if (wide > width) {
+    // A fixed bar only follows the page's width, and a long name is clipped.
+    const causes = shown.filter((part) => !part.closest(".actions, bdi"));
+    faults.push(`it is ${wide} px wide, by ${named(causes.find(sticksOut) ?? causes.findLast(spills))}`);
+  }
   const lost = shown.find(
     (part) => part.matches(".top .scores li, .top :is(a, button), .actions *") && sticksOut(part),
   );

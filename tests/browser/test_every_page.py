@@ -48,7 +48,7 @@ ALL_WORDS = """() => {
     const texts = [...nodes.map((node) => node.data ?? ""), ...said.map(({ value }) => value)];
     return texts.join(" ").replace(/{\\w+}|https?:\\S+|--https-port|threesomes sessions/g, "");
 }"""
-TYPED = [*NAMES, *FULL_TABLE, SESSION_NAME, GROUP_NAME, "Anna Alexand"]
+TYPED = [*NAMES, *FULL_TABLE, SESSION_NAME, GROUP_NAME, "Anna Alexand", "App"]
 NOT_ENGLISH = {"Threesomes", "Threed", "Kerala", "Letter", *re.findall(r"\w+", " ".join(TYPED))}
 JOURNEYS = journeys()
 # The region rule is slow, and never serious. Only colours differ from the light theme.
@@ -132,8 +132,9 @@ def test_every_page_is_on_the_tour(drawn):
 def test_the_check_sees_what_it_looks_for(new_phone):
     phone = new_phone(width=NARROW, height=640)
     phone.goto("/")
-    phone.locator("h1").evaluate("title => { title.style.cssText = 'color: #14513d; flex: 0 0 500px'; }")
+    phone.locator("h1").evaluate("title => { title.style.cssText = 'color: #14513d'; }")
     phone.locator("main").evaluate("main => main.append(document.createElement('button'))")
+    phone.locator("main").evaluate("main => { main.style.width = '500px'; }")
     phone.locator("main a").first.evaluate(
         "link => { link.style.cssText = 'flex: 0 0 1em; padding: 0; overflow: hidden'; }"
     )

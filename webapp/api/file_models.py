@@ -55,7 +55,7 @@ def _with_attachments(name: str, base: type[Body], **fields: Any) -> type[Body]:
     return create_model(name, __base__=base, **fields, **attached)
 
 
-Export = Annotated[Any, DescribedAs(lambda: _with_attachments("Export", SessionFile, games=list[ExportedGame]))]
+Export = Annotated[Any, DescribedAs(lambda: _with_attachments("Export", SessionFile, games=(list[ExportedGame], ...)))]
 Collection = Annotated[
     Any, DescribedAs(lambda: _with_attachments("Collection", CollectionFile, sessions=(list[ExportedSession], ())))
 ]

@@ -90,7 +90,7 @@ class _Upload:
         self._read += len(data)
         return data
 
-    def new_file(self, *_: object, **__: object) -> IO[bytes]:
+    def new_file(self, *_arguments: object, **_options: object) -> IO[bytes]:
         if len(self._files) >= MAX_FILES:
             abort(413, _("That is more than {most} files. Send fewer at a time.", most=MAX_FILES))
         self._files.append(_File(_LARGEST_IN_MEMORY))

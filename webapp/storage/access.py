@@ -54,7 +54,7 @@ def has_owner() -> ColumnElement[bool]:
 
 def is_closed() -> ColumnElement[bool]:
     """Picks from `sessions` those that only their owners can change."""
-    a_day_ago = bindparam("a_day_ago", callable_=lambda: time.time() - OPEN_SECONDS, unique=True)
+    a_day_ago: ColumnElement[float] = bindparam("a_day_ago", callable_=lambda: time.time() - OPEN_SECONDS, unique=True)
     in_play = exists().where(results.c.session_id == sessions.c.id, results.c.finished == false())
     changed = exists().where(games.c.session_id == sessions.c.id, games.c.changed_at > a_day_ago)
     is_idle = and_(sessions.c.opened_at <= a_day_ago, ~in_play.correlate(sessions), ~changed.correlate(sessions))

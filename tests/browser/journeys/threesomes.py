@@ -44,7 +44,7 @@ def threesomes(phone):
     table.enter({"cards": "4D 5C 5S 8H KD QS AC", "claims": []}, {"end": True})
     tap(phone, "Review")
     yield "review"
-    phone.get_by_role("link", name="Try again").first.click()
+    phone.get_by_role("main").get_by_role("button", name="Try again").first.click()
     settle(phone)
     yield "try again"
 

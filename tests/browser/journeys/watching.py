@@ -66,8 +66,8 @@ def watching(phone):
     yield "a gap"
     table.enter({"points": 10})
     expect(phone.get_by_role("button", name="Rematch")).to_be_visible()
+    yield "no winner yet"
 
-    tap(phone, "See the result")
     Table(phone, "threesomes", NAMES[:2], "Ana", way="spot")
     show(phone, HAND)
     tap(phone, "Watch the table")

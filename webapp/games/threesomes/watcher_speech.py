@@ -114,7 +114,7 @@ def _news(game: Game[Table, Turn]) -> Iterator[Announcement]:
     turns = list(takewhile(_is_next_turn, reversed(game.changes[-_MOST_NEWS:])))
     for row, turn in game.moves()[-len(turns) :] if turns else ():
         name, points = game.names[turn.player], row.points[turn.player]
-        text = ngettext("{name} scores {count} point.", "{name} scores {count} points.", points, name=name)
+        text: str = ngettext("{name} scores {count} point.", "{name} scores {count} points.", points, name=name)
         if turn.missed:
             text = _("{name}’s turn was missed.", name=name)
         elif strength_of(game.options, turn.player):
