@@ -1,44 +1,41 @@
 """The static site in Chromium: how soon it starts, how fast it reads, how large it is and how much memory it takes.
 
-The two sides of each ratio are measured turn about. It needs npm, and an otherwise idle machine.
+It is measured turn about with the last release. It needs npm, and an otherwise idle machine.
 """
 
 import argparse
 import base64
 import gzip
 import io
+import subprocess
 import tempfile
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
-from typing import Any, Final, Self
+from typing import Final, Self
 
 import psutil
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks import releases
 from tests.phone.games import Game
-from tests.phone.handsets import Handset, started, visit
+from tests.phone.handsets import START_MS, Handset, started
 from tests.phone.hosting import Host, built_site
 from tests.scenes import photo_of
-from threesomes.webapp.phone import bundles, downloads
-from threesomes.webapp.phone.building import default_cache
+from threesomes.webapp.phone import bundles
 
 HAND: Final = "3H 4D 5C 5S 6H 8H 9H"
 PHOTO_SIDE: Final = 2000
+_SETTLING_MS: Final = 10_000
 
-_BARE_PAGE: Final = """<script>
-    const worker = new Worker("worker.js", { type: "module" });
-    window.ready = new Promise((resolve) => { worker.onmessage = () => resolve(performance.now()); });
-</script>"""
-_BARE_WORKER: Final = """import { loadPyodide } from "./pyodide.mjs";
-postMessage((await loadPyodide()).runPython("1 + 1"));"""
-# The turn is sent as the page loads, so its reply marks the first moment at which one could be saved.
 _FIRST_TURN: Final = """async (api) => {
+    while (!document.documentElement.hasAttribute("data-started")) await new Promise((go) => setTimeout(go, 10));
     const reply = await fetch(`${api}/entries`, { method: "POST", body: '{"points": 1}' });
     if (!reply.ok) throw new Error(await reply.text());
-    return [performance.now(), performance.getEntriesByName("first-contentful-paint")[0]?.startTime ?? 0];
+    return performance.now();
 }"""
 _READ: Final = """async ([url, photo]) => {
     const body = new FormData();
@@ -78,10 +75,10 @@ class PeakMemory:
         self._thread.join()
 
 
-def bare_pyodide(folder: Path) -> Path:
-    """Pyodide as npm has it, in a worker that does nothing."""
-    pyodide = downloads.npm_files(downloads.PYODIDE, default_cache())
-    bundles.write_all(folder, pyodide | {"index.html": _BARE_PAGE.encode(), "worker.js": _BARE_WORKER.encode()})
+def site_of_the_release(folder: Path) -> Path:
+    with releases.checked_out() as release:
+        command = [*releases.python(release), "from threesomes.webapp.cli import main; main()", "site", str(folder)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return folder
 
 
@@ -93,18 +90,12 @@ def fresh_tab(handset: Handset, url: str) -> Page:
     return page
 
 
-def time_starts(handset: Handset, host: Host, game: Game, rounds: int) -> None:
-    bare, ours, painted = [], [], []
-    for _ in range(rounds):
-        bare.append(fresh_tab(handset, f"{host.origin}/bare/").evaluate("ready"))
-        page = fresh_tab(handset, game.table)
-        saved, paint = page.evaluate(_FIRST_TURN, game.api)
-        visit(started(page), game.table)
-        ours.append(saved)
-        painted.append(paint)
-    show("A bare Pyodide starts", bare)
-    show("The last scores are painted", painted)
-    show("A turn is saved", ours, f"{median(ours) / median(bare):.2f} × the bare start; the aim is 1.7")
+def time_starts(handset: Handset, games: list[Game], rounds: int) -> None:
+    """From opening a table until a turn is saved, in the release and now."""
+    starts = [[fresh_tab(handset, game.table).evaluate(_FIRST_TURN, game.api) for game in games] for _ in range(rounds)]
+    then, now = zip(*starts, strict=True)
+    show("A start, in the release", then)
+    show("A start, now", now, f"{median(now) / median(then):.2f} × the release; the aim is 1")
 
 
 def read_once(page: Page, url: str, photo: str) -> dict[str, float]:
@@ -114,18 +105,29 @@ def read_once(page: Page, url: str, photo: str) -> dict[str, float]:
     for worker in page.workers:
         for name, duration in worker.evaluate(_MEASURES):
             times[name] += duration
-    return times | {"read": times["job"] - times["decode"]}
+    return times
 
 
-def time_reads(page: Page, url: str, photo: str, rounds: int) -> None:
-    reads = [read_once(page, url, photo) for _ in range(rounds + 2)][2:]
+def time_reads(handset: Handset, urls: list[str], photo: str, rounds: int) -> None:
+    pages = {url: handset.open(url) for url in urls}
+    reads = [[read_once(page, url, photo) for url, page in pages.items()] for _ in range(rounds + 2)][2:]
+    then, now = ([read["request"] for read in side] for side in zip(*reads, strict=True))
+    networks = [read["network"] for _, read in reads]
+    show("A read, in the release", then)
+    show("A read, now", now, f"{median(now) / median(then):.2f} × the release; the aim is 1.25")
+    show("Its networks alone", networks, f"the read is {median(now) / median(networks):.2f} × these; the aim is 2")
 
-    def ratio(part: str) -> str:
-        return f"{median(read[part] / read['network'] for read in reads):.2f} × the networks"
 
-    show("The networks alone", [read["network"] for read in reads])
-    show("A read, from pixels to cards", [read["read"] for read in reads], f"{ratio('read')}; the aim is 1.5")
-    show("The request, with decoding", [read["request"] for read in reads], ratio("request"))
+def measure_memory(handset: Handset, url: str, photo: str) -> None:
+    page = started(fresh_tab(handset, url))
+    page.wait_for_timeout(_SETTLING_MS)
+    with PeakMemory(handset) as idle:
+        page.wait_for_timeout(1000)
+    with PeakMemory(handset) as reading:
+        for _ in range(5):
+            read_once(page, url, photo)
+    print(f"{'Memory, with no camera':<32}{idle.bytes / 1e6:7.0f} MB {'':<18}the aim is 400")
+    print(f"{'Memory, while reading':<32}{reading.bytes / 1e6:7.0f} MB {'':<18}the aim is 550")
 
 
 def sample_photo() -> str:
@@ -139,7 +141,7 @@ def compressed_megabytes(site: Path) -> float:
     return sum(min(len(content), len(gzip.compress(content))) for content in contents) / 1e6
 
 
-def show(label: str, milliseconds: list[Any], remark: str = "") -> None:
+def show(label: str, milliseconds: Sequence[float], remark: str = "") -> None:
     spread = f"({min(milliseconds):.0f} to {max(milliseconds):.0f})"
     print(f"{label:<32}{median(milliseconds):7.0f} ms {spread:<18}{remark}")
 
@@ -150,26 +152,24 @@ def main() -> None:
     parser.add_argument("--reads", type=int, default=20)
     arguments = parser.parse_args()
     site, photo = built_site(), sample_photo()
-    print(f"{'The whole site, compressed':<32}{compressed_megabytes(site):7.1f} MB {'':<18}the aim is under 25")
+    print(f"{'The whole site, compressed':<32}{compressed_megabytes(site):7.1f} MB {'':<18}the aim is 24")
     with (
         tempfile.TemporaryDirectory() as folder,
         sync_playwright() as playwright,
         Host(site) as host,
         Handset(playwright, Path(folder, "profile")) as handset,
     ):
-        host.folders["/bare/"] = bare_pyodide(Path(folder, "bare"))
-        page = handset.open(host.url)
-        game = Game(page, host.url)
-        visit(page, game.table)
-        if arguments.starts:
-            time_starts(handset, host, game, arguments.starts)
-        page = handset.only_tab(host.url)
-        time_reads(page, host.url, photo, arguments.reads)
-        # Apart from the timing, which watching would disturb.
-        with PeakMemory(handset) as peak:
-            for _ in range(5):
-                read_once(page, host.url, photo)
-        print(f"{'Peak memory while reading':<32}{peak.bytes / 1e6:7.0f} MB")
+        host.folders["/release/"] = site_of_the_release(Path(folder, "release"))
+        urls, games = [f"{host.origin}/release/", host.url], []
+        for url in urls:
+            page = handset.tab()
+            page.goto(url)
+            page.locator("html[data-started]").wait_for(state="attached", timeout=START_MS)
+            games.append(Game(page, url))
+        time_starts(handset, games, arguments.starts)
+        handset.close()
+        time_reads(handset, urls, photo, arguments.reads)
+        measure_memory(handset, host.url, photo)
 
 
 if __name__ == "__main__":
