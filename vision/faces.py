@@ -17,6 +17,7 @@ FACE_SIZE = (48, 64)
 FACE_MARGIN = 0.07
 _MOST_SHIFT = 0.2
 _TEMPERATURE = 1.2
+_COURTS = [SYMBOLS.index(letter) for letter in "JQKRDVBH"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,13 @@ class Face:
     def shows_pips(self) -> bool:
         symbol = SYMBOLS[int(self.prints.argmax()) // len(SUITS)]
         return symbol == "A" or symbol.isdigit()
+
+    @property
+    def prints_beside_an_index(self) -> Floats:
+        """`prints`, allowing that a plain pack's courts show one large pip, as an ace does. Only an index tells."""
+        by_symbol = self.prints[:-1].reshape(-1, len(SUITS)).copy()
+        by_symbol[_COURTS] += by_symbol[SYMBOLS.index("A")]
+        return np.append(by_symbol, self.prints[-1])
 
 
 def read_faces(pyramid: Pyramid, outlines: Sequence[Outline]) -> Steps[list[Face]]:

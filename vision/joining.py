@@ -62,7 +62,8 @@ class Group:
         vote = self.trust * np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE
         if self.face:
             say = _PIPS_WEIGHT if self.face.shows_pips else _FACE_WEIGHT
-            vote += say * np.log((1 - _FACE_DISTRUST) * self.face.prints + _FACE_DISTRUST / len(vote))
+            prints = self.face.prints if self.corners[0].stands_in else self.face.prints_beside_an_index
+            vote += say * np.log((1 - _FACE_DISTRUST) * prints + _FACE_DISTRUST / len(vote))
         return softmax(vote)
 
     @cached_property

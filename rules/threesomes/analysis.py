@@ -104,7 +104,7 @@ def analyse(
     gone = parse_cards(() if scrapped is None else scrapped, what="the scrapped cards")
     check_apart({"the seven cards": table, "the scrapped cards": gone})
     left = _read_pack_left(pack_left, gone)
-    lacking = None if needs is None else whole_number(needs, "needs", 1, MAX_TARGET)
+    lacking = None if needs is None else whole_number(needs, "“needs”", 1, MAX_TARGET)
     suited_run_points = read_options(OPTIONS, options)["suited_run_points"]
     return Analysis(
         cards=table,
@@ -118,7 +118,7 @@ def analyse(
 
 def _read_pack_left(value: object, scrapped: tuple[Card, ...]) -> int:
     most = FULL_PACK - len(scrapped)
-    left = most if value is None else whole_number(value, "pack_left", 0, FULL_PACK)
+    left = most if value is None else whole_number(value, "“pack_left”", 0, FULL_PACK)
     if left > most:
         raise IllegalError(f"pack_left is {left}, but with {len(scrapped)} scrapped the pack holds {most} at most.")
     if 0 < left < 3:

@@ -118,7 +118,7 @@ def test_correcting_the_score_and_taking_the_session_home(phone, new_phone):
     assert len(list(csv.reader(files["CSV"].read_text("utf-8-sig").splitlines()))) == 4
 
     elsewhere = new_phone()
-    elsewhere.goto("/sessions")
+    elsewhere.goto("/move")
     elsewhere.get_by_label("The file that Export gave you").set_input_files(files["JSON"])
     tap(elsewhere, "Import")
     expect(elsewhere.get_by_text("Ana won")).to_be_visible()

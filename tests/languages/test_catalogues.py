@@ -9,12 +9,13 @@ from babel.messages import Catalog
 from threesomes.webapp.languages.catalogues.__main__ import catalogue_of, compiled, is_translated, source_messages
 from threesomes.webapp.languages.choosing import CATALOGUES, LANGUAGES
 
+ROOT = Path(__file__).parents[2]
 CODES = sorted(LANGUAGES.keys() - {"en"})
 
 
 @pytest.fixture(scope="module")
 def source():
-    return source_messages(Path(__file__).parents[2])
+    return source_messages(ROOT)
 
 
 def forms(text):
@@ -41,12 +42,12 @@ def faults_of(catalogue, source):
 
 
 def test_every_catalogue_has_its_line():
-    assert sorted(path.stem for path in CATALOGUES.glob("*.po")) == CODES
+    assert sorted(path.stem for path in CATALOGUES.glob("*.mo")) == CODES
 
 
 @pytest.mark.parametrize("code", CODES)
 def test_a_catalogue_is_whole_and_compiled(code, source):
-    catalogue = catalogue_of(code)
+    catalogue = catalogue_of(code, ROOT)
     assert list(faults_of(catalogue, source)) == []
     assert len(catalogue) == len(source)
     assert (CATALOGUES / f"{code}.mo").read_bytes() == compiled(catalogue)

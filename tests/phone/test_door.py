@@ -72,7 +72,7 @@ def test_a_job_can_catch_a_bad_photo_in_either_home(app):
 
 def test_a_frame_is_refused_at_once_while_a_photo_is_read_and_not_after(app):
     with app.app_context():
-        with photos.slot(), pytest.raises(server_runner.Busy):
+        with app.extensions["photos"].slot(), pytest.raises(server_runner.Busy):
             photos.read(photo_of("3H"), frame=True)
         assert [str(seen.card) for seen in photos.read(photo_of("3H"), frame=True)[1].cards] == ["3H"]
 

@@ -109,3 +109,8 @@ def test_three_hands(read):
 
 def test_a_blurred_card_is_not_dropped(read):
     assert codes(read("inputs/blurred.jpg").cards) == ["5S", "6S", "7S", "8S"]
+
+
+def test_a_small_half_covered_joker_is_found():
+    reading = Recogniser().read(decode((SHARED / "hard-photos" / "kameldrengene" / "01.png").read_bytes()))
+    assert any(seen.card.is_joker for seen in reading.cards)

@@ -4,17 +4,10 @@ import pytest
 
 from tests.scenes import photo_of
 from tests.vision.corners import decide, four_indices, left_edge, row, said
-from tests.vision.test_accuracy import SHARED
 from threesomes.vision.photo import Photo, decode
 from threesomes.vision.recogniser import Recogniser
 
 pytestmark = pytest.mark.xfail(strict=True, raises=AssertionError, reason="a known miss")
-
-
-@pytest.mark.skipif(not (SHARED / "hard-photos").is_dir(), reason="the real photos, in ../shared, are not here")
-def test_a_small_half_covered_joker_is_found():
-    reading = Recogniser().read(decode((SHARED / "hard-photos" / "kameldrengene" / "01.png").read_bytes()))
-    assert any(seen.card.is_joker for seen in reading.cards)
 
 
 def test_a_lone_dutch_v_is_offered_as_a_queen():

@@ -124,7 +124,7 @@ def test_the_models_total_at_most_two_and_a_half_megabytes():
 def test_a_photo_with_more_indices_than_can_be_read_says_so(recogniser, monkeypatch):
     monkeypatch.setattr("threesomes.vision.corners.MOST_CORNERS", 6)
     reading = recogniser.read(as_photo(pixels_of()))
-    assert 0 < len(reading.cards) < 7
+    assert 0 < sum(seen.sure for seen in reading.cards) < 7
     assert reading.problems[0] == "crowded"
 
 

@@ -10,7 +10,7 @@ def words(response):
 
 
 def _said(markup):
-    said = re.sub(r'<span [^>]*role="img" aria-label="([^"]*)">.*?</span>', r" [\1] ", markup, flags=re.S)
+    said = re.sub(r'<span [^>]*role="img"\s+aria-label="([^"]*)">.*?</span>', r" [\1] ", markup, flags=re.S)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?bdi>", "", said))).split())
 
 

@@ -96,8 +96,8 @@ def test_of_two_panels_that_are_the_same_neither_is_sure():
 
 
 def test_art_that_is_the_same_upside_down_leaves_the_whole_grid_in_doubt():
-    halves = [np.hsplit(picture[180:, :771], 3) for picture in bare_pictures()]
-    pictures = [np.hstack([np.vstack([half, half[::-1, ::-1]]) for half in three]) for three in halves]
+    panels = [np.hsplit(picture[:, :771] // 2, 3) for picture in bare_pictures()]
+    pictures = [np.hstack([panel + panel[::-1, ::-1] for panel in three]) for three in panels]
     assert len(unsure(run(read_table(flat_lay(pictures, FULL), ArtSet.learnt(pictures))))) == 16
 
 

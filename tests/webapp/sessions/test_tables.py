@@ -155,7 +155,7 @@ def test_the_phone_alone_offers_a_file_and_nothing_that_needs_a_second_phone(app
     group = new_group(client, game)
     app.config["HOME"] = home.PHONE
     share = client.get(f"/games/{game['id']}/share")
-    assert link(share, "Send the file").endswith("export.json")
+    assert link(share, "Send the file").endswith("export.json#send")
     pages = [share, *map(client.get, ("/", "/move", f"/groups/{group['id']}", f"/games/{game['id']}"))]
     assert [
         page.request.path for page in pages if re.search('class="qr"|Add a phone|a code|Share the', page.text)

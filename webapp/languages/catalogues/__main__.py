@@ -10,8 +10,9 @@ from typing import Final
 from babel.messages import Catalog, Message, mofile, pofile
 from babel.messages.extract import extract_from_dir
 
-from threesomes.webapp.languages.choosing import CATALOGUES, LANGUAGES
+from threesomes.webapp.languages.choosing import LANGUAGES
 
+FOLDER: Final = Path("webapp/languages/catalogues")
 _FOLDERS: Final = ("rules", "vision", "webapp", "templates")
 _EXTRACTORS: Final = (("**.py", "python"), ("**.html", "jinja2.ext:babel_extract"))
 
@@ -28,9 +29,9 @@ def source_messages(root: Path) -> Catalog:
     return found
 
 
-def catalogue_of(code: str) -> Catalog:
-    """A language's translations. For a new language there are none yet."""
-    path = CATALOGUES.resolve() / f"{code}.po"
+def catalogue_of(code: str, root: Path) -> Catalog:
+    """A language's translations in a checkout. For a new language there are none yet."""
+    path = root / FOLDER / f"{code}.po"
     if not path.exists():
         return Catalog(locale=code, project="Threesomes", header_comment="", fuzzy=False)
     with path.open("rb") as file:
@@ -49,13 +50,14 @@ def compiled(catalogue: Catalog) -> bytes:
 
 
 def main() -> None:
-    messages, folder = source_messages(Path.cwd()), Path("webapp/languages/catalogues")
+    root = Path.cwd()
+    messages = source_messages(root)
     for code in LANGUAGES.keys() - {"en"}:
-        catalogue = catalogue_of(code)
+        catalogue = catalogue_of(code, root)
         catalogue.update(messages, no_fuzzy_matching=True, update_creation_date=False)
-        with (folder / f"{code}.po").open("wb") as file:
+        with (FOLDER / f"{code}.po").open("wb") as file:
             pofile.write_po(file, catalogue, width=120, ignore_obsolete=True, include_lineno=False)
-        (folder / f"{code}.mo").write_bytes(compiled(catalogue_of(code)))
+        (FOLDER / f"{code}.mo").write_bytes(compiled(catalogue_of(code, root)))
         lacking = [message for message in catalogue if message.id and not is_translated(message)]
         print(f"{code}: {len(lacking)} of {len(catalogue)} messages are still to be translated.")
 
