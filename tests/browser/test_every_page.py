@@ -98,9 +98,19 @@ def whole_pages():
 
 
 @pytest.fixture(scope="module")
-def drawn():
-    """The templates that each journey has drawn."""
-    return {}
+def drawn(tmp_path_factory):
+    """A folder that all of a run's workers share. Each journey leaves there the names of the templates that it drew."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "drawn"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def pages_off_the_tour(drawn):
+    """Nothing, until the last journey has ended."""
+    lists = [path.read_text().split() for path in drawn.glob("*.txt")]
+    on_a_server = {name for name in whole_pages() if not name.startswith("phone/")}
+    return on_a_server.difference(*lists) if len(lists) == len(JOURNEYS) else set()
 
 
 @pytest.mark.parametrize("name", JOURNEYS)
@@ -118,15 +128,10 @@ def test_no_page_is_cut_off_or_has_a_serious_violation_in_either_theme(new_phone
             else:
                 faults += [f"{state}: {fault}" for fault in faults_of(phone)]
                 faults += [f"{state}: {fault}" for fault in faults_in_made_up_language(tab, phone.url)]
-    drawn[name] = templates
+    (drawn / name).write_text(" ".join(templates))
+    (drawn / name).rename(drawn / f"{name}.txt")
     assert not faults, "\n".join(faults)
-
-
-def test_every_page_is_on_the_tour(drawn):
-    if drawn.keys() != JOURNEYS.keys():
-        pytest.skip("Not every journey was walked to its end")
-    static_only = {name for name in whole_pages() if name.startswith("phone/")}
-    assert whole_pages() - static_only - set().union(*drawn.values()) == set()
+    assert pages_off_the_tour(drawn) == set()
 
 
 def test_the_check_sees_what_it_looks_for(new_phone):

@@ -162,7 +162,7 @@ def test_totals_are_those_of_the_hands_that_were_meant_whatever_slips(new_phone,
         print(f"Hand {count}: {mishap.__name__}")
         mishap(hand, thumb, other)
         stored = served_app.test_client().get(f"/api/v1{table.path}").json
-        assert stored["version"] == len(game.setup) + count
+        assert stored["version"] == len(game.setup) + count, thumb.phone.locator("#page").aria_snapshot()
         catch_up(phones, thumb.phone, hand)
     for phone in phones:
         expect(phone.get_by_role("heading", name=f"{game.winner} wins")).to_be_visible()

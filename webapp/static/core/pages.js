@@ -2,7 +2,7 @@
 // speech and the static site's Python outlive it. This adds what htmx lacks: it saves input before leaving, waits for
 // a page's scripts and styles, offers to try again, and keeps a history that survives a failed Back.
 
-import { forgetDraft, hasUnsaved, saveDrafts, unsavedForms } from "../widgets/drafts.js";
+import { forgetDraft, mayLackInput, saveDrafts, unsavedForms } from "../widgets/drafts.js";
 import { announce } from "./announce.js";
 import { loadAssets, useAssets } from "./assets.js";
 import { all, one, word } from "./dom.js";
@@ -72,7 +72,7 @@ export async function begin() {
   useAssets(document, await loadAssets(document));
   if (history.state?.seen) returnTo(placeAt(shown));
   history.replaceState({ seen: true }, "");
-  if (hasUnsaved()) await refresh();
+  if (mayLackInput()) await refresh();
   document.documentElement.toggleAttribute("data-busy", isBusy());
 }
 

@@ -13,7 +13,8 @@ let saving = null;
 
 const hold = () => store("localStorage", "drafts", unsaved.size ? [...unsaved] : null);
 
-export const hasUnsaved = () => unsaved.size > 0;
+/** Whether this document may have been drawn without some input. During a reload, the last one goes on saving. */
+export const mayLackInput = () => unsaved.size > 0 || Number(load("localStorage", "saved-at")) > performance.timeOrigin;
 
 /** The forms on this page whose input the app does not have yet. */
 export const unsavedForms = () => [...document.forms].filter((form) => unsaved.has(form.dataset.keep ?? ""));
@@ -35,6 +36,7 @@ async function saveEach() {
     const body = new URLSearchParams(fields);
     const reply = await fetch(address, { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (mayPass(reply)) return;
+    store("localStorage", "saved-at", Date.now());
     const newest = unsaved.get(address);
     unsaved.delete(address);
     if (newest !== undefined && newest !== fields) unsaved.set(address, newest);
