@@ -36,7 +36,7 @@ def test_a_broken_download_shows_progress_goes_on_later_and_only_then_is_healthy
     assert list(faults_of(page)) == []
 
     host.spoil = lambda path, content: content
-    expect(started(page).get_by_role("heading", level=1)).to_contain_text("Kerala")
+    expect(started(page).get_by_role("main")).to_contain_text("Yaniv")
     expect(visit(page, host.url).get_by_text("Ready for flight mode")).to_be_visible()
     assert call(page, "healthz") == (200, {"status": "ok"})
     assert sum("pyodide.asm.wasm" in path for path in host.asked) == 1

@@ -83,12 +83,15 @@ def test_a_photo_is_turned_upright_and_its_cards_are_placed_in_its_own_pixels(pa
 
 def test_a_file_that_is_no_photo_is_refused_with_advice(page):
     status, reply = call(page, "api/v1/recognise", photo=b"not a picture")
-    assert (status, "enter the cards by hand" in reply["error"]) == (400, True)
+    assert (status, "Take a photo instead" in reply["error"]) == (400, True)
 
 
 def test_a_score_does_not_wait_for_a_photo(offline, page):
     game = Game(page, offline[1])
-    pictures = next(worker for worker in page.workers if worker.url.endswith("pictures-worker.js"))
+    # The check at a first start lets the pictures worker go, and a photo starts it again.
+    page.wait_for_function("() => Object.keys(localStorage).some((key) => key.endsWith('reads rightly'))")
+    call(page, "api/v1/recognise", photo=photo_of("3H"))
+    pictures = page.workers[-1]
     pictures.evaluate("""() => {
         const decode = createImageBitmap;
         self.createImageBitmap = (...given) => new Promise((resolve) => {

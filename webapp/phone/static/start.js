@@ -70,7 +70,7 @@ async function wake() {
   for (const link of document.querySelectorAll("link")) link.setAttribute("href", link.href);
   if (location.pathname === `${SITE.pathname}index.html`) history.replaceState(history.state, "", SITE);
   // The host's 404.html sends a first visit here, with the address that it wanted.
-  if (location.hash.startsWith("#/")) history.replaceState(history.state, "", SITE + location.hash.slice(2));
+  const wanted = location.hash.startsWith("#/") ? SITE + location.hash.slice(2) : location.href;
 
   const installed = takeOverRequests();
   askToKeepStorage();
@@ -85,7 +85,7 @@ async function wake() {
     return showFailure(/** @type {Error} */ (error));
   }
   // A page painted from storage has the latest scores, but its clock has stood still.
-  if (isShell) await visit(location.href, { history: "replace" });
+  if (isShell) await visit(wanted, { history: "replace" });
   else if (!touched) await refresh();
   preloadScripts();
   document.documentElement.toggleAttribute("data-started", true);
