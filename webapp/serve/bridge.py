@@ -13,6 +13,7 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from a2wsgi.asgi_typing import HTTPScope, Receive, Send
 from a2wsgi.wsgi import build_environ
+from cachetools import TTLCache
 from werkzeug.test import run_wsgi_app
 
 from threesomes.webapp.http.limits import MAX_UPLOAD_BYTES, UNREAD
@@ -20,6 +21,10 @@ from threesomes.webapp.http.waiting import HOLD, Hold
 from threesomes.webapp.serve.spool import CHUNK_BYTES, NoRoomError, Room, Spool
 from threesomes.webapp.serve.waiters import Waiters
 
+_MOST_REMEMBERED: Final = 10_000
+_SECONDS_TO_ASK_AGAIN: Final = 2
+_SHORTEST_WAIT_REMEMBERED: Final = 2
+"""In seconds. A shorter one might end before the next look for changes."""
 _TWO_LENGTHS: Final = b"A request cannot have both Content-Length and Transfer-Encoding."
 
 
@@ -35,6 +40,8 @@ class Bridge:
         self._app, self._waiters = app, waiters
         self._threads = ThreadPoolExecutor(threads, "request")
         self._room = Room()
+        self._ran_out: TTLCache[int, _Reply] = TTLCache(_MOST_REMEMBERED, _SECONDS_TO_ASK_AGAIN)
+        """By request, the long polls that have just ended with no news. Asked again, they wait on without the app."""
 
     async def __call__(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
@@ -47,11 +54,14 @@ class Bridge:
                     refusal = await _take_body(int(headers.get(b"content-length", 0)), receive, body)
                 except ConnectionError:
                     return None
-                reply = await self._run(scope, body, refusal)
+                request = hash((scope["method"], scope["path"], scope["query_string"], *headers.items()))
+                reply = self._ran_out.pop(request, None) or await self._run(scope, body, refusal)
                 if scope["method"] not in ("GET", "HEAD"):
                     self._waiters.look_now()
                 if reply.hold:
                     reply = await self._wait(scope, body, receive, reply, reply.hold.seconds)
+                if reply.hold and reply.hold.seconds > _SHORTEST_WAIT_REMEMBERED:
+                    self._ran_out[request] = reply
                 try:
                     reply = _spooled(reply, outgoing)
                 except NoRoomError:

@@ -46,8 +46,11 @@ class Waiters:
     def let_go(self) -> None:
         """The server is stopping."""
         self._is_stopping = True
+        self._wake_all(changed=False)
+
+    def _wake_all(self, *, changed: bool) -> None:
         while self._holds:
-            self._holds.popitem()[0].set_result(False)
+            self._holds.popitem()[0].set_result(changed)
 
     async def run(self) -> None:
         """Wake those whose stamp has changed, until cancelled."""
@@ -59,7 +62,7 @@ class Waiters:
             try:
                 await self._look(dict(self._holds))
             except DATABASE_ERRORS:
-                pass  # Each phone is told by its next request.
+                self._wake_all(changed=True)  # So that the app tells each phone.
             except Exception:
                 logging.getLogger("uvicorn.error").exception("Cannot look for changes")
 

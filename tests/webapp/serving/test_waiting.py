@@ -116,6 +116,24 @@ def test_waiting_phones_hold_no_thread_and_share_one_query(settings):
         assert is_held(*phones[1::3], *phones[2::3])
 
 
+def test_a_phone_that_asks_again_waits_on_without_the_app_and_misses_nothing(app, client, monkeypatch):
+    monkeypatch.setattr("threesomes.webapp.serve.bridge._SHORTEST_WAIT_REMEMBERED", 0)
+    runs = []
+    app.teardown_request(runs.append)
+    game = start(client)
+    with serving(app) as port, closing(http.client.HTTPConnection("127.0.0.1", port)) as phone:
+
+        def ask():
+            phone.request("GET", next_version(game, wait=1))
+            reply = phone.getresponse()
+            return reply.status, reply.read()
+
+        runs.clear()
+        assert ([ask()[0], ask()[0]], len(runs)) == ([204, 204], 1)
+        enter(client, game, 17)
+        assert json.loads(ask()[1])["version"] == game["version"] + 1
+
+
 def test_the_one_query_gives_the_stamps_that_pages_show(app, client):
     game = enter(client, start(client), 3)
     others = [client.post("/api/v1/games", json=NEW_GAME | {"session": game["session"]}).json for _ in range(2)]
