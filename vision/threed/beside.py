@@ -15,7 +15,7 @@ _BEYOND_DOUBT: Final = 6.0
 _LEAST_EVIDENCE: Final = -1.0
 _OVERLAPPING: Final = 0.72
 """Cards whose middles are closer than this, in card sizes, lie one on the other."""
-_OFF_SHAPE: Final = 0.2
+_OFF_SHAPE: Final = 0.25
 _TURNS: Final = (0, -8, 8)
 _MOST: Final = len(ART_CARDS) - len(PLACES)
 

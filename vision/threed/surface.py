@@ -15,6 +15,8 @@ _SWATCH: Final = (12, 12)
 _SWATCH_SPAN: Final = 0.5
 _TABLE_VARIES: Final = (0.45, 0.07, 0.09, 0.05)
 """From one part of a table to another: in lightness, redness, blueness and roughness."""
+_UNDER_AN_OUTLINE: Final = (0.22, *_TABLE_VARIES[1:])
+"""The hole often has a card's outline, but so has a pale card of the table's own colour."""
 _LEAST_ALIKE: Final = 0.25
 """The share of the table round the grid that a bare place must resemble. An arm covers less."""
 
@@ -26,7 +28,9 @@ def is_bare(survey: Survey, lattice: Lattice, points: Array) -> Array:
     poses = lattice.poses(around)
     cards = np.concatenate([survey.outlines, survey.trick_poses, survey.landmarks])
     table = _swatches(survey, poses[survey.in_view(poses, _SWATCH_SPAN) & ~near(poses, cards, 0.85)])
-    alike = (np.abs(_swatches(survey, lattice.poses(points))[:, None] - table) < _TABLE_VARIES).all(axis=2)
+    places = lattice.poses(points)
+    allowed = np.where(near(places, survey.outlines)[:, None, None], _UNDER_AN_OUTLINE, _TABLE_VARIES)
+    alike = (np.abs(_swatches(survey, places)[:, None] - table) < allowed).all(axis=2)
     return np.asarray(alike.sum(axis=1) > _LEAST_ALIKE * len(table))
 
 

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,10 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import artphotos
+from benchmarks import artphotos, arttables, threed_tables
 from tests.artscenes import bare_pictures, printed_pictures, run, table_photo
 from threesomes.rules.threed.art import ArtCard, Grid
 from threesomes.rules.threed.tricks import Laid, TrickCard
+from threesomes.training.sources import missing_packages
 from threesomes.training.threed.faces import trick_faces
 from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.threed.artset import ArtSet
@@ -93,6 +95,15 @@ def test_of_two_panels_that_are_the_same_neither_is_sure():
     reading = run(read_table(flat_lay(pictures, EDGE_BARE), ArtSet.learnt(pictures)))
     assert unsure(reading) == {11}
     assert {ArtCard("A", 1), ArtCard("A", 3)} == {reading.places[11].card, reading.places[11].alternatives[0]}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(bool(missing_packages()), reason="the packages of art are not installed")
+def test_a_pale_card_of_the_tables_own_colour_is_not_the_hole():
+    rng = np.random.default_rng([2027, 19])
+    cards, learnt = threed_tables.a_set(19, rng, Counter())
+    *_, scene = (arttables.random_scene(cards, rng, side, ink=rng.uniform(0.7, 1)) for side in range(4))
+    assert run(read_table(decode(scene.jpeg).pixels, learnt)).grid == scene.grid
 
 
 def test_art_that_is_the_same_upside_down_leaves_the_whole_grid_in_doubt():
