@@ -91,7 +91,7 @@ def whole_pages():
     """The templates that extend another, and that none extends."""
     folder = Path(str(files("threesomes.templates")))
     parents = {
-        path.relative_to(folder).as_posix(): re.findall(r'{% extends "(.*?)"', path.read_text(encoding="utf-8"))
+        path.relative_to(folder).as_posix(): re.findall(r'(?:{% extends|else) "([^"]*\.html)"', path.read_text("utf-8"))
         for path in folder.rglob("*.html")
     }
     return {name for name, parent in parents.items() if parent}.difference(*parents.values())

@@ -260,6 +260,7 @@ def test_spotting_gives_nothing_away_and_the_next_deal_ends_the_turn(app):
     phone.see(FIRST)
     assert phone.said == "Ann, spot the threesomes."
     assert "0 points for Ann" in words(phone.page)
+    assert re.search(r'data-frame="[^"]*/watch/frame"', phone.page.text)
     assert not re.search(r"8 points|Best scrap:|data-best-scrap", phone.page.text)
     assert "A run: 1 point" in words(phone.step(claim=["3H", "4D", "5C"]))
     phone.see(FIRST)

@@ -35,8 +35,14 @@ def sessions(phone):
 
 def the_bin(phone):
     table = Table(phone, "threesomes")
+    export = phone.evaluate("async (id) => (await fetch(`/api/v1/sessions/${id}/export.json`)).text()", table.session)
     phone.goto(f"/sessions/{table.session}/delete")
     tap(phone, "Delete")
+    phone.goto("/move")
+    phone.locator("#file").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": export.encode()})
+    tap(phone, "Import")
+    phone.get_by_text("Bring them back?").wait_for()
+    yield "a file with a deleted game"
     phone.goto("/bin")
     yield "bin"
     tap(phone, "Empty the bin")

@@ -75,3 +75,5 @@ def watching(phone):
     choose(phone, "3H 4D 5C")
     phone.get_by_text("A run: 1 point").wait_for()
     yield "spotting"
+    show(phone, "3H 4D 5C 5S KD QS AC")
+    expect(phone.get_by_text("points for Bo")).to_be_visible()
