@@ -33,6 +33,9 @@ let shown = location.href;
 /** @type {(() => void)[]} */
 const awaitingIdle = [];
 
+/** htmx calls none of our listeners before this, so an earlier request would never be answered. */
+const htmxIsReady = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+
 const isShown = (/** @type {string} */ url) => url.split("#")[0] === shown.split("#")[0];
 
 /** Whether a page is on its way. */
@@ -72,7 +75,7 @@ export async function begin() {
   useAssets(document, await loadAssets(document));
   if (history.state?.seen) returnTo(placeAt(shown));
   history.replaceState({ seen: true }, "");
-  if (mayLackInput()) await refresh();
+  if (mayLackInput()) await htmxIsReady.then(() => refresh());
   document.documentElement.toggleAttribute("data-busy", isBusy());
 }
 
