@@ -12,12 +12,15 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import count
 
 from threesomes.webapp.storage import merges
 from threesomes.webapp.storage.deletions import Deletion
 from threesomes.webapp.storage.games import Packed, check_game_count
 from threesomes.webapp.storage.holdings import HeldGame, HeldGroup, HeldSession, Holdings, Named
 from threesomes.webapp.storage.merges import Merges
+
+_TICK_SECONDS = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +91,8 @@ class Merger:
         self.new_deletions: dict[str, Deletion] = {}
         self.to_list: list[HeldSession] = []
         self._stored_log, self._restore, self._now = stored_log, restore, time.time()
+        self._moments = count(self._now, _TICK_SECONDS)
+        """When each newcomer counts as stored, so that they keep the file's order."""
         self._by_uid: defaultdict[str, list[HeldSession]] = defaultdict(list)
         """The sessions that have a uid, or hold a game of that uid."""
         for session in holdings.sessions:
@@ -139,7 +144,7 @@ class Merger:
         copies = [group for group in self.holdings.groups if group.uid == incoming.uid]
         group = min(copies, key=lambda copy: (not copy.is_live, copy.stored_at), default=None)
         if group is None:
-            group = HeldGroup(uid=incoming.uid, created_at=incoming.created_at, stored_at=self._now)
+            group = HeldGroup(uid=incoming.uid, created_at=incoming.created_at, stored_at=next(self._moments))
             group.deleted_at = self._now
             self.holdings.groups.append(group)
         if group.is_live:
@@ -187,7 +192,7 @@ class Merger:
                 self.changes.sessions.add(shown.uid)
 
     def _new_session(self, incoming: IncomingSession) -> HeldSession:
-        self.holdings.sessions.append(session := HeldSession(uid=incoming.uid, stored_at=self._now))
+        self.holdings.sessions.append(session := HeldSession(uid=incoming.uid, stored_at=next(self._moments)))
         return session
 
     def _move(

@@ -143,6 +143,13 @@ def test_the_field_takes_a_code_as_typed_and_any_of_our_links_from_any_address(c
         assert (refused.status_code, f'value="{typed}"' in refused.text) == (422, True)
 
 
+def test_imported_sessions_keep_their_order(client, elsewhere):
+    for _ in range(8):
+        win(client)
+    upload(elsewhere, file := everything(client))
+    assert json.loads(everything(elsewhere)) == json.loads(file)
+
+
 def test_one_file_holds_everything_and_importing_it_twice_makes_no_copies(owner, elsewhere):
     file = everything(owner)
     assert "Imported 2 sessions, 3 games, 1 group and 1 art set." in words(upload(elsewhere, file))
