@@ -51,20 +51,36 @@ def test_the_page_reads_the_frames_that_python_would(phone):
     assert phone.evaluate(CHOOSE, [asdict(LIMITS), glances]) == chosen
 
 
-OVERFLOW = """async () => {
+QUEUED = """async ([limits, rests]) => {
     const scripts = document.querySelector("script[type=module][src*='static/']:not([src*='phone/'])").src;
-    const queue = new (await import(new URL("../camera/watch-queue.js", scripts))).Queue(0.15);
-    for (let turn = 0; turn < 50; turn++) {
-        queue.add("a pause in the deal", 10 * turn + 2, 2);
-        queue.add("a turn", 10 * turn + 5, 3);
-        queue.extend(10 * turn + 10);
+    const queue = new (await import(new URL("../camera/watch-queue.js", scripts))).Queue(limits);
+    let seconds = 0;
+    for (const [picture, unrest, length] of rests) {
+        queue.add(picture, (seconds += unrest), unrest);
+        queue.extend((seconds += length));
     }
     return queue.rests.map(({ picture, unrest }) => [picture, unrest]);
 }"""
 
 
-def test_a_full_queue_lets_the_briefest_pictures_go_and_owns_up_to_the_time_unseen(phone):
+def queued(phone, rests):
+    """What waits for a reader that has read none of these: each a picture, the seconds before it, and its length."""
     phone.goto("/")
-    kept = phone.evaluate(OVERFLOW)
+    return phone.evaluate(QUEUED, [asdict(LIMITS), rests])
+
+
+def test_a_full_queue_lets_the_briefest_pictures_go_and_owns_up_to_the_time_unseen(phone):
+    kept = queued(phone, 50 * [("a pause in the deal", 2, 2), ("a turn", 3, 5)])
     assert len(kept) == 60
-    assert (kept.count(["a turn", 5]), kept.count(["a turn", 3])) == (40, 10)
+    assert (kept.count(["a turn", 7]), kept.count(["a turn", 3])) == (40, 10)
+
+
+def test_a_frame_that_a_slow_camera_shows_twice_is_not_read_unless_the_table_never_rests(phone):
+    assert queued(phone, [("an arm", 1, 0), ("an arm", 2, 0), ("a turn", 1, 5)]) == [["a turn", 4]]
+    assert queued(phone, 9 * [("an arm", 2, 0)]) == [["an arm", 6], ["an arm", 6], ["an arm", 6]]
+
+
+def test_a_reader_that_is_behind_gets_fewer_pictures_of_a_swaying_table(phone):
+    kept = queued(phone, 40 * [("the same cards", 0.25, 0.75)])
+    assert len(kept) < 15
+    assert max(unrest for _, unrest in kept) < 4

@@ -2,6 +2,10 @@
 
 /** At about 300 kB each. */
 const MOST_PICTURES = 60;
+/** A shorter rest is a hand that turns round, or a slow camera that shows one frame twice. */
+const SHORTEST_REST_SECONDS = 0.25;
+/** With so many waiting, a rest of under so many seconds is passed over, as long as the gap stays shorter than a deal. */
+const BEHIND = { pictures: 4, rest: 1.2, gap: 4 };
 
 /**
  * @typedef {object} Rest A spell in which the table lay still, and its picture.
@@ -9,6 +13,7 @@ const MOST_PICTURES = 60;
  * @property {number} from
  * @property {number} until So far, if it is the last.
  * @property {number} unrest For how many seconds before it the table may have been changing. 0 once it has been read.
+ * @property {boolean} [isTaken] It has gone to the reader.
  * @property {number} due When it is to be looked at next, if it lasts that long.
  */
 
@@ -16,9 +21,10 @@ export class Queue {
   /** @type {Rest[]} */
   rests = [];
 
-  /** @param {number} interval The least seconds between two looks. */
-  constructor(interval) {
+  /** @param {Record<string, number>} limits Those of `Stillness`. */
+  constructor({ interval, restless }) {
     this.interval = interval;
+    this.restless = restless;
   }
 
   /**
@@ -28,7 +34,9 @@ export class Queue {
    */
   add(picture, seconds, unrest) {
     this.rests.push({ picture, from: seconds, until: seconds, unrest, due: seconds });
-    if (this.rests.length > MOST_PICTURES) this.dropShortest();
+    const ended = this.rests.at(-2);
+    if (ended && this.isNeedless(ended, seconds)) this.drop(ended);
+    else if (this.rests.length > MOST_PICTURES) this.drop(this.shortest());
   }
 
   /** @param {number} seconds The table still lies as in the last picture. */
@@ -39,7 +47,10 @@ export class Queue {
   /** The rest to look at now, if any. Those that are done with are let go. */
   next() {
     while (this.rests.length > 1 && this.rests[0].due > this.rests[0].until) this.rests.shift();
-    return this.rests.find((rest) => rest.due <= rest.until);
+    const rest = this.rests.find(({ due, until }) => due <= until);
+    if (!rest) return undefined;
+    const isTooNew = rest === this.rests.at(-1) && rest.until - rest.from < SHORTEST_REST_SECONDS;
+    return isTooNew && rest.unrest < this.restless ? undefined : Object.assign(rest, { isTaken: true });
   }
 
   /**
@@ -57,12 +68,29 @@ export class Queue {
     if (last && !last.unrest) last.due = Math.min(last.due, last.until + this.interval / 2);
   }
 
-  /** The shortest rest is most likely a pause in a deal. Its time counts as unseen, so the reader knows what it lacks. */
-  dropShortest() {
-    const lengths = this.rests.slice(1, -1).map(({ from, until }) => until - from);
-    const place = 1 + lengths.indexOf(Math.min(...lengths));
-    const [dropped] = this.rests.splice(place, 1);
+  /**
+   * @param {Rest} rest One that has ended.
+   * @param {number} seconds When the next began.
+   */
+  isNeedless(rest, seconds) {
+    const [length, gap] = [rest.until - rest.from, seconds - rest.from + rest.unrest];
+    if (rest.isTaken || gap >= this.restless) return false;
+    const isBehind = this.rests.length > BEHIND.pictures;
+    return length < SHORTEST_REST_SECONDS || (isBehind && length < BEHIND.rest && gap < BEHIND.gap);
+  }
+
+  /** It is most likely a pause in a deal. */
+  shortest() {
+    return this.rests
+      .slice(1, -1)
+      .reduce((one, other) => (other.until - other.from < one.until - one.from ? other : one));
+  }
+
+  /** @param {Rest} rest Its time counts as unseen, so the reader knows what it lacks. */
+  drop(rest) {
+    const place = this.rests.indexOf(rest);
+    this.rests.splice(place, 1);
     const following = this.rests[place];
-    following.unrest = following.from - dropped.from + dropped.unrest;
+    following.unrest = following.from - rest.from + rest.unrest;
   }
 }

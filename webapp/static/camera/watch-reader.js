@@ -60,7 +60,7 @@ export class Reader {
   constructor(page) {
     this.page = { ...page };
     this.stillness = new Stillness(JSON.parse(page.limits ?? ""));
-    this.queue = new Queue(this.stillness.limits.interval);
+    this.queue = new Queue(this.stillness.limits);
   }
 
   /** The page has been drawn. The game may have changed, so the same table may now mean something else. */
