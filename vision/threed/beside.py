@@ -4,14 +4,14 @@ from typing import Final
 
 import numpy as np
 
-from threesomes.rules.threed.art import ART_CARDS, PLACES, SIZE
+from threesomes.rules.threed.art import ART_CARDS, PLACES
 from threesomes.vision.threed.grid import NO_EVIDENCE
 from threesomes.vision.threed.images import Array
 from threesomes.vision.threed.lattice import Lattice
 from threesomes.vision.threed.poses import QUARTER_TURNS, turning
-from threesomes.vision.threed.survey import Survey, near
+from threesomes.vision.threed.survey import BEYOND_DOUBT, Survey, near
+from threesomes.vision.threed.sweep import likely_poses
 
-_BEYOND_DOUBT: Final = 6.0
 _LEAST_EVIDENCE: Final = -1.0
 _OVERLAPPING: Final = 0.72
 """Cards whose middles are closer than this, in card sizes, lie one on the other."""
@@ -22,18 +22,20 @@ _MOST: Final = len(ART_CARDS) - len(PLACES)
 
 def cards_beside(survey: Survey, lattice: Lattice) -> tuple[Array, Array]:
     """The poses of the art cards that show whole outside the grid, and for each the evidence for every card."""
-    known = np.concatenate([survey.views.poses[survey.evidence.max(axis=1) > _BEYOND_DOUBT], survey.trick_poses])
+    known = _known(survey, lattice)
     doubtful = survey.outlines[_outside(lattice, survey.outlines) & ~near(survey.outlines, known)]
     if len(doubtful):
         turns = np.stack([turning(degrees, survey.art.aspect) for degrees in _TURNS])
         ways = _true_to_shape(lattice, doubtful[:, None] @ QUARTER_TURNS, survey.art.aspect)
         survey.search_art((ways[:, :, None] @ turns).reshape(len(ways), -1, 3, 3), (2, 2))
+    unseen = np.flatnonzero(survey.evidence.max(axis=0) < BEYOND_DOUBT)
+    survey.search_near(likely_poses(survey, lattice, unseen, _known(survey, lattice)))
 
     poses, leading = survey.views.poses, survey.evidence.max(axis=1)
     possible = _outside(lattice, poses) & ~near(poses, survey.trick_poses) & survey.in_view(poses, 0.9)
     possible &= _off_shape(lattice, poses, survey.art.aspect) < _OFF_SHAPE
     # Bare table can look like a plain card, so a faint match needs an outline too.
-    possible &= (leading > _BEYOND_DOUBT) | near(poses, survey.outlines, 0.3)
+    possible &= (leading > BEYOND_DOUBT) | near(poses, survey.outlines, 0.3)
     kept: list[int] = []
     for view in np.argsort(-leading):
         if possible[view] and leading[view] > _LEAST_EVIDENCE and not near(poses[[view]], poses[kept], _OVERLAPPING):
@@ -43,8 +45,14 @@ def cards_beside(survey: Survey, lattice: Lattice) -> tuple[Array, Array]:
     return poses[kept], np.reshape(rows, (-1, len(ART_CARDS)))
 
 
+def _known(survey: Survey, lattice: Lattice) -> Array:
+    """The poses of the cards that need no more searching."""
+    clear = survey.clear_poses
+    return np.concatenate([clear[_off_shape(lattice, clear, survey.art.aspect) < _OFF_SHAPE], survey.trick_poses])
+
+
 def _outside(lattice: Lattice, poses: Array) -> Array:
-    return np.asarray(np.abs(lattice.points(poses) - (SIZE - 1) / 2).max(axis=1) > SIZE / 2 + 0.1)
+    return lattice.is_outside(lattice.points(poses))
 
 
 def _on_table(lattice: Lattice, poses: Array, aspect: float) -> Array:

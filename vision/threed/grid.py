@@ -9,13 +9,11 @@ from threesomes.vision.threed.images import Array
 from threesomes.vision.threed.lattice import OFF_CENTRE, Lattice, lattices
 from threesomes.vision.threed.poses import turning
 from threesomes.vision.threed.surface import is_bare
-from threesomes.vision.threed.survey import Survey
+from threesomes.vision.threed.survey import BEYOND_DOUBT, Survey
 
 CELLS: Final = np.array([(place.column, place.row) for place in PLACES])
 NO_EVIDENCE: Final = -30.0
 
-_BEYOND_DOUBT: Final = 6.0
-"""Evidence at which a place is not searched further."""
 _CLEAR: Final = 4.0
 """No card counts for more when one position of the grid is weighed against another."""
 _NOT_TABLE: Final = -6.0
@@ -36,7 +34,7 @@ class Position:
         self._survey, self.lattice = survey, lattice
         squarely = lattice.poses(CELLS)
         visible = survey.in_view(squarely, 0.4)
-        doubtful = visible & (self._weighed()[0].max(axis=1) < _BEYOND_DOUBT)
+        doubtful = visible & (self._weighed()[0].max(axis=1) < BEYOND_DOUBT)
         doubtful &= [all(np.abs(pose - other).max() > 1 for other in searched) for pose in squarely]
         if doubtful.any():
             turns = np.stack([turning(degrees, survey.art.aspect) for degrees in _TURNS])

@@ -43,6 +43,11 @@ class Lattice:
         """For each pose, the 2 by 2 matrix that makes it of an upright art card at the same point."""
         return np.asarray(np.linalg.inv(self.poses(self.points(poses))[..., :2, :2]) @ poses[..., :2, :2])
 
+    @staticmethod
+    def is_outside(points: Array) -> Array:
+        """For each point, whether a card with its middle there lies clear of the grid."""
+        return np.asarray(np.abs(points - (SIZE - 1) / 2).max(axis=1) > SIZE / 2 + 0.1)
+
     def moved(self, columns: int, rows: int) -> Self:
         """The same rows and columns, counted from another cell."""
         return type(self)(self.to_photo @ [[1, 0, columns], [0, 1, rows], [0, 0, 1]], self.card)

@@ -24,6 +24,12 @@ def tones(patches: Image) -> Array:
     return np.stack([0.2 * blue + 0.5 * green + 0.3 * red, red - green, blue - 0.5 * (green + red)], axis=-3)
 
 
+def details(lightness: Array) -> tuple[Array, Array]:
+    """The fine light and dark in each plane: as it is, and evened out."""
+    detail = blurred(lightness, 0.7) - blurred(lightness, 2.6)
+    return detail, detail / (np.sqrt(blurred(detail**2, 3.5)) + 0.01)
+
+
 @dataclass(frozen=True, eq=False)
 class Looks:
     """What is compared of cards, or of places in a photo where they may lie. Every field has a row for each."""
@@ -42,8 +48,7 @@ class Looks:
     def of(cls, patches: Image) -> Self:
         """From the inner parts of cards, at `LOOK_SIZE`."""
         toned = tones(patches)
-        detail = blurred(toned[:, 0], 0.7) - blurred(toned[:, 0], 2.6)
-        evened = detail / (np.sqrt(blurred(detail**2, 3.5)) + 0.01)
+        detail, evened = details(toned[:, 0])
         rows = toned[:, 1:, 0::3] + toned[:, 1:, 1::3] + toned[:, 1:, 2::3]
         colours = (rows[..., 0::3] + rows[..., 1::3] + rows[..., 2::3]) / 9
         sparse = detail[:, ::2, ::2].reshape(len(detail), LOOK_SIZE[0] * LOOK_SIZE[1] // 4)

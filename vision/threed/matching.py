@@ -10,12 +10,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from threesomes.vision.crops import Pyramid
 from threesomes.vision.imaging import Size
 from threesomes.vision.threed.images import Array, Image, blurred, resized, unit_rows
-from threesomes.vision.threed.likeness import INNER, LOOK_SIZE, Looks, tones
+from threesomes.vision.threed.likeness import INNER, LOOK_SIZE, Looks, details, tones
 from threesomes.vision.threed.poses import corners_of, patches
 
 _THUMBNAIL: Final = (12, 16)
 _ROUGH_SIZE: Final = (18, 24)
 _ROUGH_STEPS, _FINE_STEPS = 5, 3
+_DETAIL_TRIES: Final = 3
 _DAMPING: Final = 0.004
 """Keeps a plain card from drifting. A card with any detail hardly feels it."""
 _LONGEST_STEP: Final = 0.08
@@ -63,7 +64,9 @@ class Templates:
     """Cards' faces, prepared for matching. They are known by their numbers in this list."""
 
     def __init__(self, faces: Sequence[Image]) -> None:
-        self.looks = Looks.of(_inner(faces, LOOK_SIZE))
+        inner = _inner(faces, LOOK_SIZE)
+        self.looks, self.tones = Looks.of(inner), tones(inner)
+        self.grain = unit_rows(details(self.tones[:, 0])[1][:, ::2, ::2])
         self.thumbnails = unit_rows(tones(_inner(faces, _THUMBNAIL)))
         self.rough, self.fine = _Aligner(faces, _ROUGH_SIZE), _Aligner(faces, LOOK_SIZE)
 
@@ -101,6 +104,24 @@ def search(
     poses, _ = templates.fine.aligned(pyramid, poses[kept], cards[kept], _FINE_STEPS)
     moved = np.abs(corners_of(np.linalg.inv(starts[kept]) @ poses - np.eye(3))).max(axis=(1, 2), initial=0)
     return Views.at(pyramid, np.where(moved[:, None, None] < _FARTHEST, poses, starts[kept]))
+
+
+def search_by_detail(pyramid: Pyramid, templates: Templates, guesses: Array, reach: Size) -> Views:
+    """As `search`, for faint cards such as sand or sky, in whose thumbnails the light counts for more than the art."""
+    margin = np.multiply(reach, LOOK_SIZE) // _THUMBNAIL
+    size = np.add(LOOK_SIZE, 2 * margin)
+    starts, cards = [], []
+    for poses in guesses:
+        evened = details(tones(patches(pyramid, poses, tuple(size.tolist()), INNER * size / LOOK_SIZE))[:, 0])[1]
+        windows = sliding_window_view(evened, LOOK_SIZE[::-1], axis=(1, 2))[..., ::2, ::2]
+        fits = windows.reshape(-1, templates.grain.shape[1]) @ templates.grain.T
+        for card in np.argsort(-fits.max(axis=0))[:_DETAIL_TRIES]:
+            way, down, across = np.unravel_index(fits[:, card].argmax(), windows.shape[:3])
+            right, below = (np.array([across, down]) - margin) * INNER / LOOK_SIZE
+            starts.append(poses[way] @ [[1, 0, right], [0, 1, below], [0, 0, 1]])
+            cards.append(card)
+    aligned, _ = templates.fine.aligned(pyramid, np.array(starts), np.array(cards), _ROUGH_STEPS)
+    return Views.at(pyramid, np.concatenate([starts, aligned]))
 
 
 def _by_thumbnails(

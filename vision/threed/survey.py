@@ -9,10 +9,13 @@ from threesomes.vision.imaging import Size
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.images import Array
 from threesomes.vision.threed.likeness import Light, evidence
-from threesomes.vision.threed.matching import Views, search
+from threesomes.vision.threed.matching import Views, search, search_by_detail
 from threesomes.vision.threed.poses import QUARTER_TURNS, corners_of, middles_of, sizes_of
 from threesomes.vision.threed.table import Corners
 from threesomes.vision.threed.trick_cards import distinct, find_trick_cards
+
+BEYOND_DOUBT: Final = 6.0
+"""Evidence at which a place is not searched further."""
 
 _PLAIN_DETAIL: Final = 0.6
 """The correlation of detail at which an art card is plainly seen."""
@@ -42,10 +45,23 @@ class Survey:
     def trick_poses(self) -> Array:
         return np.reshape([match.pose for match in self.trick_cards], (-1, 3, 3))
 
+    @property
+    def clear_poses(self) -> Array:
+        """Those of the art cards that are beyond doubt."""
+        return np.asarray(self.views.poses[self.evidence.max(axis=1) > BEYOND_DOUBT])
+
     def search_art(self, guesses: Array, reach: Size) -> None:
         """Search harder at some places. Each one's first guess is viewed as it is too, for a card with no detail."""
         found = search(self.pyramid, self.art.templates, guesses, reach=reach, tries=6)
-        found += Views.at(self.pyramid, guesses[:, 0])
+        self._add(found + Views.at(self.pyramid, guesses[:, 0]))
+        if len(left := guesses[~near(guesses[:, 0], self.clear_poses)]):
+            self._add(search_by_detail(self.pyramid, self.art.templates, left, reach))
+
+    def search_near(self, poses: Array) -> None:
+        """Search where cards may lie almost exactly so."""
+        self._add(search(self.pyramid, self.art.templates, poses[:, None], reach=(1, 1), tries=2))
+
+    def _add(self, found: Views) -> None:
         self.views += found
         self.evidence = np.vstack([self.evidence, evidence(found.looks, self.art.templates.looks, self._light)])
 
