@@ -15,7 +15,8 @@ from threesomes.vision.threed.sweep import likely_poses
 _LEAST_EVIDENCE: Final = -1.0
 _OVERLAPPING: Final = 0.72
 """Cards whose middles are closer than this, in card sizes, lie one on the other."""
-_OFF_SHAPE: Final = 0.25
+_OFF_SHAPE, _OFF_SHAPE_IF_CLEAR = 0.25, 0.35
+"""Alignment may shear a card along its stripes."""
 _TURNS: Final = (0, -8, 8)
 _MOST: Final = len(ART_CARDS) - len(PLACES)
 
@@ -33,7 +34,8 @@ def cards_beside(survey: Survey, lattice: Lattice) -> tuple[Array, Array]:
 
     poses, leading = survey.views.poses, survey.evidence.max(axis=1)
     possible = _outside(lattice, poses) & ~near(poses, survey.trick_poses) & survey.in_view(poses, 0.9)
-    possible &= _off_shape(lattice, poses, survey.art.aspect) < _OFF_SHAPE
+    leeway = np.where(leading > BEYOND_DOUBT, _OFF_SHAPE_IF_CLEAR, _OFF_SHAPE)
+    possible &= _off_shape(lattice, poses, survey.art.aspect) < leeway
     # Bare table can look like a plain card, so a faint match needs an outline too.
     possible &= (leading > BEYOND_DOUBT) | near(poses, survey.outlines, 0.3)
     kept: list[int] = []
@@ -48,7 +50,9 @@ def cards_beside(survey: Survey, lattice: Lattice) -> tuple[Array, Array]:
 def _known(survey: Survey, lattice: Lattice) -> Array:
     """The poses of the cards that need no more searching."""
     clear = survey.clear_poses
-    return np.concatenate([clear[_off_shape(lattice, clear, survey.art.aspect) < _OFF_SHAPE], survey.trick_poses])
+    return np.concatenate(
+        [clear[_off_shape(lattice, clear, survey.art.aspect) < _OFF_SHAPE_IF_CLEAR], survey.trick_poses]
+    )
 
 
 def _outside(lattice: Lattice, poses: Array) -> Array:

@@ -20,6 +20,8 @@ _NOT_TABLE: Final = -6.0
 """The evidence for a hole in a place that does not look like the table."""
 _ASKEW: Final = 0.4
 """How far a view's shape may be from that of a card laid squarely."""
+_STRAYED: Final = 0.1
+"""In cells."""
 _TURNS: Final = (0, -6, 6)
 _REACH: Final = (3, 3)
 _MOST_POSITIONS: Final = 8
@@ -46,6 +48,15 @@ class Position:
         self.known, self.score = int((leading > 0).sum()), float(leading.clip(0, _CLEAR).sum())
         self.poses = np.where(leading[:, None, None] > 0, survey.views.poses[self._views], squarely)
 
+    def refitted(self, searched: list[Array]) -> "Position":
+        """Fitted to all of its clear cards, since a lattice through a few strays at the far side of the grid."""
+        clear = self.evidence.max(axis=1) > BEYOND_DOUBT
+        if clear.sum() < len(PLACES) / 2:
+            return self
+        lattice = self.lattice.through(CELLS[clear], self.poses[clear])
+        has_strayed = np.abs(lattice.points(self.lattice.poses(CELLS)) - CELLS).max() > _STRAYED
+        return Position(self._survey, lattice, searched) if has_strayed else self
+
     def with_hole(self) -> Array:
         """The evidence, with a last column for the hole."""
         survey = self._survey
@@ -67,6 +78,7 @@ def positions(survey: Survey) -> list[Position]:
     """The best position of the grid, and then any that is within about one card of it."""
     searched: list[Array] = []
     found = [Position(survey, lattice, searched) for lattice in list(lattices(survey.landmarks))[:_MOST_POSITIONS]]
+    found = [position.refitted(searched) for position in found]
     if not found:
         return []
     best = max(found, key=lambda position: position.score)

@@ -48,6 +48,11 @@ class Lattice:
         """For each point, whether a card with its middle there lies clear of the grid."""
         return np.asarray(np.abs(points - (SIZE - 1) / 2).max(axis=1) > SIZE / 2 + 0.1)
 
+    def through(self, cells: Array, poses: Array) -> Self:
+        """The lattice that best puts upright cards with these poses in these cells."""
+        ideal = CARD_CORNERS * self.card + cells[:, None]
+        return type(self)(homography(ideal.reshape(-1, 2), corners_of(poses).reshape(-1, 2)), self.card)
+
     def moved(self, columns: int, rows: int) -> Self:
         """The same rows and columns, counted from another cell."""
         return type(self)(self.to_photo @ [[1, 0, columns], [0, 1, rows], [0, 0, 1]], self.card)
