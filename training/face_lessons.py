@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -17,24 +16,12 @@ from threesomes.vision.finding import Floats
 from threesomes.vision.outlines import KINDS, card_sizes, shifted, shifts_between, upright
 from threesomes.vision.photo import Pixels, as_pixels
 
-BATCH = 96
-_POOL = BATCH * 20
 _NO_CARD = len(KINDS)
 _MOSTLY_SEEN = 0.62
 _UPRIGHT = np.array([(-0.35, -0.5), (0.35, -0.5), (0.35, 0.5), (-0.35, 0.5)])
 
 Lesson = tuple[Pixels, list[float]]
 """A crop, and its symbol, suit, kind, whether it lies sideways, and the eight shifts to its true corners."""
-
-
-def batches(scenes: list[CardScene], chance: Chance) -> Iterator[list[Tensor]]:
-    while True:
-        pool: list[Lesson] = []
-        while len(pool) < _POOL:
-            pool += lessons(chance.pick(scenes), chance)
-        for part in chance.rng.permutation(len(pool))[:_POOL].reshape(-1, BATCH):
-            crops, marks = zip(*(pool[place] for place in part), strict=True)
-            yield [torch.from_numpy(np.stack(crops)), torch.tensor(marks, dtype=torch.float32)]
 
 
 def lessons(scene: CardScene, chance: Chance) -> Iterator[Lesson]:

@@ -6,6 +6,7 @@ import pickle
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ import cv2
 import torch
 from torch import Tensor, nn
 
-from threesomes.training import face_lessons, finder_lessons, outliner_lessons, reader_lessons
+from threesomes.training import face_lessons, finder_lessons, outliner_lessons, pooling, reader_lessons
 from threesomes.training.chance import Chance
 from threesomes.training.networks import FaceReader, Finder, Outliner, Reader
 from threesomes.training.weights import restore
@@ -37,9 +38,9 @@ class Course:
 
 COURSES = {
     "finder": Course(Finder, finder_lessons.batches, finder_lessons.loss, 3e-3),
-    "reader": Course(Reader, reader_lessons.batches, reader_lessons.loss, 2.5e-3),
+    "reader": Course(Reader, partial(pooling.batches, reader_lessons.lessons), reader_lessons.loss, 2.5e-3),
     "outliner": Course(Outliner, outliner_lessons.batches, outliner_lessons.loss, 5e-3),
-    "faces": Course(FaceReader, face_lessons.batches, face_lessons.loss, 5e-3),
+    "faces": Course(FaceReader, partial(pooling.batches, face_lessons.lessons), face_lessons.loss, 5e-3),
 }
 
 

@@ -16,8 +16,6 @@ from threesomes.vision.finding import Floats, sizes
 from threesomes.vision.photo import Pixels, as_pixels
 from threesomes.vision.symbols import SYMBOLS
 
-BATCH = 96
-_POOL = BATCH * 25
 _JITTER = np.array([0.07, 0.08, 0.1, 0.1], np.float32)
 _JOKER = SYMBOLS.index("JOKER")
 _UNMARKED = -1
@@ -31,16 +29,6 @@ Lesson = tuple[Pixels, list[float]]
 
 Any of the first five may be unmarked.
 """
-
-
-def batches(scenes: list[Scene], chance: Chance) -> Iterator[list[Tensor]]:
-    while True:
-        pool: list[Lesson] = []
-        while len(pool) < _POOL:
-            pool += lessons(chance.pick(scenes), chance)
-        for part in chance.rng.permutation(len(pool))[:_POOL].reshape(-1, BATCH):
-            crops, marks = zip(*(pool[place] for place in part), strict=True)
-            yield [torch.from_numpy(np.stack(crops)), torch.tensor(marks, dtype=torch.float32)]
 
 
 def lessons(scene: Scene, chance: Chance) -> Iterator[Lesson]:
