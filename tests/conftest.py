@@ -1,5 +1,6 @@
 """A fresh app and database for each test."""
 
+import shutil
 from functools import partialmethod
 
 import pytest
@@ -8,6 +9,7 @@ from werkzeug.routing import Rule
 
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings
+from threesomes.webapp.storage import open_database
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -40,8 +42,18 @@ def settings(tmp_path):
     return Settings(data_dir=tmp_path / "data")
 
 
+@pytest.fixture(scope="session")
+def empty_data(tmp_path_factory):
+    """The migrations would take most of a test's time, so they are run once."""
+    folder = tmp_path_factory.mktemp("empty")
+    open_database(Settings(data_dir=folder)).close()
+    return folder
+
+
 @pytest.fixture
-def app(settings):
+def app(settings, empty_data):
+    if not (settings.database_url or settings.data_dir.exists()):
+        shutil.copytree(empty_data, settings.data_dir)
     return create_app(settings)
 
 

@@ -78,9 +78,11 @@ def faults_of(phone):
                 yield f"{theme}: {violation['id']} at {violation['nodes'][0]['html']}"
 
 
-def faults_in_made_up_language(tab, address):
+def faults_in_made_up_language(tab, phone):
     """Of the same page, in another tab of the same phone."""
-    tab.goto(address)
+    tab.bring_to_front()  # A tab at the back draws only once a second.
+    tab.goto(phone.url)
+    phone.bring_to_front()
     tab.evaluate(UNFOLD)
     yield from (f"made up: {fault}" for fault in tab.evaluate(LAYOUT_FAULTS, NARROW))
     if english := set(re.findall(r"\b[A-Za-z][a-z]{2,}\b", tab.evaluate(ALL_WORDS))) - NOT_ENGLISH:
@@ -120,6 +122,7 @@ def test_no_page_is_cut_off_or_has_a_serious_violation_in_either_theme(new_phone
     tab = follow_addresses(phone.context.new_page(), site)
     tab.set_extra_http_headers({"Accept-Language": CODE})
     tab.add_init_script("Object.defineProperty(document, 'hidden', { value: true })")  # So it starts no camera.
+    phone.bring_to_front()
     with template_rendered.connected_to(lambda _app, template, **_: templates.add(template.name)):
         for state in JOURNEYS[name](phone):
             if SHOTS:
@@ -127,7 +130,7 @@ def test_no_page_is_cut_off_or_has_a_serious_violation_in_either_theme(new_phone
                 screenshot(phone, Path(SHOTS, re.sub(r"\W+", "-", f"{name} {state}") + ".png"))
             else:
                 faults += [f"{state}: {fault}" for fault in faults_of(phone)]
-                faults += [f"{state}: {fault}" for fault in faults_in_made_up_language(tab, phone.url)]
+                faults += [f"{state}: {fault}" for fault in faults_in_made_up_language(tab, phone)]
     (drawn / name).write_text(" ".join(templates))
     (drawn / name).rename(drawn / f"{name}.txt")
     assert not faults, "\n".join(faults)
