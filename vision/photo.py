@@ -35,9 +35,14 @@ class Photo:
         """Pixels of the full photo for each of `pixels`."""
         return max(self.width, self.height) / max(int(self.pixels.shape[0]), int(self.pixels.shape[1]))
 
+    def reduced(self, long_side: int) -> Pixels:
+        """The pixels to show, with their long side at most `long_side`. `shrink` is finer, and slower."""
+        ratio = long_side / max(self.pixels.shape[:2])
+        return Pyramid(self.pixels).scaled(ratio) if ratio < 1 else self.pixels
+
     def jpeg(self, long_side: int = SHOWN_SIDE) -> bytes:
         """A copy to show, without the original's metadata."""
-        return encode_jpeg(shrink(self.pixels, long_side), SHOWN_QUALITY)
+        return encode_jpeg(self.reduced(long_side), SHOWN_QUALITY)
 
     def index_pixels(self, seen: SeenCard, *, mirrored: bool = False) -> Pixels:
         """The card's clearest corner, turned upright, and the right way round if the photo is `mirrored`."""

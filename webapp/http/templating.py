@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from datetime import timedelta
+from functools import lru_cache
 from typing import Final
 
 from cachetools import LRUCache, cached
@@ -27,6 +28,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(JOKER=JOKER, PACK=PACK)
     app.add_template_global(this_page)
     app.add_template_global(_drawn_once(), "once")
+    app.add_template_global(_once_each, "once_each")
     app.add_template_filter(percent)
     app.add_template_filter(_as_card, "as_card")
     app.add_url_rule("/colours", "choose_colours", _choose_colours, methods=["POST"])
@@ -39,6 +41,12 @@ def _drawn_once() -> Callable[..., str]:
         return name, language_code(), home(), request.script_root
 
     return cached(LRUCache(_PARTS_KEPT), key, threading.Lock())(lambda name, caller: caller())
+
+
+def _once_each(macro: Callable[..., str], *reads: Callable[[], Hashable]) -> Callable[..., str]:
+    """For a macro that depends only on its arguments, the language and what the functions `reads` give."""
+    draw = lru_cache(_PARTS_KEPT)(lambda _setting, *args, **kwargs: macro(*args, **kwargs))
+    return lambda *args, **kwargs: draw((language_code(), *[read() for read in reads]), *args, **kwargs)
 
 
 def _choose_colours() -> Response:

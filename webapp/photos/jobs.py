@@ -7,7 +7,7 @@ from typing import Any, Final, TypeVar
 from flask import Flask, current_app, request
 
 from threesomes.rules.messages import _
-from threesomes.vision.photo import CROP_QUALITY, SHOWN_QUALITY, SHOWN_SIDE, Photo, PhotoError, Pixels, shrink
+from threesomes.vision.photo import CROP_QUALITY, SHOWN_QUALITY, SHOWN_SIDE, Photo, PhotoError, Pixels
 from threesomes.vision.reading import Reading, SeenCard
 from threesomes.vision.recogniser import Recogniser
 from threesomes.webapp.http.home import HERE
@@ -95,7 +95,7 @@ def encoded(pixels: Pixels, quality: int) -> Job[bytes]:
 
 def shown(photo: Photo, long_side: int = SHOWN_SIDE) -> Job[bytes]:
     """A JPEG to show, without the original's metadata."""
-    return (yield from encoded(shrink(photo.pixels, long_side), SHOWN_QUALITY))
+    return (yield from encoded(photo.reduced(long_side), SHOWN_QUALITY))
 
 
 def corner(photo: Photo, seen: SeenCard, *, mirrored: bool = False) -> Job[bytes]:

@@ -1,7 +1,9 @@
 """One process of the server: uvicorn, the app on its threads, and the phones that wait."""
 
 import asyncio
+import gc
 import socket
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Final
@@ -22,6 +24,8 @@ _MOST_HEADER_BYTES: Final = 32_000
 # asyncio takes this for the length of the queue too, which `startup` puts right.
 _ACCEPTED_AT_ONCE: Final = 8
 _TICKS_A_SWEEP: Final = 5
+_SWITCH_SECONDS: Final = 0.0005
+"""A writer waits for the GIL after each statement. With Python's 5 ms it would hold the database ten times as long."""
 
 
 class Worker(uvicorn.Server):
@@ -52,6 +56,8 @@ class Worker(uvicorn.Server):
 
     def work(self) -> None:
         """Serve until a signal, or until `should_exit` is set."""
+        gc.freeze()  # The libraries and the app stay for good, so no collection need go through them.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         # Windows' own loop cannot look at a connection's first byte.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             runner.run(self.serve([self._plain]))

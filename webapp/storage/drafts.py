@@ -4,9 +4,10 @@ import hashlib
 import json
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, Executable, and_, bindparam, delete, exists, or_, select, update
+from sqlalchemy import Connection, Executable, and_, bindparam, delete, exists, or_, select, update
 
 from threesomes.rules.errors import IllegalError
 from threesomes.rules.messages import _
@@ -20,10 +21,16 @@ MAX_DRAFTS: Final = 5_000
 MAX_DRAFT_BYTES: Final = 100_000
 MAX_PHOTOS: Final = 2_000
 
-# Built once: every page runs it.
-_DATA: Final = select(drafts.c.data).where(
-    drafts.c.browser == bindparam("browser"), drafts.c.name == bindparam("name"), drafts.c.saved_at > bindparam("since")
-)
+# Built once: every turn runs these.
+_NAMED: Final = and_(drafts.c.browser == bindparam("owner"), drafts.c.name == bindparam("digest"))
+_DATA: Final = select(drafts.c.data).where(_NAMED, drafts.c.saved_at > bindparam("since"))
+_LOCKED_DATA: Final = _DATA.with_for_update()
+_PHOTO: Final = select(drafts.c.photo).where(_NAMED, drafts.c.photo_at > bindparam("since"))
+_HAS_PHOTO: Final = select(_PHOTO.exists())
+_UPDATE: Final = update(drafts).where(_NAMED)
+_DELETE: Final = delete(drafts).where(_NAMED)
+_OWN: Final = drafts.c.browser == bindparam("owner")
+_OWN_SURPLUS: Final = select(drafts.c.name).where(_OWN).order_by(drafts.c.saved_at.desc()).offset(bindparam("kept"))
 
 
 class DraftStore:
@@ -37,16 +44,15 @@ class DraftStore:
 
     def change(self, browser: str, name: str, make: Callable[[Any], tuple[object, list[str]]]) -> None:
         """In one transaction, give `make` a draft's data. It gives the new data or None, and other names to discard."""
-        fresh = drafts.c.saved_at > time.time() - DRAFT_SECONDS
         with self._database.writing() as connection:
-            text = connection.scalar(select(drafts.c.data).where(_named(browser, name), fresh).with_for_update())
+            text = connection.scalar(_LOCKED_DATA, _named(browser, name, DRAFT_SECONDS))
             data, discarded = make(None if text is None else json.loads(text))
             if data is None:
                 discarded.append(name)
             else:
                 self._put(connection, browser, name, data, None)
-            for other in discarded:
-                connection.execute(delete(drafts).where(_named(browser, other)))
+            if discarded:
+                connection.execute(_DELETE, [_named(browser, other) for other in discarded])
 
     def _put(self, connection: Connection, browser: str, name: str, data: object, photo: bytes | None) -> None:
         now, text = time.time(), json.dumps(data)
@@ -55,35 +61,35 @@ class DraftStore:
         values: dict[str, object] = {"data": text, "saved_at": now}
         if photo is not None:
             values |= {"photo": photo, "photo_at": now}
+        if connection.execute(_UPDATE, _named(browser, name) | values).rowcount:
+            return
         upsert = self._database.insert(drafts).values(browser=browser, name=_digest(name), **values)
-        newest_first = select(drafts.c.name).where(drafts.c.browser == browser).order_by(drafts.c.saved_at.desc())
         connection.execute(upsert.on_conflict_do_update(index_elements=["browser", "name"], set_=values))
-        if surplus := connection.scalars(newest_first.offset(MAX_DRAFTS_A_BROWSER)).all():
-            connection.execute(delete(drafts).where(drafts.c.browser == browser, drafts.c.name.in_(surplus)))
+        if surplus := connection.scalars(_OWN_SURPLUS, {"owner": browser, "kept": MAX_DRAFTS_A_BROWSER}).all():
+            connection.execute(_DELETE, [{"owner": browser, "digest": digest} for digest in surplus])
         # A stranger can be any number of browsers.
-        if (first_surplus := connection.scalar(_first_beyond(drafts.c.saved_at, MAX_DRAFTS))) is not None:
+        if (first_surplus := connection.scalar(_first_beyond("saved_at", MAX_DRAFTS))) is not None:
             connection.execute(delete(drafts).where(drafts.c.saved_at <= first_surplus))
 
     def get(self, browser: str, name: str) -> Any:
         """The data kept under a name, or None."""
-        asked = {"browser": browser, "name": _digest(name), "since": time.time() - DRAFT_SECONDS}
         with self._database.reading() as connection:
-            data = connection.scalar(_DATA, asked)
+            data = connection.scalar(_DATA, _named(browser, name, DRAFT_SECONDS))
         return None if data is None else json.loads(data)
 
     def photo(self, browser: str, name: str) -> bytes | None:
         with self._database.reading() as connection:
-            found: bytes | None = connection.scalar(select(drafts.c.photo).where(_with_photo(browser, name)))
+            found: bytes | None = connection.scalar(_PHOTO, _named(browser, name, PHOTO_SECONDS))
         return found
 
     def has_photo(self, browser: str, name: str) -> bool:
         """Asks without fetching it."""
         with self._database.reading() as connection:
-            return bool(connection.scalar(select(exists().where(_with_photo(browser, name)))))
+            return bool(connection.scalar(_HAS_PHOTO, _named(browser, name, PHOTO_SECONDS)))
 
     def discard(self, browser: str, name: str) -> None:
         with self._database.writing() as connection:
-            connection.execute(delete(drafts).where(_named(browser, name)))
+            connection.execute(_DELETE, _named(browser, name))
 
     def sweep(self, ahead: float = 0) -> None:
         """Delete every browser's old drafts and photos, and the oldest photos beyond `MAX_PHOTOS`.
@@ -92,7 +98,7 @@ class DraftStore:
         """
         now = time.time() + ahead
         with self._database.reading() as connection:
-            first_surplus = connection.scalar(_first_beyond(drafts.c.photo_at, MAX_PHOTOS))
+            first_surplus = connection.scalar(_first_beyond("photo_at", MAX_PHOTOS))
             old_photo = drafts.c.photo_at <= max(now - PHOTO_SECONDS, first_surplus or 0)
             old_draft = drafts.c.saved_at <= now - DRAFT_SECONDS
             if not connection.scalar(select(exists().where(or_(old_photo, old_draft)))):
@@ -102,17 +108,17 @@ class DraftStore:
             connection.execute(update(drafts).where(old_photo).values(photo=None, photo_at=None))
 
 
-def _first_beyond(moment: ColumnElement[float], kept: int) -> Executable:
-    """The moment of the newest row that is not among the newest `kept`."""
+@cache
+def _first_beyond(column: str, kept: int) -> Executable:
+    """The time in that column of the newest row that is not among the newest `kept`."""
+    moment = drafts.c[column]
     return select(moment).where(moment.is_not(None)).order_by(moment.desc()).offset(kept).limit(1)
 
 
-def _named(browser: str, name: str) -> ColumnElement[bool]:
-    return and_(drafts.c.browser == browser, drafts.c.name == _digest(name))
-
-
-def _with_photo(browser: str, name: str) -> ColumnElement[bool]:
-    return and_(_named(browser, name), drafts.c.photo_at > time.time() - PHOTO_SECONDS)
+def _named(browser: str, name: str, within_seconds: float | None = None) -> dict[str, object]:
+    """The parameters that find one draft."""
+    named: dict[str, object] = {"owner": browser, "digest": _digest(name)}
+    return named if within_seconds is None else named | {"since": time.time() - within_seconds}
 
 
 def _digest(name: str) -> str:

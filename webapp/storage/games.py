@@ -33,8 +33,19 @@ MAX_GAMES_IN_SESSION: Final = 200
 _CACHED_CHANGES: Final = 40_000
 
 # Built once: every turn runs these.
+_OF_GAME: Final = changes.c.game_id == bindparam("game")
+_CHANGES: Final = (
+    select(changes.c.change).where(_OF_GAME, changes.c.version >= bindparam("first")).order_by(changes.c.version)
+)
+_HAS_KEY: Final = select(exists().where(_OF_GAME, changes.c.key == bindparam("key")))
+_HAS_KEY_STARTING: Final = select(
+    exists().where(_OF_GAME, func.substr(changes.c.key, 1, bindparam("length")) == bindparam("prefix"))
+)
+_UPDATE: Final = update(games).where(games.c.id == bindparam("game"))
+_LAST_CHANGE: Final = select(changes.c.change).where(_OF_GAME, changes.c.version == games.c.version).scalar_subquery()
 _STORED: Final = (
-    select(*games.c["kind", "setup", "session_id", "deleted_at"], sessions.c.closed)
+    select(*games.c["kind", "setup", "session_id", "deleted_at", "version"], sessions.c.closed)
+    .add_columns(_LAST_CHANGE.label("last_change"))
     .join_from(games, sessions)
     .where(games.c.id == bindparam("game"))
 )
@@ -134,9 +145,7 @@ class GameStore:
             game = self._load(connection, game_id, stored).game
             if stored.closed or game.finished:  # A game in play keeps its session open.
                 access.check_open(connection, stored.session_id)
-            if key is not None and connection.scalar(
-                select(exists().where(changes.c.game_id == game_id, changes.c.key == key))
-            ):
+            if key is not None and connection.scalar(_HAS_KEY, {"game": game_id, "key": key}):
                 return game
             if version is not None and version != game.version:
                 raise StaleError(f"The game is at version {game.version}, not {version}. Fetch it and try again.")
@@ -146,16 +155,15 @@ class GameStore:
                 for number, change in enumerate(game.changes[before:], before + 1)
             ]
             connection.execute(insert(changes), rows)
-            connection.execute(
-                update(games).where(games.c.id == game_id).values(version=game.version, changed_at=time.time())
-            )
+            connection.execute(_UPDATE, {"game": game_id, "version": game.version, "changed_at": time.time()})
             results.save(connection, game)
         return self._remember(_Loaded(game, rows[-1]["change"]))
 
     def has_key_starting(self, game_id: str, prefix: str) -> bool:
-        seen = exists().where(changes.c.game_id == game_id, changes.c.key.startswith(prefix, autoescape=True))
         with self._database.reading() as connection:
-            return bool(connection.scalar(select(seen)))
+            return bool(
+                connection.scalar(_HAS_KEY_STARTING, {"game": game_id, "prefix": prefix, "length": len(prefix)})
+            )
 
     def keys_since(self, game_id: str, version: int) -> dict[int, str | None]:
         """The key of each later change, by the version that it made."""
@@ -181,6 +189,8 @@ class GameStore:
     def _load(self, connection: Connection, game_id: str, stored: Row[*tuple[Any, ...]]) -> _Loaded:
         # The cached game's last change is read again: after a backup is restored, it may not be this log's.
         if (cached := self._cached(game_id)) is not None and cached.game.version:
+            if (stored.version, stored.last_change) == (cached.game.version, cached.last_change):
+                return cached
             newer = _changes_from(connection, game_id, cached.game.version)
             if newer[:1] == [cached.last_change]:
                 return _Loaded(_replay(cached.game, newer[1:]), newer[-1])
@@ -223,8 +233,7 @@ def _begin(game_id: str, stored: Row[*tuple[Any, ...]]) -> AnyGame:
 
 
 def _changes_from(connection: Connection, game_id: str, version: int) -> list[str]:
-    query = select(changes.c.change).where(changes.c.game_id == game_id, changes.c.version >= version)
-    return list(connection.scalars(query.order_by(changes.c.version)))
+    return list(connection.scalars(_CHANGES, {"game": game_id, "first": version}))
 
 
 def _replay(game: AnyGame, stored: Sequence[str]) -> AnyGame:

@@ -54,12 +54,14 @@ class Postgres:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        # A read needs no BEGIN and ROLLBACK, unless each transaction has to enter a schema.
+        self._reader = engine if engine.dispatch.begin else engine.execution_options(isolation_level="AUTOCOMMIT")
 
     def close(self) -> None:
         self._engine.dispose()
 
     def reading(self) -> AbstractContextManager[Connection]:
-        return self._engine.connect()
+        return self._reader.connect()
 
     def writing(self) -> AbstractContextManager[Connection]:
         return self._engine.begin()

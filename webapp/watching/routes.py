@@ -39,13 +39,13 @@ def page(game: AnyGame, **context: object) -> Response:
     """The Watching page, with any further variables for its template."""
     watcher = _watcher(game.rules.kind)
     variables: dict[str, Any] = {
+        "here": page_url(game),
         "table_url": url_for("games.table", game_id=game.id),
         "announcements": watcher.announcements(game),
         "shows": watcher.stamp(game),
         "limits": asdict(LIMITS),
         **watcher.context(game),
         **context,
-        "here": page_url(game),  # Last, since a part that the game shares with another page may bring its own.
     }
     return play.page(game, f"{game.rules.kind}/watch.html", **variables)
 

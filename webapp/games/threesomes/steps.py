@@ -180,15 +180,13 @@ def spotters(game_id: str) -> ResponseReturnValue:
 
 def turn_context(pending: Pending) -> dict[str, object]:
     """What `board.html` and the pages of a turn show of it."""
-    game_id = pending.game.id
     return {
         "pending": pending,
         "spread": pending.spread,
         "board": pending.board,
         "spotter": pending.game.names[pending.player],
         "answer": None,
-        "step_url": url_for("threesomes.step", game_id=game_id),
-        "here": url_for("threesomes.turn", game_id=game_id),
+        "step_url": url_for("threesomes.step", game_id=pending.game.id),
     }
 
 
@@ -238,7 +236,10 @@ def _turn_page(
     pending: Pending, *, error: RuleError | None = None, answer: Answer | None = None
 ) -> ResponseReturnValue:
     game = pending.game
-    shown: dict[str, Any] = turn_context(pending) | {"answer": answer}
+    shown: dict[str, Any] = turn_context(pending) | {
+        "answer": answer,
+        "here": url_for("threesomes.turn", game_id=game.id),
+    }
     stage = "mend" if "change" in request.args else pending.step
     if stage != "mend":
         since = latest_change(game) if pending.overtaken and not error else None

@@ -88,7 +88,7 @@ class ThreesomesWatcher(Watcher[Table, Turn]):
         shown: dict[str, object] = {"pending": None}
         if pending:
             step_url = url_for("threesomes.watching.step", game_id=game.id, cards=pending.spread.id)
-            shown = steps.turn_context(pending) | {"answer": None, "step_url": step_url}
+            shown = steps.turn_context(pending) | {"step_url": step_url}
         return shown | {
             "last": moves[-1] if moves else None,
             "waiting": waiting,
