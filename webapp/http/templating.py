@@ -28,7 +28,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(JOKER=JOKER, PACK=PACK)
     app.add_template_global(this_page)
     app.add_template_global(_drawn_once(), "once")
-    app.add_template_global(_once_each, "once_each")
+    app.add_template_global(_once_a_card, "once_a_card")
     app.add_template_filter(percent)
     app.add_template_filter(_as_card, "as_card")
     app.add_url_rule("/colours", "choose_colours", _choose_colours, methods=["POST"])
@@ -43,10 +43,15 @@ def _drawn_once() -> Callable[..., str]:
     return cached(LRUCache(_PARTS_KEPT), key, threading.Lock())(lambda name, caller: caller())
 
 
-def _once_each(macro: Callable[..., str], *reads: Callable[[], Hashable]) -> Callable[..., str]:
-    """For a macro that depends only on its arguments, the language and what the functions `reads` give."""
-    draw = lru_cache(_PARTS_KEPT)(lambda _setting, *args, **kwargs: macro(*args, **kwargs))
-    return lambda *args, **kwargs: draw((language_code(), *[read() for read in reads]), *args, **kwargs)
+def _once_a_card(macro: Callable[..., str], printed_rank: Callable[[Card], str]) -> Callable[..., str]:
+    """For a macro that takes a card and its printed rank, and depends on nothing but its arguments and the language."""
+    draw = lru_cache(_PARTS_KEPT)(lambda _language, *args, **kwargs: macro(*args, **kwargs))
+
+    def drawn(card: Card | str, *args: Hashable, **kwargs: Hashable) -> str:
+        card = _as_card(card)
+        return draw(language_code(), card, printed_rank(card), *args, **kwargs)
+
+    return drawn
 
 
 def _choose_colours() -> Response:

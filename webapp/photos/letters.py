@@ -22,16 +22,13 @@ def learn_letters(game_id: str, letters: str | None) -> None:
         draft_store().put(_owner(game_id), _DRAFT, letters)
 
 
-def page_letters() -> str:
-    """The language of the letters on the pack of this page's game. A page may set `g.letters`."""
+def printed_rank(card: Card) -> str:
+    """A card's rank as the pack of this page's game prints it: "V" for a French jack. A page may set `g.letters`."""
+    if card.rank.isdigit() or card.is_joker:
+        return card.rank
     if "letters" not in g:
         g.letters = letters_of((request.view_args or {}).get("game_id", ""))
-    return str(g.letters or "english")
-
-
-def printed_rank(card: Card) -> str:
-    """A card's rank as the pack of this page's game prints it: "V" for a French jack."""
-    printed = {rank: letter for letter, rank in COURT_LETTERS[page_letters()].items()}
+    printed = {rank: letter for letter, rank in COURT_LETTERS[g.letters or "english"].items()}
     return printed.get(card.rank, card.rank)
 
 

@@ -9,13 +9,12 @@ from threesomes.rules.parsing import parse_card
 from threesomes.rules.values import whole_number
 from threesomes.webapp.http.navigation import local_url
 from threesomes.webapp.photos import store
-from threesomes.webapp.photos.letters import language_where, learn_letters, letters_of, page_letters, printed_rank
+from threesomes.webapp.photos.letters import language_where, learn_letters, letters_of, printed_rank
 from threesomes.webapp.photos.marks import overlay
 from threesomes.webapp.photos.spread import Spread
 
 blueprint = Blueprint("spreads", __name__, url_prefix="/cards/<spread_id>")
 blueprint.add_app_template_global(overlay, "photo_overlay")
-blueprint.add_app_template_global(page_letters)
 blueprint.add_app_template_global(printed_rank)
 
 

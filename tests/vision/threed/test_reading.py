@@ -13,9 +13,11 @@ from threesomes.rules.threed.art import ArtCard, Grid
 from threesomes.rules.threed.tricks import Laid, TrickCard
 from threesomes.training.sources import missing_packages
 from threesomes.training.threed.faces import trick_faces
+from threesomes.vision.crops import Pyramid
 from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.threed.artset import ArtSet
-from threesomes.vision.threed.reading import read_hand, read_table
+from threesomes.vision.threed.poses import poses_of
+from threesomes.vision.threed.reading import read_hand, read_outlined, read_table
 
 SHARED = Path(__file__).resolve().parents[4] / "shared" / "threed"
 LAID = (
@@ -99,11 +101,27 @@ def test_of_two_panels_that_are_the_same_neither_is_sure():
 
 @pytest.mark.slow
 @pytest.mark.skipif(bool(missing_packages()), reason="the packages of art are not installed")
-def test_a_pale_card_of_the_tables_own_colour_is_not_the_hole():
-    rng = np.random.default_rng([2027, 19])
-    cards, learnt = threed_tables.a_set(19, rng, Counter())
-    *_, scene = (arttables.random_scene(cards, rng, side, ink=rng.uniform(0.7, 1)) for side in range(4))
-    assert run(read_table(decode(scene.jpeg).pixels, learnt)).grid == scene.grid
+@pytest.mark.parametrize(
+    ("number", "side"),
+    [
+        pytest.param(19, 3, id="a pale card of the table's own colour is not the hole"),
+        pytest.param(7, 1, id="cards of sand are told apart"),
+        pytest.param(9, 3, id="few cards have an outline, and none at the far side"),
+    ],
+)
+def test_hard_tables_of_learnt_sets_are_exact(number, side):
+    rng = np.random.default_rng([2027, number])
+    cards, learnt = threed_tables.a_set(number, rng, Counter())
+    *_, scene = (arttables.random_scene(cards, rng, each, ink=rng.uniform(0.7, 1)) for each in range(side + 1))
+    assert scene.marks(run(read_table(decode(scene.jpeg).pixels, learnt)))["exact"]
+
+
+def test_cards_beside_the_grid_are_found_without_their_outlines(art):
+    scene = arttables.random_scene(printed_pictures(), np.random.default_rng(3), side=1)
+    photo = decode(scene.jpeg)
+    in_grid = poses_of(scene.outlines[: sum(map(bool, scene.grid.cards))] / photo.scale)
+    assert len(scene.beside) > 2
+    assert {seen.card for seen in read_outlined(Pyramid(photo.pixels), art, in_grid).beside} == scene.beside
 
 
 def test_art_that_is_the_same_upside_down_leaves_the_whole_grid_in_doubt():
