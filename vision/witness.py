@@ -104,6 +104,10 @@ def _from_middle(group: Group, outline: Outline) -> Floats:
     return np.abs(places)
 
 
+def _is_off(corner: Corner, outline: Outline) -> bool:
+    return bool((np.abs(outline.on_card(corner.pose[None, :2]) - 0.5) > _REACH).any())
+
+
 def _lies_on(group: Group, outline: Outline) -> bool:
     """Whether the group has an index in one of the card's corners."""
     offsets = _from_middle(group, outline)
@@ -119,11 +123,15 @@ def _is_doubtful(outline: Outline, groups: list[Group]) -> bool:
 def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
     """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
     own = [group for group in groups if _lies_on(group, face.outline) and group.face is None]
-    if any((_from_middle(group, face.outline) > _REACH).any() and group.corners[0].is_plain for group in own):
+    strays = {corner for group in own for corner in group.corners if _is_off(corner, face.outline)}
+    if any(strays & set(group.corners) and group.corners[0].is_plain and group.trust == 1 for group in own):
         return groups  # Its indices lie on two cards, so this outline or that join is wrong.
     others = [group for group in groups if group not in own]
     if own:
-        merged = Group.of(corner for group in own for corner in group.corners)
+        # Small indices of two kings look alike, and may have been joined across the table.
+        parted = [tuple(corner for corner in group.corners if corner in strays) for group in own]
+        others += [replace(group, corners=corners) for group, corners in zip(own, parted, strict=True) if corners]
+        merged = Group.of(corner for group in own for corner in group.corners if corner not in strays)
         return [*others, replace(merged, face=face, trust=own[0].trust)]
     if face.prints.max() < _NAMED_BY_FACE or face.outline.score < PLAIN_SCORE:
         return groups

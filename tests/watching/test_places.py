@@ -6,6 +6,7 @@ from threesomes.rules.parsing import parse_card
 from threesomes.vision.watching import places
 from threesomes.vision.watching.bare_table import bare_places
 from threesomes.vision.watching.sight import Glimpse, Sight
+from threesomes.vision.watching.tracking import Tracking
 
 FAR = Glimpse(parse_card("AS"), (300, 100), (30, 20), corners=4)
 NEAR = Glimpse(parse_card("9C"), (300, 350), (70, 60), corners=4)
@@ -26,6 +27,14 @@ def test_an_arm_of_the_tables_colour_does_not_bare_a_card_nearer_the_lens_than_t
     the_end_that_shows = np.s_[405:435, 230:370]
     frame[the_end_that_shows] = PAPER
     assert bare_places(frame, [FAR], lying) == set()
+
+
+def test_a_card_that_a_player_has_named_has_taken_the_place_of_the_one_before():
+    unsure = Glimpse(parse_card("JC"), NEAR.at, NEAR.reach, confidence=0.6, sure=False)
+    lying = after((NEAR,), (unsure,))
+    assert [place.card for place in lying] == [unsure.card, NEAR.card]
+    told = Tracking(places=lying).told(unsure.card, parse_card("JS"))
+    assert [str(place.card) for place in places.after(told.places, Sight(3, (unsure,)))] == ["JS"]
 
 
 def test_a_card_that_was_last_seen_by_one_edge_is_gone_once_another_lies_in_its_place():

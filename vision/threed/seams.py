@@ -28,7 +28,8 @@ def judged_by_seams(pixels: Image, corners: Array) -> Literal["three cards", "se
     thirds = min(first, second)
     one_card = thirds < _FAINT and width / height < _WIDEST_CARD
     even_number = middle > max(_CLEAR, 2 * thirds)
-    several_rows = level[_HEIGHT // 6 : -_HEIGHT // 6].max() > _BOLD
+    # Busy art, such as a court's robes, has some line wherever one looks.
+    several_rows = level[_HEIGHT // 6 : -_HEIGHT // 6].max() > _BOLD + np.median(upright)
     if one_card or even_number or several_rows:
         return "other"
     return "seamless" if thirds < _FAINT else "three cards"

@@ -86,15 +86,24 @@ def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
             now.setdefault(same.card, replace(same, at=seen.at, seen_at=sight.seconds))
         elif not any(place.read_as == seen.card and place.card in now for place in earlier):
             now.setdefault(seen.card, _with_glimpse(before.get(seen.card), seen, sight.seconds))
+    claims = [
+        seen
+        for seen in sight.glimpses
+        if seen.confidence >= _CLAIMS_A_PLACE or _is_named_by_a_player(seen, now.values())
+    ]
     hidden = [
         place
         for place in before.values()
         if place.card not in now
         and place.card not in sight.bare
         and place.evidence >= ONE_READING
-        and not any(seen.covers(place.at) for seen in sight.glimpses if seen.confidence >= _CLAIMS_A_PLACE)
+        and not any(seen.covers(place.at) for seen in claims)
     ]
     return (*sorted(now.values(), key=lambda place: _nearest(sight.glimpses, place.at)), *hidden)[:MOST_PLACES]
+
+
+def _is_named_by_a_player(seen: Glimpse, now: Iterable[Place]) -> bool:
+    return any(place.read_as is not None and seen.covers(place.at) for place in now)
 
 
 def _nearest(glimpses: Sequence[Glimpse], point: Point) -> int:

@@ -1,10 +1,14 @@
+from collections import Counter
+
 import cv2
 import numpy as np
 import pytest
 
+from benchmarks import threed_tables
 from benchmarks.artphotos import random_grid
 from tests.artscenes import bare_pictures, pictures_photo, run, table_photo
 from threesomes.rules.threed.art import Grid
+from threesomes.training.sources import missing_packages
 from threesomes.vision.photo import PhotoError, decode
 from threesomes.vision.threed.artset import ArtSet
 from threesomes.vision.threed.learning import as_outline, learn, same_picture
@@ -70,6 +74,13 @@ def test_a_grid_is_not_taken_for_pictures(seed):
     grid = random_grid(np.random.default_rng(seed))
     with pytest.raises(PhotoError, match=r"looks like a grid|No finished picture"):
         learn(decode(table_photo(grid, seed=seed, side=seed % 4)).pixels)
+
+
+@pytest.mark.skipif(bool(missing_packages()), reason="the packages of art are not installed")
+def test_busy_pictures_are_not_taken_for_a_grid():
+    counts = Counter()
+    threed_tables.a_set(21, np.random.default_rng([3031, 21]), counts)
+    assert counts["taken again"] <= 1
 
 
 def test_a_picture_with_a_bold_horizon_is_taken_once_and_whole():
