@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.artscenes import pictures_photo
 from tests.browser.actions import send_photo, tap
 
 
+@pytest.mark.slow
 def test_a_set_is_learnt_checked_named_and_kept(phone):
     phone.goto("/sets")
     tap(phone, "Learn a set")

@@ -100,6 +100,7 @@ def test_a_refereed_game_is_played_to_a_win_with_a_second_phone_watching(phone, 
     expect(other.get_by_role("heading", name="Ana wins")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_light_game_is_entered_by_hand_through_a_reload_an_undo_and_an_edit(phone):
     start(phone, advice=True)
     phone.get_by_label("Art cards").select_option("")

@@ -72,6 +72,7 @@ def test_kerala_to_its_end_by_keypad_then_an_edit_changes_a_halving_and_who_is_o
     expect_totals(phone, 126, 0, 50, 108)
 
 
+@pytest.mark.slow
 def test_a_kerala_hand_from_a_photo_tapped_cards_and_a_number_survives_a_reload(phone):
     start(phone, "kerala", "Ana", "Bo", "Cy")
     phone.get_by_label("Cy called").check()
@@ -126,6 +127,7 @@ def test_president_to_its_end_in_one_tap_a_player_with_an_edit(phone):
 
 
 @pytest.mark.needs_server
+@pytest.mark.slow
 def test_with_the_viewfinder_four_hands_take_fewer_taps_than_the_keypad(new_phone, site, camera_film):
     scene, names = render_table(FOUR_HANDS), ["Ana", "Bo", "Cy", "Dee"]
     ImageOps.pad(Image.open(io.BytesIO(scene.jpeg)), (1920, 1080)).save(camera_film, "JPEG", quality=90)

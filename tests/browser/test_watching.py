@@ -53,6 +53,7 @@ def test_a_game_is_played_to_its_win_with_no_tap_over_the_servers_own_https(new_
         assert phone.locator(f"a[href$='{table.session}']").count()
 
 
+@pytest.mark.slow
 def test_undo_corrections_and_entry_by_hand_while_it_watches(phone):
     allow_camera(phone, frame_of(HAND))
     phone.context.add_init_script(LISTEN)
@@ -98,6 +99,7 @@ def test_undo_corrections_and_entry_by_hand_while_it_watches(phone):
     expect(phone.get_by_role("link", name="Watch the table")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_camera_that_fails_says_so_and_recovers(phone):
     allow_camera(phone, frame_of("-"))
     phone.context.add_init_script(LISTEN)

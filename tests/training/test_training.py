@@ -70,6 +70,7 @@ def test_a_toy_run_ends_in_onnx_files_and_will_not_resume_with_other_settings(tm
 
 @needs_art
 @needs_torch
+@pytest.mark.slow
 def test_a_resumed_run_equals_one_that_never_stopped_and_another_can_start_from_it(art, tmp_path, monkeypatch):
     from threesomes.training import fitting
 

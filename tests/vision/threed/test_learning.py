@@ -77,6 +77,7 @@ def test_a_grid_is_not_taken_for_pictures(seed):
 
 
 @pytest.mark.skipif(bool(missing_packages()), reason="the packages of art are not installed")
+@pytest.mark.slow
 def test_busy_pictures_are_not_taken_for_a_grid():
     counts = Counter()
     threed_tables.a_set(21, np.random.default_rng([3031, 21]), counts)

@@ -46,6 +46,7 @@ def post(port, path, body, **headers):
         return reply.status, reply.read().decode()
 
 
+@pytest.mark.slow
 def test_a_turn_is_recorded_beside_50_stalled_uploads_and_they_are_then_closed(server):
     _, game = server.call("/games", NEW_GAME)
     with ExitStack() as stack:

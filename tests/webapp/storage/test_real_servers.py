@@ -27,6 +27,7 @@ def numbers(game):
     return sorted(int(entry["adjust"]["reason"]) for entry in game["entries"])
 
 
+@pytest.mark.slow
 def test_two_workers_keep_200_entries_from_8_threads_once_each_and_all_acknowledged_after_kill_9(settings, request):
     with Server(settings.data_dir, settings.database_url, workers=2) as server:
         _, game = server.call("/games", ENDLESS)
