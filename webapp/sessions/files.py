@@ -1,6 +1,8 @@
 """Reading and writing exported files, within one set of limits. A file is written a game at a time."""
 
 import json
+import re
+import secrets
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +24,7 @@ NOT_AN_EXPORT: Final = _("That is not an exported session, or it is cut off. Cho
 _MOST_CONTAINERS: Final = 1_000_000
 _MOST_VALUES: Final = 3_500_000
 _WAIT_SECONDS: Final = 10
+_GAME_LINE: Final = re.compile(rb'(?<=\n)(?=.*"changes":)\{.*\}')
 
 _busy: Final = threading.Lock()
 
@@ -37,8 +40,25 @@ def one_at_a_time() -> Iterator[None]:
         _busy.release()
 
 
-def read(data: bytes) -> dict[str, Any]:
-    """The object in a file. Raises `UnreadableError`."""
+def read(data: bytes) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The object in a file, and any games that are left unparsed, by the texts that stand in for them there.
+
+    The largest files would not fit in memory parsed whole, but every release writes each game on a line of its own.
+    Raises `UnreadableError`.
+    """
+    unparsed: dict[str, bytes] = {}
+
+    def set_aside(line: re.Match[bytes]) -> bytes:
+        unparsed[stand_in := secrets.token_hex()] = line[0]
+        return _encode(stand_in)
+
+    if len(data) <= MAX_BYTES and _is_too_full(data):
+        data = _GAME_LINE.sub(set_aside, data, count=MAX_GAMES)
+    return parsed(data), unparsed
+
+
+def parsed(data: bytes) -> dict[str, Any]:
+    """The object in a file, or in one of its lines. Raises `UnreadableError`."""
     if len(data) > MAX_BYTES or _is_too_full(data):
         raise UnreadableError(_("That file is larger than any export."), code="too_large")
     try:
@@ -77,7 +97,6 @@ class Writer:
     def file(self, outline: Mapping[str, object]) -> bytes:
         data = b"".join(_parts(outline))
         self.expect(len(data), MAX_BYTES)
-        self.expect(_is_too_full(data), 0)
         return data
 
 

@@ -93,7 +93,7 @@ class _File:
 
     def __init__(self, data: bytes, formats: list[str]) -> None:
         attachment_fields = [kind.field for kind in file_format.attachment_kinds()]
-        outline = files.read(data)
+        outline, self._unparsed = files.read(data)
         if outline.get("format") not in formats:
             raise UnreadableError(files.NOT_AN_EXPORT)
         if isinstance(version := outline.get("version"), int) and version > file_format.VERSION:
@@ -150,6 +150,8 @@ class _File:
 
     def _game(self, piece: object) -> tuple[GameMarks, AnyGame]:
         self._games_read += 1
+        if isinstance(piece, str) and piece in self._unparsed:
+            piece = files.parsed(self._unparsed.pop(piece))
         try:
             written = fields(piece, _("A game"), (*GameMarks.model_fields, *_LOG_FIELDS))
             marks = validate(GameMarks, {name: written[name] for name in GameMarks.model_fields if name in written})

@@ -111,6 +111,15 @@ def test_a_file_that_could_not_be_imported_is_not_written(client, monkeypatch, m
     assert (reply.status_code, "for a spreadsheet" in reply.json["error"]) == (400, True)
 
 
+def test_an_export_too_large_to_parse_whole_is_read_a_game_at_a_time(app, client, monkeypatch):
+    session_id = store(app, [endless_game().add({"cards": "3H 4D 5C 5S 6H 8H 9H"}) for _ in range(9)])
+    file = export(client, session_id).data
+    monkeypatch.setattr(files, "_MOST_VALUES", file.count(b",") // 2)
+    assert len(files.read(file)[1]) == 9
+    copy_id = imported_again(client, session_id)
+    assert len(client.get(f"/api/v1/sessions/{copy_id}").json["games"]) == 9
+
+
 def test_a_file_with_more_corrections_than_an_import_would_replay_is_not_written(client, monkeypatch):
     monkeypatch.setattr(exports, "MAX_ROWS_REPLAYED", 1)
     game = enter(client, enter(client, start(client), 1), 2)
@@ -126,7 +135,7 @@ def test_a_large_file_with_an_emoji_is_never_in_memory_as_text(app):
     data = f'{{"format": "threesomes-session", "version": 1, "games": [{",".join([padded] * 100)}]}}'.encode()
     with app.test_request_context():
         tracemalloc.start()
-        games = files.read(data)["games"]
+        games = files.parsed(data)["games"]
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert (len(games), peak < len(data) / 2) == (100, True)
