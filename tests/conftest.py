@@ -5,7 +5,6 @@ from functools import partialmethod
 
 import pytest
 from jinja2 import Environment, FileSystemBytecodeCache
-from werkzeug.routing import Rule
 
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings
@@ -18,22 +17,6 @@ def _compile_each_template_once(tmp_path_factory):
     cache, begin = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates")), Environment.__init__
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Environment, "__init__", partialmethod(begin, bytecode_cache=cache))
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _compile_each_route_once():
-    """The same goes for the function that Werkzeug writes to build each route's address."""
-    builders, compile_builder = {}, Rule._compile_builder
-
-    def remembered(rule, append_unknown=True):
-        key = rule.rule, repr(rule.defaults), rule.subdomain, rule.host, append_unknown
-        if key not in builders:
-            builders[key] = compile_builder(rule, append_unknown)
-        return builders[key]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Rule, "_compile_builder", remembered)
         yield
 
 

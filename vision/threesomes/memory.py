@@ -27,7 +27,7 @@ class Held:
     """Other cards may have been lying there too, so only time can show that these were a turn."""
 
 
-@with_config(ConfigDict(allow_inf_nan=False))
+@with_config(ConfigDict(allow_inf_nan=False, defer_build=True))
 @dataclass(frozen=True)
 class Memory(Tracking):
     """An empty one is always safe: the game's record alone keeps a turn from counting twice."""

@@ -10,12 +10,14 @@ from threesomes.webapp.http import (
     identity,
     limits,
     mounting,
+    routes,
     safety,
     templating,
 )
 
 
 def install(app: Flask) -> None:
+    app.url_rule_class = routes.LazyRule
     # A request meets their checks in this order.
     for piece in (templating, home, delivery, errors, mounting, safety, limits, identity):
         piece.install(app)

@@ -99,7 +99,8 @@ games: Final = Table(
     Column("choices", Integer, nullable=False, server_default="0"),
     # The players' time zone when it began, in minutes east of UTC.
     Column("utc_offset", Integer, nullable=False, server_default="0"),
-    Index("games_by_deletion", "deleted_at", sqlite_where=_BINNED, postgresql_where=_BINNED),
+    # It is partial on PostgreSQL too, but saying so here would have every phone load that dialect.
+    Index("games_by_deletion", "deleted_at", sqlite_where=_BINNED),
     Index("games_by_session", "session_id", "changed_at"),
     Index("games_by_key", "key", unique=True),
 )
