@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.watching.tables import FIRST, FOURTH, SECOND, THIRD, Watched, cards
+from tests.watching.tables import FIRST, FOURTH, SECOND, THIRD, Watched, cards, unsure
 from threesomes.rules.cards import PACK
 from threesomes.rules.parsing import codes
 from threesomes.rules.threesomes.scoring import find_threesomes
@@ -50,6 +50,15 @@ def test_after_a_spell_unseen_it_asks_and_keeps_the_turns_that_follow(table, how
 
 def test_it_does_not_ask_if_the_same_cards_still_lie_there(table):
     assert table.see(FIRST, unrest=60).see(SECOND).players == ["Ann", "Bo"]
+
+
+def test_after_a_missed_turn_an_unsure_card_is_not_taken_for_the_one_that_lay_there(table):
+    look_alike = unsure("4C", 3, 0.6, "4S")
+    table.see("AD 2D 3D - AH 2H 3H", LONG, also=[look_alike], unrest=9)
+    assert (table.turns, table.doubt) == ([cards(FIRST)], "unsure")
+    table.memory = table.memory.told(table.decision.doubt.place.card, look_alike.card)
+    table.see("AD 2D 3D - AH 2H 3H", LONG, also=[look_alike]).answer(1)
+    assert table.turns[-1] == cards("AD 2D 3D 4C AH 2H 3H")
 
 
 def test_a_long_think_is_no_reason_to_ask(table):

@@ -91,8 +91,10 @@ class Scene:
 
     def knows(self, place: Place) -> bool:
         """One sure reading will do to find the last seven still there, however they have been pushed about."""
-        unchanged = not self.new([each.card for each in self.in_view])
-        return place.known or (unchanged and place.card in self.memory.settled and place.evidence >= places.ONE_READING)
+        new, is_old = self.new([each.card for each in self.in_view]), place.card in self.memory.settled
+        if is_old and len(new) > SCRAP_SIZE and self._is_only_assumed(place):
+            return False  # A turn went unseen, in which a card that looks much the same may have taken its place.
+        return place.known or (is_old and not new and place.evidence >= places.ONE_READING)
 
     def new(self, cards: Collection[Card]) -> set[Card]:
         return set(cards) - set(self.memory.settled)
@@ -170,6 +172,11 @@ class Scene:
             quiet_at=self.seconds,
             seconds=self.seconds,
         )
+
+    def _is_only_assumed(self, place: Place) -> bool:
+        """Whether it is in view, but known only for lying where that card did."""
+        is_sure = any(seen.sure and seen.card == place.card for seen in self.sight.glimpses)
+        return place.seen_at == self.seconds and not (is_sure or place.just_told)
 
     def _is_astray(self, place: Place, held: Held) -> bool:
         cards_there = (replace(seen, at=place.at) for seen in self.sight.glimpses)

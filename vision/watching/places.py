@@ -43,16 +43,20 @@ class Place:
     """The most corners that it has shown there. From fewer, its middle is only a guess."""
     was_sure: bool = False
     """One look was sure of it. Without that it is never known: more looks at a poor picture are no more witnesses."""
+    just_told: bool = False
+    """A player has named it since the table last lay complete."""
 
     @property
     def known(self) -> bool:
         return self.evidence >= KNOWN
 
     def settled(self) -> "Place":
-        return replace(self, evidence=KNOWN, alternatives=(), moved=False)
+        return replace(self, evidence=KNOWN, alternatives=(), moved=False, just_told=False)
 
     def told(self, card: Card) -> "Place":
-        return replace(self, card=card, evidence=KNOWN, alternatives=(), read_as=self.read_as or self.card)
+        return replace(
+            self, card=card, evidence=KNOWN, alternatives=(), read_as=self.read_as or self.card, just_told=True
+        )
 
 
 def knock(places: Iterable[Place], glimpses: Sequence[Glimpse]) -> Point:
