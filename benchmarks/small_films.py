@@ -43,6 +43,7 @@ def frames(script: Script, seed: int, card_width: int, moving: bool) -> Iterator
     # The frame is a whole number of x264's blocks, and the cards are then scaled to their exact width.
     fine_card = _FINER * card_width
     zoom = np.diag([*[fine_card / camera.card_width()] * 2, 1])
+    cv2.setRNGSeed(seed)
     last = None
     for number, moment in enumerate(script.moments):
         if moving or moment is not last:

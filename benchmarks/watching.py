@@ -53,7 +53,7 @@ def play(
             recorded += [(deal, number / RATE) for deal in decision.deals]
             if answers and decision.again is None and decision.doubt and (place := decision.doubt.place):
                 lying = frozenset(each.card for each in moment.cards if each.card)
-                unnamed = lying - {each.card for each in follower.memory.places if each.known}
+                unnamed = lying - {each.card for each in follower.memory.places if each.known and each != place}
                 if len(lying) == TABLE_SIZE and unnamed:
                     card = next(each for each in (place.card, *place.alternatives, *PACK) if each in unnamed)
                     follower.memory, follower.again_at = follower.memory.told(place.card, card), 0

@@ -61,6 +61,12 @@ def test_after_a_missed_turn_an_unsure_card_is_not_taken_for_the_one_that_lay_th
     assert table.turns[-1] == cards("AD 2D 3D 4C AH 2H 3H")
 
 
+def test_after_a_turn_that_was_not_read_it_asks_though_all_of_its_new_cards_were_scrapped(table):
+    table.see("AS 2S 3S 4S AH 2H -", 5, also=[unsure("JC", 6, 0.5)], unrest=4)
+    table.see("AS 2S 3S 4S AD 2D 3D", LONG, unrest=4)
+    assert (table.turns, len(table.waiting.asked_about)) == ([cards(FIRST)], 1)
+
+
 def test_a_long_think_is_no_reason_to_ask(table):
     assert table.see(FIRST, 300).see("AS 2S 3S 4S - - -", 300).see(THIRD, LONG, unrest=9).players == ["Ann", "Ann"]
 

@@ -44,6 +44,8 @@ class Memory(Tracking):
     """Since then new cards have been seen to come before the scraps had gone."""
     passers: bool = False
     """Since then a new card has come and gone again, as it would in a turn that was missed."""
+    passed_over: bool = False
+    """Since then a whole new table has lain there and been dealt over, without all of its cards being known."""
     lost_at: float | None = None
     """When it last lost track of the table since then, so that any number of turns may have been played."""
     quiet_at: float = 0.0

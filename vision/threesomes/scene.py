@@ -112,7 +112,8 @@ class Scene:
         undone = memory.settled_turns > record.turns
         lost = memory.lost_at is not None and record.turns > 0
         only_one = missed == jumped == 1 and since - memory.quiet_at < THREE_DEALS
-        return Deal(cards, since, missed, certain=not (undone or lost) and (only_one or not missed))
+        is_counted = only_one or not (missed or memory.passed_over)
+        return Deal(cards, since, missed, certain=is_counted and not (undone or lost))
 
     @property
     def lying_since(self) -> float:
@@ -151,6 +152,7 @@ class Scene:
             held=self.memory.held[self.memory.held.index(held) + 1 :],
             cleared=False,
             passers=False,
+            passed_over=False,
             was_blind=False,
             lost_at=self.memory.lost_at if (self.memory.lost_at or 0) > held.since else None,
             quiet_at=held.since,

@@ -61,11 +61,19 @@ def with_sight(memory: Memory, sight: Sight) -> Memory:
         cleared=memory.cleared or (len(lying) == _KEPT and lying < settled),
         crowded=memory.crowded or len(sight.glimpses) > TABLE_SIZE + 1,
         passers=memory.passers or bool(came_and_went),
+        passed_over=memory.passed_over or (bool(came_and_went) and _is_dealt_over(memory, sight)),
         blind_since=unseen_since if len(sight.glimpses) < _KEPT else None,
         was_blind=memory.was_blind or unseen > _A_DEAL_AND_MORE,
         unseen=max(unseen, 0) if mid_deal else 0,
         looks=1 if sight.unrest else memory.looks + 1,
     )
+
+
+def _is_dealt_over(memory: Memory, sight: Sight) -> bool:
+    """Whether the last sight showed what looked like a turn, which was not held, and there has been time to scrap."""
+    shown = [place.card for place in memory.places if place.seen_at == memory.seconds]
+    is_turn = len(shown) >= TABLE_SIZE - 1 and len(set(shown) - set(memory.settled)) >= len(shown) - _KEPT
+    return is_turn and not memory.held and sight.unrest >= _A_SCRAP
 
 
 def _has_lost_track(memory: Memory, sight: Sight) -> bool:
