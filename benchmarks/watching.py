@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 
 from benchmarks.film_camera import HEIGHTS, Camera
-from benchmarks.film_script import RATE, Script
-from threesomes.rules.cards import PACK, Card
+from benchmarks.film_script import RATE, Moment, Script
+from threesomes.rules.cards import Card
 from threesomes.rules.engine import Game
 from threesomes.rules.threesomes.game import THREESOMES
 from threesomes.rules.threesomes.scoring import TABLE_SIZE
@@ -22,6 +22,7 @@ from threesomes.vision.photo import Pixels
 from threesomes.vision.recogniser import Recogniser
 from threesomes.vision.threesomes.following import Follower
 from threesomes.vision.threesomes.record import Deal
+from threesomes.vision.watching.places import Place
 from threesomes.vision.watching.stillness import grey_copy
 
 TURNS_A_FILM = 20
@@ -52,11 +53,11 @@ def play(
             settled = moment if at_rest and decision.again is None else None
             recorded += [(deal, number / RATE) for deal in decision.deals]
             if answers and decision.again is None and decision.doubt and (place := decision.doubt.place):
+                in_view = [each for each in follower.memory.places if each.seen_at == place.seen_at]
                 lying = frozenset(each.card for each in moment.cards if each.card)
-                unnamed = lying - {each.card for each in follower.memory.places if each.known and each != place}
-                if len(lying) == TABLE_SIZE and unnamed:
-                    card = next(each for each in (place.card, *place.alternatives, *PACK) if each in unnamed)
-                    follower.memory, follower.again_at = follower.memory.told(place.card, card), 0
+                if len(lying) == len(in_view) == TABLE_SIZE:
+                    follower.memory = follower.memory.told(place.card, _card_at(place, in_view, moment))
+                    follower.again_at = 0
                     tapped.add(lying)
 
     numbers = {turn.cards: number for number, turn in enumerate(script.turns)}
@@ -76,6 +77,15 @@ def play(
         last = number
     counts["turns"], counts["in view"] = len(script.turns), sum(turn.in_view for turn in script.turns)
     return counts, delays
+
+
+def _card_at(place: Place, in_view: list[Place], moment: Moment) -> Card:
+    """The card that a player sees there: the one that lies among the others as that place does."""
+    true = {each.card: each.at for each in moment.cards if each.card}
+    in_frame, on_table = (np.array(points) for points in ([each.at for each in in_view], list(true.values())))
+    wanted = (place.at - in_frame.mean(axis=0)) / in_frame.std(axis=0)
+    distances = np.linalg.norm((on_table - on_table.mean(axis=0)) / on_table.std(axis=0) - wanted, axis=1)
+    return list(true)[distances.argmin()]
 
 
 def main() -> None:
