@@ -37,6 +37,18 @@ def test_a_card_that_a_player_has_named_has_taken_the_place_of_the_one_before():
     assert [str(place.card) for place in places.after(told.places, Sight(3, (unsure,)))] == ["JS"]
 
 
+def test_two_cards_that_are_read_as_each_other_keep_the_names_that_a_player_gave():
+    club, spade = parse_card("JC"), parse_card("JS")
+    seen = (
+        Glimpse(spade, FAR.at, FAR.reach, confidence=0.6, sure=False, alternatives=(club,)),
+        Glimpse(club, NEAR.at, NEAR.reach, confidence=0.5, sure=False, alternatives=(spade,)),
+    )
+    lying = places.after(Tracking(places=after(seen)).told(spade, club).places, Sight(1, seen))
+    assert [(place.card, place.known) for place in lying] == [(club, True), (spade, False)]
+    lying = places.after(Tracking(places=lying).told(spade, spade).places, Sight(2, seen))
+    assert [(place.card, place.known) for place in lying] == [(club, True), (spade, True)]
+
+
 def test_a_card_that_was_last_seen_by_one_edge_is_gone_once_another_lies_in_its_place():
     by_its_edge = Glimpse(NEAR.card, (360, 350), NEAR.reach, corners=2)
     dealt = Glimpse(parse_card("AC"), (280, 345), NEAR.reach, corners=4)

@@ -82,14 +82,20 @@ def steadied(places: Sequence[Place], glimpses: Sequence[Glimpse]) -> list[Place
 def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
     """The places after one more sight. A card is gone once the table or another card shows where it lay."""
     before = {place.card: place for place in steadied(places, sight.glimpses)}
-    named = {seen.card for seen in sight.glimpses}
     now: dict[Card, Place] = {}
+    others = []
     for seen in sorted(sight.glimpses, key=lambda seen: -seen.confidence):
-        earlier = [place for place in before.values() if place.card not in named and seen.covers(place.at)]
+        earlier = (place for place in before.values() if seen.covers(place.at) and not _is_named(place, sight))
         if same := next((place for place in earlier if _is_poor_view(seen, place)), None):
             now.setdefault(same.card, replace(same, at=seen.at, seen_at=sight.seconds))
-        elif not any(place.read_as == seen.card and place.card in now for place in earlier):
-            now.setdefault(seen.card, _with_glimpse(before.get(seen.card), seen, sight.seconds))
+        else:
+            others.append(seen)
+    for seen in others:
+        if seen.card in now:
+            # Two cards that look alike have been read as each other, and a player has said which the other is.
+            free = next((card for card in seen.alternatives if card not in now), seen.card)
+            seen = replace(seen, card=free, confidence=0, sure=False)
+        now.setdefault(seen.card, _with_glimpse(before.get(seen.card), seen, sight.seconds))
     claims = [
         seen
         for seen in sight.glimpses
@@ -104,6 +110,15 @@ def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
         and not any(seen.covers(place.at) for seen in claims)
     ]
     return (*sorted(now.values(), key=lambda place: _nearest(sight.glimpses, place.at)), *hidden)[:MOST_PLACES]
+
+
+def _is_named(place: Place, sight: Sight) -> bool:
+    """Whether the sight has its card. A player's word outweighs an unsure reading of that card somewhere else."""
+    return any(
+        seen.card == place.card
+        and (place.read_as is None or seen.covers(place.at) or seen.confidence >= _CLAIMS_A_PLACE)
+        for seen in sight.glimpses
+    )
 
 
 def _is_named_by_a_player(seen: Glimpse, now: Iterable[Place]) -> bool:
