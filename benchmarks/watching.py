@@ -85,7 +85,7 @@ def _card_at(place: Place, in_view: list[Place], moment: Moment) -> Card:
     in_frame, on_table = (np.array(points) for points in ([each.at for each in in_view], list(true.values())))
     wanted = (place.at - in_frame.mean(axis=0)) / in_frame.std(axis=0)
     distances = np.linalg.norm((on_table - on_table.mean(axis=0)) / on_table.std(axis=0) - wanted, axis=1)
-    return list(true)[distances.argmin()]
+    return list(true)[int(distances.argmin())]
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event, func, select, text
+from sqlalchemy import event, func, make_url, select, text
 from sqlalchemy.pool import Pool
 
 from tests.webapp.tables import enter, fetch, start, words
@@ -18,6 +18,7 @@ from threesomes.webapp.settings import Settings, SettingsError
 from threesomes.webapp.storage import drafts as stored_drafts
 from threesomes.webapp.storage import tables
 from threesomes.webapp.storage.connection import FILE_NAME
+from threesomes.webapp.storage.postgres import Postgres, open_engine
 
 only_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
@@ -158,3 +159,13 @@ def test_a_discarded_photo_is_gone_from_the_file(app, settings):
         assert b"a photo of the table" in (settings.data_dir / FILE_NAME).read_bytes()
         storage.draft_store().discard(browser_id(), "turn")
     assert b"a photo of the table" not in (settings.data_dir / FILE_NAME).read_bytes()
+
+
+def test_on_postgresql_a_write_is_one_transaction_though_its_connection_has_just_read_without_one(postgres_url):
+    engine = open_engine(make_url(postgres_url).difference_update_query(["schema"]).render_as_string(False), 1)
+    database, transactions = Postgres(engine), []
+    for opened in (database.reading, database.writing):
+        with opened() as connection:
+            transactions.append({connection.exec_driver_sql("SELECT txid_current()").scalar() for _ in range(2)})
+    database.close()
+    assert list(map(len, transactions)) == [2, 1]
