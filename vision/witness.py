@@ -104,10 +104,6 @@ def _from_middle(group: Group, outline: Outline) -> Floats:
     return np.abs(places)
 
 
-def _is_off(corner: Corner, outline: Outline) -> bool:
-    return bool((np.abs(outline.on_card(corner.pose[None, :2]) - 0.5) > _REACH).any())
-
-
 def _lies_on(group: Group, outline: Outline) -> bool:
     """Whether the group has an index in one of the card's corners."""
     offsets = _from_middle(group, outline)
@@ -123,7 +119,12 @@ def _is_doubtful(outline: Outline, groups: list[Group]) -> bool:
 def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
     """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
     own = [group for group in groups if _lies_on(group, face.outline) and group.face is None]
-    strays = {corner for group in own for corner in group.corners if _is_off(corner, face.outline)}
+    strays = {
+        corner
+        for group in own
+        for corner, offset in zip(group.corners, _from_middle(group, face.outline), strict=True)
+        if offset.max() > _REACH
+    }
     if any(strays & set(group.corners) and group.corners[0].is_plain and group.trust == 1 for group in own):
         return groups  # Its indices lie on two cards, so this outline or that join is wrong.
     others = [group for group in groups if group not in own]

@@ -7,7 +7,7 @@ import numpy as np
 from threesomes.rules.threed.art import PLACES
 from threesomes.vision.threed.images import Array
 from threesomes.vision.threed.lattice import OFF_CENTRE, Lattice, lattices
-from threesomes.vision.threed.poses import turning
+from threesomes.vision.threed.poses import corners_of, turning
 from threesomes.vision.threed.surface import is_bare
 from threesomes.vision.threed.survey import BEYOND_DOUBT, Survey
 
@@ -53,7 +53,7 @@ class Position:
         clear = self.evidence.max(axis=1) > BEYOND_DOUBT
         if clear.sum() < len(PLACES) / 2:
             return self
-        lattice = self.lattice.through(CELLS[clear], self.poses[clear])
+        lattice = Lattice.through(CELLS[clear], corners_of(self.poses[clear]), self.lattice.card)
         has_strayed = np.abs(lattice.points(self.lattice.poses(CELLS)) - CELLS).max() > _STRAYED
         return Position(self._survey, lattice, searched) if has_strayed else self
 

@@ -48,10 +48,11 @@ class Lattice:
         """For each point, whether a card with its middle there lies clear of the grid."""
         return np.asarray(np.abs(points - (SIZE - 1) / 2).max(axis=1) > SIZE / 2 + 0.1)
 
-    def through(self, cells: Array, poses: Array) -> Self:
-        """The lattice that best puts upright cards with these poses in these cells."""
-        ideal = CARD_CORNERS * self.card + cells[:, None]
-        return type(self)(homography(ideal.reshape(-1, 2), corners_of(poses).reshape(-1, 2)), self.card)
+    @classmethod
+    def through(cls, cells: Array, corners: Array, card: Array) -> Self:
+        """The lattice that best puts upright cards, with these corners in the photo, in these cells."""
+        ideal = CARD_CORNERS * card + cells[:, None]
+        return cls(homography(ideal.reshape(-1, 2), corners.reshape(-1, 2)), card)
 
     def moved(self, columns: int, rows: int) -> Self:
         """The same rows and columns, counted from another cell."""
@@ -107,8 +108,7 @@ def _fitted(poses: Array, in_cards: Array) -> list[Lattice]:
         # Stray cards that happen to lie in line with the grid must not bend it.
         origins = _origins(in_cell.keys())
         inside = [cell for cell in _cells(origins[0]) if cell in in_cell]
-        ideal = np.vstack([CARD_CORNERS / pitch + cell for cell in inside])
-        lattice = Lattice(homography(ideal, np.vstack([in_cell[cell] for cell in inside])), 1 / pitch)
+        lattice = Lattice.through(np.array(inside), np.array([in_cell[cell] for cell in inside]), 1 / pitch)
         points = lattice.points(poses)
     return [lattice.moved(*origin) for origin in origins]
 
