@@ -1,8 +1,9 @@
 """Time bytes to cards beside two baselines, on the same cores: `python -m benchmarks.recognition DIR [THREADS]`.
 
-One baseline, the detector, needs the `train` extra and is left out without it.
+One baseline, the detector, needs the `train` extra and is left out without it. The last release is timed too.
 """
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,6 +20,7 @@ import cv2
 import numpy as np
 import psutil
 
+from benchmarks import releases
 from tests.servers import Server, photo_upload
 from threesomes.vision.config import MODELS
 from threesomes.vision.evaluation import ManifestError, labelled_photos
@@ -27,6 +29,16 @@ from threesomes.vision.photo import decode
 from threesomes.vision.recogniser import Recogniser
 
 _REPEATS = 5
+_READER = """
+import pathlib, time, cv2
+from threesomes.vision import Recogniser, decode
+cv2.setNumThreads(1)
+recogniser = Recogniser()
+for line in sys.stdin:
+    data, started = pathlib.Path(line.strip()).read_bytes(), time.process_time()
+    recogniser.read(decode(data))
+    print(time.process_time() - started, flush=True)
+"""
 
 
 def _milliseconds(work: Callable[[], object], clock: Callable[[], float]) -> float:
@@ -37,6 +49,24 @@ def _milliseconds(work: Callable[[], object], clock: Callable[[], float]) -> flo
 
 def _read(recogniser: Recogniser, data: bytes) -> None:
     recogniser.read(decode(data))
+
+
+def _beside_the_release(paths: list[Path]) -> float:
+    """This code's CPU time over the release's. Each has a process, and they read each photo turn about."""
+
+    def seconds(reader: subprocess.Popen[str], path: Path) -> float:
+        assert reader.stdin
+        assert reader.stdout
+        print(path, file=reader.stdin, flush=True)
+        return float(reader.stdout.readline())
+
+    start = partial(subprocess.Popen, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    with (
+        releases.checked_out() as release,
+        start([*releases.python(release), _READER]) as then,
+        start([*releases.python(Path(__file__).parents[1]), _READER]) as now,
+    ):
+        return median(seconds(now, path) / seconds(then, path) for path in paths * _REPEATS)
 
 
 def _peak_megabytes(paths: list[Path]) -> float:
@@ -78,8 +108,9 @@ def main(folder: Path, threads: int, models: Path, memory: bool) -> None:
         photos = labelled_photos(folder)
     except ManifestError as error:
         raise click.ClickException(str(error)) from None
-    files = [photo.path.read_bytes() for photo in photos if len(photo.cards) == 7]
-    files = [data for data in files if 11e6 < (photo := decode(data)).width * photo.height < 13e6]
+    of_seven = {photo.path: decode(photo.path.read_bytes()) for photo in photos if len(photo.cards) == 7}
+    paths = [path for path, photo in of_seven.items() if 11e6 < photo.width * photo.height < 13e6]
+    files = [path.read_bytes() for path in paths]
     if not files:
         raise click.ClickException(f"No photo under {folder} has seven cards and 12 MP.")
     detectors = dict([_detector(threads)]) if find_spec("torch") and find_spec("onnx") else {}
@@ -97,6 +128,7 @@ def main(folder: Path, threads: int, models: Path, memory: bool) -> None:
     for column, name in enumerate(["a full decode", *detectors], start=1):
         ratio = median(row[0] / row[column] for row in rows)
         print(f"{name}: {median(row[column] for row in rows):.0f} ms; bytes to cards takes {ratio:.2f} times that")
+    print(f"the last release: bytes to cards takes {_beside_the_release(paths):.2f} times what it does there")
     print(f"models: {sum(path.stat().st_size for path in models.glob('*.onnx')) / 1e6:.1f} MB")
     if memory and sys.platform == "linux":
         peak = _peak_megabytes([photo.path for photo in photos])

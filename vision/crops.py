@@ -27,7 +27,7 @@ class Pyramid:
     def scaled(self, ratio: float) -> Pixels:
         source = self.level(number := level_for(1 / ratio))
         rest = max(ratio * 2**number, 1 / min(source.shape[:2]))
-        return imaging().scaled(source, rest)
+        return source if rest == 1 else imaging().scaled(source, rest)
 
     def crop(self, pose: Floats, stretch: float = 1, shear: float = 0) -> Pixels:
         number, matrix = _placing(pose, stretch, shear)

@@ -7,6 +7,7 @@ direction its four corners, from the cell's centre and in units of that size.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -34,6 +35,8 @@ _MOST_ZOOM = 2.5
 _SAME_CARD = 0.3
 """Cells whose cards' middles are closer than this, in card sizes, speak of one card."""
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
+_TURNED = np.array([(0, 1, 2, 3), (1, 2, 3, 0), (2, 3, 0, 1), (3, 0, 1, 2)])
+"""Four corners in order, starting from each in turn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,11 @@ class Outline:
 
     def on_card(self, points: Floats) -> Floats:
         """Points of the picture as shares of the card's width and height, so from 0 to 1 where they lie on it."""
-        return projected(points, np.linalg.inv(from_square(self.corners)))
+        return projected(points, self._to_square)
+
+    @cached_property
+    def _to_square(self) -> Matrix:
+        return np.linalg.inv(from_square(self.corners))
 
 
 def find_outlines(pyramid: Pyramid, ratio: float, least_score: float = _CANDIDATE) -> Steps[list[Outline]]:
@@ -106,14 +113,14 @@ def find_at_best_size(pyramid: Pyramid, first_side: int) -> Steps[list[Outline]]
 
 def _in_order_of(model: Floats, cards: Floats) -> Floats:
     """Each card's corners, starting from the one that makes them most like those of `model`."""
-    orders = np.stack([np.roll(cards, turns, axis=1) for turns in range(4)], axis=1)
+    orders = cards[:, _TURNED]
     return np.asarray(orders[np.arange(len(cards)), np.abs(orders - model).sum(axis=(2, 3)).argmin(axis=1)], np.float32)
 
 
 def is_convex(corners: Floats) -> bool:
     """Whether the corners turn clockwise all the way round, as a card's do from any side."""
-    edges = np.roll(corners, -1, axis=0) - corners
-    return bool((_cross(edges, np.roll(edges, -1, axis=0)) > 0).all())
+    edges = corners[_TURNED[1]] - corners
+    return bool((_cross(edges, edges[_TURNED[1]]) > 0).all())
 
 
 def card_sizes(corners: Floats) -> Floats:

@@ -12,9 +12,8 @@ from threesomes.vision.config import MODELS, load_config
 from threesomes.vision.copies import split_copies
 from threesomes.vision.corners import Corner, Search, look
 from threesomes.vision.crops import Pyramid
-from threesomes.vision.faces import Face
 from threesomes.vision.imaging import imaging
-from threesomes.vision.joining import join
+from threesomes.vision.joining import Group, join
 from threesomes.vision.languages import letters_shown
 from threesomes.vision.naming import Hints, name_cards
 from threesomes.vision.networks import Networks, Steps
@@ -40,9 +39,14 @@ class _View:
 
     pyramid: Pyramid
     search: Search
+    groups: list[Group]
     cards: list[SeenCard]
     mirror_evidence: float
-    unread: list[UnreadCard]
+    unread: tuple[UnreadCard, ...] = ()
+
+    @property
+    def is_plainly_mirrored(self) -> bool:
+        return mirrors.chance_of_mirror(self.mirror_evidence) > _PLAINLY_MIRRORED
 
 
 class Recogniser:
@@ -93,9 +97,7 @@ class Recogniser:
                 view, cards = other, mirrors.flipped_back(mirrors.hedged(other.cards, cards, chance, sure), photo.width)
             else:
                 cards = mirrors.hedged(cards, other.cards, 1 - chance, sure)
-        unnamed = (
-            [mirrors.unread_flipped_back(each, photo.width) for each in view.unread] if chance > 0.5 else view.unread
-        )
+        unnamed = [mirrors.unread_flipped_back(each, photo.width) if chance > 0.5 else each for each in view.unread]
         if expect is not None:
             unnamed = unnamed[: max(0, expect - len(cards))]
         faults = problems(view.pyramid, view.search.corners, enlarged) if unnamed or _in_doubt(cards, expect) else ()
@@ -107,32 +109,33 @@ class Recogniser:
 
     def _view(self, photo: Photo, hints: Hints, enlarged: float) -> Steps[_View]:
         """Read the photo as it stands."""
-        pyramid = Pyramid(photo.pixels)
-        search = yield from self._search(pyramid, hints)
-        groups = split_copies(join(search.corners))
-        mirror_evidence, faces = mirrors.evidence(groups), list[Face]()
-        if mirrors.chance_of_mirror(mirror_evidence) <= _PLAINLY_MIRRORED:
-            groups, faces = yield from witnessed(pyramid, groups, hints.expect, enlarged)
-        cards = name_cards(groups, self._config, hints, photo.scale)
-        return _View(pyramid, search, cards, mirror_evidence, unread(faces, cards, photo.scale))
+        view = yield from self._by_corners(photo, hints)
+        if view.is_plainly_mirrored:
+            return view
+        groups, faces = yield from witnessed(view.pyramid, view.groups, hints.expect, enlarged)
+        cards = view.cards if groups == view.groups else name_cards(groups, self._config, hints, photo.scale)
+        return replace(view, groups=groups, cards=cards, unread=tuple(unread(faces, cards, photo.scale)))
 
-    def _search(self, pyramid: Pyramid, hints: Hints) -> Steps[Search]:
-        """The corners, with a second look at another size where that may help. A plain mirror image gets none."""
-        long_side = max(pyramid.level(0).shape[:2])
+    def _by_corners(self, photo: Photo, hints: Hints) -> Steps[_View]:
+        """With a second look at another size where that may help. A plain mirror image gets none."""
+        pyramid, long_side = Pyramid(photo.pixels), max(photo.pixels.shape[:2])
+
+        def named(search: Search) -> _View:
+            groups = split_copies(join(search.corners))
+            cards = name_cards(groups, self._config, hints, photo.scale)
+            return _View(pyramid, search, groups, cards, mirrors.evidence(groups))
+
         side: float = self._config.first_look
         search = yield from look(pyramid, side / long_side, Search(), self._config)
         if not any(corner.is_legible for corner in search.corners):
             # It may be a close-up, whose indices are too large to be found.
             side /= _STEP_BACK
             search = yield from look(pyramid, side / long_side, search, self._config)
-        groups = split_copies(join(search.corners))
-        if mirrors.chance_of_mirror(mirrors.evidence(groups)) > _PLAINLY_MIRRORED:
-            return search
-        in_doubt = _in_doubt(name_cards(groups, self._config, hints, 1), hints.expect)
-        better = self._better_side(search.corners, long_side, in_doubt)
-        if better is None or 1 / _MUCH_THE_SAME < better / side < _MUCH_THE_SAME:
-            return search
-        return (yield from look(pyramid, better / long_side, search, self._config))
+        view = named(search)
+        better = self._better_side(search.corners, long_side, _in_doubt(view.cards, hints.expect))
+        if view.is_plainly_mirrored or better is None or 1 / _MUCH_THE_SAME < better / side < _MUCH_THE_SAME:
+            return view
+        return named((yield from look(pyramid, better / long_side, search, self._config)))
 
     def _better_side(self, corners: list[Corner], long_side: int, in_doubt: bool) -> float | None:
         """The long side at which to search again: none if the indices were of a good size and all is clear."""

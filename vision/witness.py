@@ -1,5 +1,6 @@
 """The second witness: where the corners leave doubt, or show no card at all, the whole face is read too."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +37,7 @@ _LEAST_TRUST = 0.35
 _SETTLED = 0.995
 _INDEX_INSET = (0.1, 0.13)
 """Where a usual card has the centre of its index, as shares of its width and height."""
-_CORNER_ZONE = (0.36, 0.36)
+_CORNER_ZONE = 0.36
 _REACH = 0.62
 """How far from an outline's middle its card's index may lie, where 0.5 is its edge. Outlines are rough."""
 _FACE_UP = 0.9
@@ -51,14 +52,15 @@ def witnessed(
     pyramid: Pyramid, groups: list[Group], expect: int | None, enlarged: float
 ) -> Steps[tuple[list[Group], list[Face]]]:
     """The groups with their faces, and all the faces that were read. The picture is `enlarged` from the camera's."""
-    groups = [replace(group, trust=_trust(group.corners[0].size / enlarged)) for group in groups]
+    groups = [_trusted(group, enlarged) for group in groups]
     likely = [group for group in groups if group.presence > 0.5]
     if len(likely) == expect and all(map(_is_settled, likely)):
         return groups, []
     sizes = [group.corners[0].size for group in groups if group.corners[0].is_legible]
     index_size = float(np.median(sizes)) if sizes else None
     outlines = yield from _outlines(pyramid, index_size)
-    doubtful = [outline for outline in outlines if _is_doubtful(outline, groups)]
+    settled = [corner for group in groups if _is_settled(group) for corner in group.corners]
+    doubtful = [outline for outline in outlines if _lies_clear(outline) and not _in_a_corner(settled, outline)]
     faces = [face for face in (yield from read_faces(pyramid, doubtful[:_MOST_FACES])) if face.face_up > _FACE_UP]
     has_playing_cards = any(group.corners[0].is_plain for group in groups)
     for face in faces:
@@ -90,39 +92,40 @@ def _outlines(pyramid: Pyramid, index_size: float | None) -> Steps[list[Outline]
     return (yield from find_outlines(pyramid, ratio))
 
 
-def _trust(index_size: float) -> float:
-    return float(np.clip((index_size - _SMUDGE) / (_SHARP_INDEX - _SMUDGE), _LEAST_TRUST, 1))
+def _trusted(group: Group, enlarged: float) -> Group:
+    """The group, trusted as far as its index's size in the camera's own pixels allows."""
+    sharpness = (group.corners[0].size / enlarged - _SMUDGE) / (_SHARP_INDEX - _SMUDGE)
+    return group if sharpness >= 1 else replace(group, trust=max(_LEAST_TRUST, sharpness))
 
 
 def _is_settled(group: Group) -> bool:
     return group.presence * float(group.prints.max()) > _SETTLED and group.trust == 1
 
 
-def _from_middle(group: Group, outline: Outline) -> Floats:
-    """How far each of a group's corners is from a card's middle, across and down, where 0.5 is its edge."""
-    places: Floats = outline.on_card(np.array([corner.pose[:2] for corner in group.corners])) - 0.5
+def _from_middle(corners: Sequence[Corner], outline: Outline) -> Floats:
+    """How far each index is from a card's middle, across and down, where 0.5 is its edge."""
+    places: Floats = outline.on_card(np.reshape([corner.pose[:2] for corner in corners], (-1, 2))) - 0.5
     return np.abs(places)
 
 
-def _lies_on(group: Group, outline: Outline) -> bool:
-    """Whether the group has an index in one of the card's corners."""
-    offsets = _from_middle(group, outline)
-    return bool(((offsets < 0.5) & (offsets > 0.5 - np.array(_CORNER_ZONE))).all(axis=1).any())
+def _in_a_corner(corners: Sequence[Corner], outline: Outline) -> bool:
+    """Whether any of these indices lies in one of the card's corners."""
+    offsets = _from_middle(corners, outline)
+    return bool(((offsets < 0.5) & (offsets > 0.5 - _CORNER_ZONE)).all(axis=1).any())
 
 
-def _is_doubtful(outline: Outline, groups: list[Group]) -> bool:
-    """Whether a card seems to lie clear and face up, with no index that settles its name."""
-    is_clear = outline.score > _LEAST_SCORE and outline.visible > _CLEAR and outline.kinds[0] > 1 - _FACE_UP
-    return bool(is_clear) and not any(_is_settled(group) and _lies_on(group, outline) for group in groups)
+def _lies_clear(outline: Outline) -> bool:
+    """Whether a card seems to lie uncovered and face up."""
+    return outline.score > _LEAST_SCORE and outline.visible > _CLEAR and float(outline.kinds[0]) > 1 - _FACE_UP
 
 
 def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
     """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
-    own = [group for group in groups if _lies_on(group, face.outline) and group.face is None]
+    own = [group for group in groups if _in_a_corner(group.corners, face.outline) and group.face is None]
     strays = {
         corner
         for group in own
-        for corner, offset in zip(group.corners, _from_middle(group, face.outline), strict=True)
+        for corner, offset in zip(group.corners, _from_middle(group.corners, face.outline), strict=True)
         if offset.max() > _REACH
     }
     if any(strays & set(group.corners) and group.corners[0].is_plain and group.trust == 1 for group in own):

@@ -20,6 +20,7 @@ _PIXELS = 26_000_000
 _SCANS = 40
 _EXIF_BYTES_READ = 1_000_000
 _SCAN_MARKER = int.from_bytes(b"\xff\xda", "little")
+_BAND_ROWS = 32
 _DAMAGE = (OSError, SyntaxError, ValueError)
 
 # Pillow warns of flawed metadata, which is no news to a host.
@@ -58,10 +59,13 @@ def _ordinary_jpeg(data: bytes, long_side: int) -> tuple[Pixels, Size] | None:
 
 
 def _bgr(image: Image.Image) -> Pixels:
-    """Pasted into an array's own memory, which is twice as quick as going through bytes."""
-    rgbx = np.empty((image.height, image.width, 4), np.uint8)
-    Image.frombuffer("RGBX", image.size, rgbx, "raw", "RGBX", 0, 1).im.paste(image.im, (0, 0, *image.size))
-    return np.asarray(cv2.cvtColor(rgbx, cv2.COLOR_RGBA2BGR), np.uint8)
+    """Pasted into an array's own memory a band at a time, which is several times as quick as going through bytes."""
+    bgr, rgbx = np.empty((image.height, image.width, 3), np.uint8), np.empty((_BAND_ROWS, image.width, 4), np.uint8)
+    band = Image.frombuffer("RGBX", (image.width, _BAND_ROWS), rgbx, "raw", "RGBX", 0, 1)
+    for top in range(0, image.height, _BAND_ROWS):
+        band.im.paste(image.im, (0, -top, image.width, image.height - top))
+        cv2.cvtColor(rgbx[: image.height - top], cv2.COLOR_RGBA2BGR, bgr[top : top + _BAND_ROWS])
+    return bgr
 
 
 def _scan_markers(data: bytes) -> int:
