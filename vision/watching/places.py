@@ -1,7 +1,7 @@
 """Where each card lies and how well it is known. Evidence adds up from sight to sight."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 from typing import Final
@@ -80,8 +80,15 @@ def steadied(places: Sequence[Place], glimpses: Sequence[Glimpse]) -> list[Place
 
 
 def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
-    """The places after one more sight. A card is gone once the table or another card shows where it lay."""
+    """The places after one more sight: those in view, and then those that may be hidden."""
     before = {place.card: place for place in steadied(places, sight.glimpses)}
+    now = _in_view(before, sight)
+    hidden = _hidden([place for place in before.values() if place.card not in now], now.values(), sight)
+    return (*sorted(now.values(), key=lambda place: _nearest(sight.glimpses, place.at)), *hidden)[:MOST_PLACES]
+
+
+def _in_view(before: Mapping[Card, Place], sight: Sight) -> dict[Card, Place]:
+    """A place for each glimpse. A poor view of a known card leaves it its name."""
     now: dict[Card, Place] = {}
     others = []
     for seen in sorted(sight.glimpses, key=lambda seen: -seen.confidence):
@@ -96,20 +103,21 @@ def after(places: Sequence[Place], sight: Sight) -> tuple[Place, ...]:
             free = next((card for card in seen.alternatives if card not in now), seen.card)
             seen = replace(seen, card=free, confidence=0, sure=False)
         now.setdefault(seen.card, _with_glimpse(before.get(seen.card), seen, sight.seconds))
+    return now
+
+
+def _hidden(unseen: Iterable[Place], in_view: Collection[Place], sight: Sight) -> list[Place]:
+    """The unseen cards that may still lie there. One is gone once the table or another card shows where it lay."""
     claims = [
-        seen
-        for seen in sight.glimpses
-        if seen.confidence >= _CLAIMS_A_PLACE or _is_named_by_a_player(seen, now.values())
+        seen for seen in sight.glimpses if seen.confidence >= _CLAIMS_A_PLACE or _is_named_by_a_player(seen, in_view)
     ]
-    hidden = [
+    return [
         place
-        for place in before.values()
-        if place.card not in now
-        and place.card not in sight.bare
+        for place in unseen
+        if place.card not in sight.bare
         and place.evidence >= ONE_READING
         and not any(seen.covers(place.at) for seen in claims)
     ]
-    return (*sorted(now.values(), key=lambda place: _nearest(sight.glimpses, place.at)), *hidden)[:MOST_PLACES]
 
 
 def _is_named(place: Place, sight: Sight) -> bool:
