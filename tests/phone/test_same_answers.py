@@ -28,8 +28,8 @@ def names(reading, *, sure_only=False):
     return sorted(seen["card"] for seen in reading["cards"] if seen["sure"] or not sure_only)
 
 
-def on_server(client, photo):
-    return client.post("/api/v1/recognise", data={"photo": (io.BytesIO(photo), "photo.jpg")}).json
+def on_server(client, photo, **fields):
+    return client.post("/api/v1/recognise", data={"photo": (io.BytesIO(photo), "photo.jpg"), **fields}).json
 
 
 def rounded(reply):
@@ -116,10 +116,10 @@ def test_the_built_in_art_and_its_sheets_are_stored(page, client):
 @pytest.mark.slow
 def test_real_photos_give_the_servers_cards_and_no_sure_card_is_wrong(page, client):
     different, sure_and_wrong = [], []
-    for labelled in labelled_photos(PHOTOS):
-        photo = labelled.path.read_bytes()
-        _, here = call(page, "api/v1/recognise", photo=photo)
-        if names(here) != names(on_server(client, photo)):
+    for number, labelled in enumerate(labelled_photos(PHOTOS)):
+        photo, fields = labelled.path.read_bytes(), {"expect": str(len(labelled.cards))} if number % 2 else {}
+        _, here = call(page, "api/v1/recognise", fields, photo=photo)
+        if names(here) != names(on_server(client, photo, **fields)):
             different.append(labelled.path)
         sure_and_wrong += [card for card in names(here, sure_only=True) if card not in map(str, labelled.cards)]
     print("Read differently:", different)

@@ -75,6 +75,14 @@ def test_no_card_of_one_pack_is_said_to_lie_there_twice(outcomes, hard):
     assert [each.photo.path for each in plain for seen in each.seen if seen.twice and not seen.card.is_joker] == []
 
 
+def test_the_app_reads_large_photos_exactly_from_small_copies_when_it_knows_the_count(client):
+    for photo in labelled_photos(SHARED / "photos"):
+        if photo.source in ("ciesielski", "njegovanovic"):
+            fields = {"photo": photo.path.open("rb"), "expect": len(photo.cards)}
+            cards = client.post("/api/v1/recognise", data=fields).json["cards"]
+            assert {seen["card"] for seen in cards if seen["sure"]} == set(map(str, photo.cards))
+
+
 def test_a_whole_pack_with_four_indices_is_read(hard):
     assert len(hard["mabrkr/01"].seen) == 52
 

@@ -28,6 +28,23 @@ def test_recognise_names_each_card_once_and_says_where_it_is(client):
     assert all(0 <= x < reply["width"] and 0 <= y < reply["height"] for seen in reply["cards"] for x, y in seen["at"])
 
 
+@pytest.mark.parametrize(
+    ("share", "expect", "sides"),
+    [(1, "7", [768]), (0.4, "7", [768, 2000]), (1, "6", [768, 2000]), (1, "", [2000])],
+    ids=["plain", "far", "another count", "no count"],
+)
+def test_a_large_photo_is_opened_in_detail_unless_a_small_copy_settles_it(client, monkeypatch, share, expect, sides):
+    cards, table, file = Image.open(io.BytesIO(photo_of(HAND))), Image.new("RGB", (3200, 2400), "green"), io.BytesIO()
+    table.paste(cards.resize((round(share * table.width), round(share * table.height))))
+    table.save(file, "JPEG")
+    opened, decode = [], server_runner.decode
+    monkeypatch.setattr(server_runner, "decode", lambda data, side: opened.append(side) or decode(data, side))
+    reply = recognise(client, file.getvalue(), expect=expect).json
+    assert opened == sides
+    assert sorted(seen["card"] for seen in reply["cards"]) == sorted(HAND.split())
+    assert max(x for seen in reply["cards"] for x, _ in seen["at"]) > share * table.width * 0.7
+
+
 def test_a_card_that_was_ruled_out_is_reported_as_a_conflict(client):
     reply = recognise(client, photo_of(HAND), possible="3H 4D 5C 5S 6H 8H KS").json
     assert [seen["card"] for seen in reply["cards"] if seen["conflict"]] == ["9H"]

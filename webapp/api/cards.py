@@ -74,7 +74,7 @@ def recognise(form: Photo) -> dict[str, Any]:
         "packs": whole_number(form.packs, "packs", 1, MOST_PACKS),
         "letters": _letters(form.letters),
     }
-    _, reading = jobs.read(jobs.uploaded(), **hints)
+    _, reading = jobs.run(jobs.read(jobs.uploaded(), **hints))
     return reading.to_json()
 
 

@@ -24,8 +24,7 @@ def from_photo(
     hints = {"expect": count, "possible": possible, "packs": packs, "letters": letters_of(game_id)}
 
     def read() -> jobs.Job[tuple[Reading, bytes]]:
-        photo = yield from jobs.decoded(data)
-        reading = yield from jobs.reading(photo, jokers=jokers or None, **hints)
+        photo, reading = yield from jobs.read(data, jokers=jokers or None, **hints)
         return reading, (yield from albums.album(photo, reading))
 
     reading, album = jobs.run(read())

@@ -16,7 +16,7 @@ _Result = TypeVar("_Result")
 
 
 class Decode(NamedTuple):
-    """Answered with a `Photo`, reduced as far as keeps its long side at `long_side` or more."""
+    """Answered with a `Photo`, which may be reduced, but not to a long side of under `long_side`."""
 
     data: bytes
     long_side: int

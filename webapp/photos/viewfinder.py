@@ -40,7 +40,7 @@ def cards() -> str:
     expect = min(max(request.args.get("expect", 0, type=int), 0), _MOST_EXPECTED)
     packs = min(max(request.args.get("packs", 1, type=int), 1), _MOST_PACKS)
     # The recogniser is not told how many to expect: it must not make up the number from a view of fewer.
-    reading = jobs.read(jobs.uploaded(), frame=True, packs=packs)[1]
+    _photo, reading = jobs.run(jobs.read(jobs.uploaded(), packs=packs), frame=True)
     markers = [Marker(*seen.at[0], seen.sure, seen.card) for seen in reading.cards]
     markers += [Marker(*unread.at, sure=False) for unread in reading.unread]
     complete = bool(markers) and all(marker.sure for marker in markers) and expect in (0, len(markers))

@@ -2,7 +2,6 @@
 // It has a worker of its own, so that Python is free for scores meanwhile.
 // It imports and fetches nothing: pictures.js sends each file with the first need that calls for it.
 
-const REDUCTIONS = [8, 4, 2];
 const ERRORS_ONLY = 3;
 /** 512 MB. onnxruntime would set aside 4 GB, which an iPhone may refuse. */
 const MOST_MEMORY_PAGES = 8192;
@@ -43,20 +42,21 @@ async function takeFiles({ mjs, wasm, onnx }, network) {
 }
 
 /**
- * Upright BGR pixels, reduced as far as keeps the long side at `longSide` or more, and then the photo's own size.
+ * Upright BGR pixels, reduced to `longSide` if they are twice that or more, and then the photo's own size.
  * @param {Need} need
  * @returns {Promise<Shaped[]>}
  */
 async function decode({ data, longSide = 0 }) {
   const start = performance.now();
   const bitmap = await createImageBitmap(new Blob([data]), { colorSpaceConversion: "none" });
-  const reduction = REDUCTIONS.find((step) => Math.max(bitmap.width, bitmap.height) / step >= longSide) ?? 1;
-  const [width, height] = [Math.ceil(bitmap.width / reduction), Math.ceil(bitmap.height / reduction)];
+  const excess = Math.max(bitmap.width, bitmap.height) / longSide;
+  const reduction = excess < 2 ? 1 : excess;
+  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.max(1, Math.round(side / reduction)));
   const size = Int32Array.of(bitmap.width, bitmap.height);
   const context = canvasOf(width, height);
   context.fillStyle = "#fff";
   context.fillRect(0, 0, width, height);
-  context.imageSmoothingQuality = "high";
+  context.imageSmoothingQuality = "medium"; // From halvings, as on a server.
   context.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
   const rgba = context.getImageData(0, 0, width, height).data;
