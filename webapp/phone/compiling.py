@@ -46,13 +46,12 @@ def libraries() -> None:
 
 
 def app() -> None:
-    """Our own code and templates with their bytecode, and what the app itself must say: its shell and its routes."""
+    """Our own code as bytecode, the templates with theirs, and what the app must say: its shell and its routes."""
     shutil.unpack_archive(_WORK / "libraries.tar", _PACKAGES)
     shutil.copytree(_WORK / "app", _PACKAGES, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for source in _PACKAGES.glob("threesomes/**/*.py"):
-        cached = Path(importlib.util.cache_from_source(str(source)))
-        cached.parent.mkdir(exist_ok=True)
-        cached.write_bytes(_bytecode(source.read_bytes(), str(source), optimise=0))
+    for source in list(_PACKAGES.glob("threesomes/**/*.py")):
+        source.with_suffix(".pyc").write_bytes(_bytecode(source.read_bytes(), str(source), optimise=0))
+        source.unlink()
     sys.path.insert(0, str(_PACKAGES))
     from threesomes.webapp.phone import runtime, shell
 

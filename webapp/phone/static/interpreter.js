@@ -2,18 +2,19 @@
 import { SITE } from "./site.js";
 
 const PACKAGES = "/packages";
+const ARCHIVES = ["python/libraries.tar", "python/app.tar"];
 const RECORD = 512;
 const LONGEST_TRAMPOLINE = 1000;
 
 export async function startPython() {
-  const archives = Promise.all([load("python/libraries.tar"), load("python/app.tar")]);
   const indexURL = new URL("pyodide/", SITE).href;
   const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
   const env = { PYTHONPATH: PACKAGES, PYTHONDONTWRITEBYTECODE: "1", PYDANTIC_DISABLE_PLUGINS: "1" };
   // URLPattern came with WebKit 26. A home-screen app does not give its version.
   if (!("URLPattern" in globalThis)) refuseTrampoline();
-  const pyodide = await loadPyodide({ indexURL, env });
-  for (const archive of await archives) unpack(archive, pyodide.FS);
+  // Pyodide's own files first, so that it is compiled while the archives come.
+  const [pyodide, ...archives] = await Promise.all([loadPyodide({ indexURL, env }), ...ARCHIVES.map(load)]);
+  for (const archive of archives) unpack(archive, pyodide.FS);
   // Imports make many objects and little garbage, so the collector rests until the app is up.
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
   return pyodide;

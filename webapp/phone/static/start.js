@@ -79,7 +79,10 @@ async function wake() {
     setFact("stored", true);
     // Pyodide reports nothing when the browser has no memory to compile it.
     const overdue = setTimeout(showFailure, LONGEST_START_MS, { name: "", message: "" });
-    await runningPython().ready.finally(() => clearTimeout(overdue));
+    const { ready } = runningPython();
+    // While Python starts, the page has nothing else to do.
+    preloadScripts();
+    await ready.finally(() => clearTimeout(overdue));
   } catch (error) {
     setFact("stored", false);
     return showFailure(/** @type {Error} */ (error));
@@ -87,7 +90,6 @@ async function wake() {
   // A page painted from storage has the latest scores, but its clock has stood still.
   if (isShell) await visit(wanted, { history: "replace" });
   else if (!touched) await refresh();
-  preloadScripts();
   document.documentElement.toggleAttribute("data-started", true);
   setTimeout(warmUp, WARM_UP_AFTER_MS);
 }
