@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from threesomes.webapp import storage
 from threesomes.webapp.http.errors import refusal
 from threesomes.webapp.photos import jobs
-from threesomes.webapp.storage import troubles
+from threesomes.webapp.storage import failures
 
 blueprint = Blueprint("health", __name__)
 
@@ -17,9 +17,9 @@ blueprint = Blueprint("health", __name__)
 def healthz() -> ResponseReturnValue:
     try:
         warning = storage.database().check()
-    except (*troubles.DATABASE_ERRORS, OSError) as error:
-        logging.getLogger(__name__).error("Health check failed: %s", troubles.reason(error))
-        return refusal(troubles.sentence(error, "The database does not answer."), 503)
+    except (*failures.DATABASE_ERRORS, OSError) as error:
+        logging.getLogger(__name__).error("Health check failed: %s", failures.reason(error))
+        return refusal(failures.sentence(error, "The database does not answer."), 503)
     try:
         if not jobs.reads_rightly():
             return refusal("The models read a known photo wrongly.", 503, "misreads")

@@ -12,8 +12,8 @@ from threesomes.rules.errors import RuleError, for_players
 from threesomes.rules.messages import Message, _
 from threesomes.vision.photo import PhotoError
 from threesomes.webapp.languages import say
+from threesomes.webapp.storage.failures import DATABASE_ERRORS, reason, sentence
 from threesomes.webapp.storage.games import NotFoundError, StaleError
-from threesomes.webapp.storage.troubles import DATABASE_ERRORS, reason, sentence
 
 _CODES: Final = {
     400: "bad_request",
@@ -48,8 +48,8 @@ def install(app: Flask) -> None:
     app.register_error_handler(NotFoundError, lambda error: refuse(error, 404))
     app.register_error_handler(StaleError, lambda error: refusal(for_players(error), 409))
     app.register_error_handler(HTTPException, _http_error)
-    for trouble in DATABASE_ERRORS:
-        app.register_error_handler(trouble, _unavailable)
+    for failure in DATABASE_ERRORS:
+        app.register_error_handler(failure, _unavailable)
 
 
 def refusal(message: str, status: int, code: str | None = None, *, for_scripts: str | None = None) -> Response:

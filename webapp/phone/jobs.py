@@ -1,7 +1,7 @@
-"""The photo door in a browser, which decodes, encodes and runs the networks only asynchronously.
+"""Running jobs in a browser, which decodes, encodes and runs the networks only asynchronously.
 
-A view cannot wait for that. So the door leaves the view by raising `Later`; the job is fed until it ends; and the
-request is made again, when the door has the result at hand.
+A view cannot wait for that. So the runner leaves the view by raising `Later`; the job is fed until it ends; and the
+request is made again, when the runner has the result at hand.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +27,7 @@ class Later(BaseException):
     """Not an `Exception`, so that it passes Flask's error handlers, and any of a view's."""
 
 
-class BrowserDoor:
+class BrowserRunner:
     def run(self, job: Job[_Result], *, frame: bool) -> _Result:
         return self.run_at_once(job)
 

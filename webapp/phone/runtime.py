@@ -1,4 +1,4 @@
-"""The app inside the browser's worker. `static/lasting.js` calls it, and keeps what it changes."""
+"""The app inside the browser's worker. `static/stored-app.js` calls it, and keeps what it changes."""
 
 import gc
 import io
@@ -33,7 +33,7 @@ _WHOLE_PAGE: Final = b"<!doctype html"
 def open_app() -> Flask:
     app = create_app(Settings(data_dir=_DATA, rate_limit=0))
     app.config["META_POLICY"] = shell.META_POLICY
-    app.extensions["photos"] = jobs.BrowserDoor()
+    app.extensions["photos"] = jobs.BrowserRunner()
     app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
     return app
 

@@ -18,7 +18,7 @@ from werkzeug.test import run_wsgi_app
 
 from threesomes.webapp.http.limits import MAX_UPLOAD_BYTES, UNREAD
 from threesomes.webapp.http.waiting import HOLD, Hold
-from threesomes.webapp.serve.spool import CHUNK_BYTES, NoRoomError, Room, Spool
+from threesomes.webapp.serve.spool import CHUNK_BYTES, NoRoomError, Spool, Usage
 from threesomes.webapp.serve.waiters import Waiters
 
 _MOST_REMEMBERED: Final = 10_000
@@ -39,7 +39,7 @@ class Bridge:
     def __init__(self, app: WSGIApplication, threads: int, waiters: Waiters) -> None:
         self._app, self._waiters = app, waiters
         self._threads = ThreadPoolExecutor(threads, "request")
-        self._room = Room()
+        self._usage = Usage()
         self._ran_out: TTLCache[int, _Reply] = TTLCache(_MOST_REMEMBERED, _SECONDS_TO_ASK_AGAIN)
         """By request, the long polls that have just ended with no news. Asked again, they wait on without the app."""
 
@@ -48,8 +48,8 @@ class Bridge:
         if b"content-length" in headers and b"transfer-encoding" in headers:
             # A proxy in front might split such a request where we do not.
             return await _send(_Reply(400, [(b"connection", b"close")], BytesIO(_TWO_LENGTHS)), send)
-        with Spool(self._room) as outgoing:
-            with Spool(self._room) as body:
+        with Spool(self._usage) as outgoing:
+            with Spool(self._usage) as body:
                 try:
                     refusal = await _take_body(int(headers.get(b"content-length", 0)), receive, body)
                 except ConnectionError:

@@ -16,7 +16,7 @@ from threesomes.webapp.serve.tls import TlsPort
 from threesomes.webapp.serve.worker import Worker
 from threesomes.webapp.settings import Settings, SettingsError
 from threesomes.webapp.storage import open_database
-from threesomes.webapp.storage.troubles import DATABASE_ERRORS, is_disk_full, sentence
+from threesomes.webapp.storage.failures import DATABASE_ERRORS, is_disk_full, sentence
 
 # Gunicorn needs fork: Windows has none, and on macOS a forked worker can die in the Objective-C runtime.
 _HAS_GUNICORN: Final = sys.platform not in ("win32", "darwin")

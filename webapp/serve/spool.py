@@ -19,7 +19,7 @@ class NoRoomError(OSError):
 
 
 @dataclass
-class Room:
+class Usage:
     """The bytes that one worker's spools hold between them."""
 
     in_memory: int = 0
@@ -27,17 +27,17 @@ class Room:
 
 
 class Spool:
-    def __init__(self, room: Room) -> None:
+    def __init__(self, usage: Usage) -> None:
         self.size = 0
-        self._room = room
+        self._usage = usage
         self._file = SpooledTemporaryFile(buffering=CHUNK_BYTES)  # noqa: SIM115
         self._on_disk = False
 
     def add(self, data: bytes) -> None:
-        room, size = self._room, self.size + len(data)
-        fits_memory = size <= _SMALL_BYTES or (size <= _LARGEST_IN_MEMORY and room.in_memory < _ALL_IN_MEMORY)
+        usage, size = self._usage, self.size + len(data)
+        fits_memory = size <= _SMALL_BYTES or (size <= _LARGEST_IN_MEMORY and usage.in_memory < _ALL_IN_MEMORY)
         to_disk = self._on_disk or not fits_memory
-        if to_disk and room.on_disk >= _ALL_ON_DISK:
+        if to_disk and usage.on_disk >= _ALL_ON_DISK:
             raise NoRoomError
         try:
             if to_disk:
@@ -56,9 +56,9 @@ class Spool:
 
     def _count(self, size: int) -> None:
         if self._on_disk:
-            self._room.on_disk += size
+            self._usage.on_disk += size
         else:
-            self._room.in_memory += size
+            self._usage.in_memory += size
 
     def __enter__(self) -> Self:
         return self

@@ -11,7 +11,7 @@ from typing import Any, Final
 from threesomes.webapp.http.waiting import Hold
 from threesomes.webapp.storage import versions
 from threesomes.webapp.storage.connection import Database
-from threesomes.webapp.storage.troubles import DATABASE_ERRORS
+from threesomes.webapp.storage.failures import DATABASE_ERRORS
 
 LOOK_SECONDS: Final = 0.25
 """How long a change that another worker made may go unseen."""

@@ -2,11 +2,21 @@
 
 from flask import Flask
 
-from threesomes.webapp.sessions import bin_pages, group_pages, home, moving, owners, pages, sharing, tables, time_zone
+from threesomes.webapp.sessions import (
+    bin_pages,
+    group_pages,
+    home,
+    owners,
+    pages,
+    sharing,
+    tables,
+    time_zone,
+    transfer_pages,
+)
 
 
 def install(app: Flask) -> None:
     owners.install(app)
     time_zone.install(app)
-    for area in (home, pages, tables, sharing, group_pages, bin_pages, moving):
+    for area in (home, pages, tables, sharing, group_pages, bin_pages, transfer_pages):
         app.register_blueprint(area.blueprint)

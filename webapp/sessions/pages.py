@@ -13,9 +13,9 @@ from threesomes.webapp.http.identity import browser_id
 from threesomes.webapp.languages import flash
 from threesomes.webapp.languages.choosing import language_code, language_of
 from threesomes.webapp.sessions.lists import page_of
-from threesomes.webapp.sessions.moving import import_upload
 from threesomes.webapp.sessions.naming import LONGEST_NAME, read_group_name, read_session_name
 from threesomes.webapp.sessions.sharing import share_session
+from threesomes.webapp.sessions.transfer_pages import import_upload
 from threesomes.webapp.storage import bin_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import NotFoundError
 from threesomes.webapp.storage.sessions import Session

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from threesomes.webapp.storage import troubles
+from threesomes.webapp.storage import failures
 from threesomes.webapp.storage.sqlite_file import is_whole, uri
 from threesomes.webapp.storage.tables import BIN_SECONDS
 
@@ -51,7 +51,7 @@ def write_copy(source: Path, target: Path, *, insist: bool = False) -> Written:
     except OSError as error:
         raise BackupError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
     except sqlite3.Error as error:
-        raise BackupError(f"Cannot copy {source} to {target}: {troubles.reason(error)}.") from None
+        raise BackupError(f"Cannot copy {source} to {target}: {failures.reason(error)}.") from None
     return Written(len(versions), earlier_copy)
 
 

@@ -8,7 +8,7 @@ from typing import Final
 from sqlalchemy import Connection, Engine, Insert, event
 
 from threesomes.rules.messages import _
-from threesomes.webapp.storage.troubles import TroubleError
+from threesomes.webapp.storage.failures import UnusableError
 
 RESERVE: Final = 1.25
 """Once the database is full nothing new may begin, and games in progress may take it to this much of its cap."""
@@ -44,11 +44,11 @@ class Capacity:
     def check_room(self, connection: Connection, more_bytes: int) -> None:
         """Raise unless so many more bytes fit under the cap."""
         if self._bytes_used(connection) + more_bytes > self._megabytes * 1_000_000:
-            raise TroubleError(self.sentence)
+            raise UnusableError(self.sentence)
 
     def _refuse_if_full(self, _connection: Connection, statement: object, *_rest: object) -> None:
         if self.is_full and isinstance(statement, Insert):
             table = getattr(statement.table, "name", None)
             # Deleting makes room, so it must always be possible.
             if table in _BEGINNINGS or (self._share >= RESERVE and table != "deletions"):
-                raise TroubleError(self.sentence)
+                raise UnusableError(self.sentence)

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Final, Self, TypeVar
 from sqlalchemy import Connection, Engine, Table, inspect, select, text
 
 from threesomes.webapp.settings import Settings, SettingsError
-from threesomes.webapp.storage import sqlite, tables, troubles
+from threesomes.webapp.storage import failures, sqlite, tables
 from threesomes.webapp.storage.capacity import Capacity
+from threesomes.webapp.storage.failures import UnusableError, reason
 from threesomes.webapp.storage.migrations import versions
-from threesomes.webapp.storage.troubles import TroubleError, reason
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects.postgresql import Insert as PostgresInsert
@@ -45,10 +45,10 @@ class Database:
         try:
             database = cls(_open_engine(settings), place, settings.database_mb)
             database._migrate(backfill)
-        except TroubleError as error:
+        except UnusableError as error:
             raise SettingsError(f"Cannot use {place}. {error.sentence}") from None
-        except (OSError, *troubles.DATABASE_ERRORS) as error:
-            if troubles.sentence(error) == troubles.DAMAGED:
+        except (OSError, *failures.DATABASE_ERRORS) as error:
+            if failures.is_damage(error):
                 hint = "It is damaged: restore a backup, or choose another folder with --data-dir."
             raise SettingsError(f"Cannot open {place}: {reason(error)}. {hint}") from None
         return database
@@ -93,7 +93,7 @@ class Database:
         """Raise unless it answers, and has this release's tables."""
         with self.reading() as connection:
             if connection.scalar(text("SELECT version_num FROM alembic_version")) != newest_revision():
-                raise TroubleError(troubles.REPLACED)
+                raise UnusableError(failures.REPLACED)
             self._capacity.measure(connection)
 
     def check(self) -> str | None:

@@ -1,4 +1,4 @@
-"""Why storage refuses a request. What can go wrong with the database itself is in `troubles`."""
+"""Why storage refuses a request. What can go wrong with the database itself is in `failures`."""
 
 from typing import Final
 

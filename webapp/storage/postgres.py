@@ -8,7 +8,7 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, fun
 from sqlalchemy.dialects.postgresql import Insert, insert
 
 from threesomes.webapp.storage import tables
-from threesomes.webapp.storage.troubles import WAIT_SECONDS
+from threesomes.webapp.storage.failures import WAIT_SECONDS
 
 _MIGRATION_LOCK: Final = 0x3_5033
 # Hosts add these to their URLs for other drivers. libpq would refuse them.

@@ -14,10 +14,10 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine
 from sqlalchemy.dialects.sqlite import Insert, insert
 from sqlalchemy.exc import TimeoutError
 
-from threesomes.webapp.storage import troubles
+from threesomes.webapp.storage import failures
 from threesomes.webapp.storage.backup import BackupError, write_copy
+from threesomes.webapp.storage.failures import WAIT_SECONDS, UnusableError
 from threesomes.webapp.storage.sqlite_file import is_whole, uri
-from threesomes.webapp.storage.troubles import WAIT_SECONDS, TroubleError
 
 # EXTRA also syncs the journal's deletion, which is the commit: with FULL, a power cut could bring the journal back.
 # Without fullfsync, a Mac's sync stops at the drive's cache.
@@ -57,13 +57,13 @@ def _refuse_if_empty(path: Path) -> None:
     deadline = time.monotonic() + _FIRST_WRITE_SECONDS
     while path.stat().st_size == 0:
         if time.monotonic() > deadline:
-            raise TroubleError(troubles.EMPTY)
+            raise UnusableError(failures.EMPTY)
         time.sleep(0.05)
 
 
 def _connect(path: Path) -> sqlite3.Connection:
     if not path.exists():
-        raise TroubleError(troubles.MISSING)
+        raise UnusableError(failures.MISSING)
     connection = sqlite3.connect(uri(path), WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
     connection.executescript(_PRAGMAS)
     return connection
@@ -110,7 +110,7 @@ class SqliteFile:
         try:
             write_copy(self._path, self._path.with_stem(f"{self._path.stem}-before-upgrade-{revision}"), insist=True)
         except BackupError as error:
-            raise TroubleError(f"It was not upgraded, since no copy could be made first. {error}") from None
+            raise UnusableError(f"It was not upgraded, since no copy could be made first. {error}") from None
 
     def insert(self, table: Table) -> Insert:
         return insert(table)
@@ -125,7 +125,7 @@ class SqliteFile:
             connection.exec_driver_sql("PRAGMA user_version = 0")
             connection.exec_driver_sql("ROLLBACK")
         if not self._is_whole():
-            raise TroubleError(troubles.DAMAGED)
+            raise UnusableError(failures.DAMAGED)
 
     def _check_file(self) -> None:
         """Open connections would go on reading a file that has been moved away, while new ones read its successor."""
@@ -134,13 +134,13 @@ class SqliteFile:
         except OSError:
             if self._identity is None:
                 return
-            raise TroubleError(troubles.MISSING) from None
+            raise UnusableError(failures.MISSING) from None
         if self._identity is None:
             self._identity = (found.st_dev, found.st_ino)
         elif found.st_size == 0:
-            raise TroubleError(troubles.EMPTY)
+            raise UnusableError(failures.EMPTY)
         elif self._identity != (found.st_dev, found.st_ino):
-            raise TroubleError(troubles.REPLACED)
+            raise UnusableError(failures.REPLACED)
 
     def _is_whole(self) -> bool:
         found, (modified, read_at, whole) = self._path.stat(), self._read_through

@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import PurePath
 
-from threesomes.webapp.storage import troubles
+from threesomes.webapp.storage import failures
 
 
 def uri(path: PurePath, mode: str = "rw") -> str:
@@ -18,6 +18,6 @@ def is_whole(connection: sqlite3.Connection, check: str) -> bool:
     try:
         return bool(connection.execute(f"PRAGMA {check}(1)").fetchall() == [("ok",)])
     except sqlite3.DatabaseError as error:
-        if troubles.sentence(error) != troubles.DAMAGED:
+        if not failures.is_damage(error):
             raise
         return False

@@ -8,8 +8,8 @@ from itertools import count
 import pytest
 
 from tests.webapp.sessions.evenings import begin, listed, new_group, table, upload, win
-from tests.webapp.sessions.test_moving import added, everything
-from tests.webapp.sessions.test_moving import elsewhere as elsewhere
+from tests.webapp.sessions.test_transfers import added, everything
+from tests.webapp.sessions.test_transfers import elsewhere as elsewhere
 from tests.webapp.tables import enter, start, words
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings

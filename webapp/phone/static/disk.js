@@ -1,4 +1,4 @@
-// Lasting storage: the SQLite file in blocks, and the cookies, in IndexedDB. The page does this for Python's worker.
+// What is stored: the SQLite file in blocks, and the cookies, in IndexedDB. The page does this for Python's worker.
 // Each write is one transaction, so a browser that is killed keeps all of it or none.
 import { NAME } from "./site.js";
 

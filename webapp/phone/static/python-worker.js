@@ -1,7 +1,7 @@
 // The worker that stands in for the server. Its page sends it each request, with a port for the reply.
 import { startPython } from "./interpreter.js";
-import { LastingApp } from "./lasting.js";
 import { NAME, SITE } from "./site.js";
+import { StoredApp } from "./stored-app.js";
 
 const IDLE_MS = 1000;
 
@@ -21,7 +21,7 @@ addEventListener("message", ({ data, ports }) => {
 
 async function start() {
   const pyodide = await startPython();
-  const app = new LastingApp(pyodide, {
+  const app = new StoredApp(pyodide, {
     read: (revision) => askPage("read", revision),
     write: (change) => askPage("write", change),
   });
@@ -66,7 +66,7 @@ function askPage(service, given, handedOver = []) {
 
 /**
  * The next start is at this page, or at home.
- * @param {LastingApp} app
+ * @param {StoredApp} app
  */
 function rememberPagesWhenIdle(app) {
   clearTimeout(idleTimer);

@@ -17,7 +17,7 @@ from threesomes.webapp.settings import SettingsError
 from threesomes.webapp.storage import capacity, drafts, postgres, sqlite
 from threesomes.webapp.storage.connection import FILE_NAME
 from threesomes.webapp.storage.drafts import DraftStore
-from threesomes.webapp.storage.troubles import TroubleError
+from threesomes.webapp.storage.failures import UnusableError
 
 only_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 only_postgresql = pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
@@ -124,7 +124,7 @@ def test_a_full_database_takes_no_new_game_but_lets_one_in_play_go_on_for_a_whil
         for number, photo in enumerate(photos):
             if (reply := stranger.post(path, json=body)).status_code == 503:
                 return reply.json["error"]
-            with suppress(TroubleError):
+            with suppress(UnusableError):
                 store.put(path[-20:], str(number), None, photo)
 
     entries = f"/api/v1/games/{game['id']}/entries"

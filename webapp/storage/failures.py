@@ -28,17 +28,19 @@ _NO_TABLES: Final = "The database has lost its tables. Restore a backup, and res
 _UNREACHABLE: Final = _(
     "The server cannot reach its database just now. Everything shown as saved is kept. Wait a moment and try again."
 )
-# By the start of SQLite's name for the error, or of PostgreSQL's number.
+# The start of SQLite's name for the error, or of PostgreSQL's number.
+_FULL_CODES: Final = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "53100")
+_DAMAGED_CODES: Final = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002")
 _SENTENCES: Final = (
-    (("SQLITE_FULL", "SQLITE_IOERR_WRITE", "53100"), _DISK_FULL),
-    (("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002"), DAMAGED),
+    (_FULL_CODES, _DISK_FULL),
+    (_DAMAGED_CODES, DAMAGED),
     (("SQLITE_READONLY_DBMOVED",), REPLACED),
     (("SQLITE_READONLY", "SQLITE_CANTOPEN", "25006"), _READ_ONLY),
     (("42P01", "42703"), _NO_TABLES),
 )
 
 
-class TroubleError(OperationalError):
+class UnusableError(OperationalError):
     """A failure that we noticed before the driver did. It is handled wherever the driver's own are."""
 
     def __init__(self, sentence: str) -> None:
@@ -48,8 +50,9 @@ class TroubleError(OperationalError):
 
 def sentence(error: Exception, otherwise: str = _UNREACHABLE) -> str:
     """What happened and what to do, fit to show to anyone."""
-    if isinstance(error, TroubleError):
+    if isinstance(error, UnusableError):
         return error.sentence
+    # SQLite has no code of its own for these.
     if reason(error).startswith(("no such table", "no such column")):
         return _NO_TABLES
     return next((words for codes, words in _SENTENCES if _code(error).startswith(codes)), otherwise)
@@ -61,7 +64,11 @@ def reason(error: Exception) -> str:
 
 
 def is_disk_full(error: Exception) -> bool:
-    return sentence(error) == _DISK_FULL
+    return _code(error).startswith(_FULL_CODES)
+
+
+def is_damage(error: Exception) -> bool:
+    return _code(error).startswith(_DAMAGED_CODES)
 
 
 def _code(error: Exception) -> str:

@@ -1,4 +1,4 @@
-"""The photo door in both homes, without a browser: here a server stands in for the browser's side of it."""
+"""Running jobs in both homes, without a browser: here a server stands in for the browser's side of it."""
 
 import threading
 import time
@@ -35,7 +35,7 @@ def working_browser(need):
 
 @pytest.fixture
 def in_browser(app):
-    app.extensions["photos"] = jobs.BrowserDoor()
+    app.extensions["photos"] = jobs.BrowserRunner()
     with app.app_context():
         yield
 
@@ -54,7 +54,7 @@ def test_a_view_is_called_again_after_each_job_and_no_job_is_done_twice(in_brows
 @pytest.mark.parametrize(("data", "words"), [(b"", "empty"), (b"text", "not a JPEG")])
 def test_a_file_that_the_browser_cannot_open_is_the_views_to_refuse(in_browser, data, words):
     with pytest.raises(PhotoError, match=words):
-        attempts(lambda: photos.read(data), lambda need: ([], "InvalidStateError"))
+        attempts(lambda: photos.run(photos.read(data)), lambda need: ([], "InvalidStateError"))
 
 
 def test_a_job_can_catch_a_bad_photo_in_either_home(app):
@@ -66,15 +66,16 @@ def test_a_job_can_catch_a_bad_photo_in_either_home(app):
 
     with app.app_context():
         assert photos.run(job()) == "caught"
-        app.extensions["photos"] = jobs.BrowserDoor()
+        app.extensions["photos"] = jobs.BrowserRunner()
         assert attempts(lambda: photos.run(job()), lambda need: ([], "InvalidStateError")) == (2, "caught")
 
 
 def test_a_frame_is_refused_at_once_while_a_photo_is_read_and_not_after(app):
     with app.app_context():
         with app.extensions["photos"].slot(), pytest.raises(server_runner.Busy):
-            photos.read(photo_of("3H"), frame=True)
-        assert [str(seen.card) for seen in photos.read(photo_of("3H"), frame=True)[1].cards] == ["3H"]
+            photos.run(photos.read(photo_of("3H")), frame=True)
+        _, reading = photos.run(photos.read(photo_of("3H")), frame=True)
+        assert [str(seen.card) for seen in reading.cards] == ["3H"]
 
 
 def test_a_frame_stands_aside_until_a_score_is_done(app, monkeypatch):

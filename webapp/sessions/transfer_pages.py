@@ -26,7 +26,7 @@ _OWN_PATH: Final = re.compile(
 )
 _GAMES_SHOWN: Final = 10
 
-blueprint = Blueprint("moving", __name__, url_prefix="/move")
+blueprint = Blueprint("transfers", __name__, url_prefix="/move")
 blueprint.app_errorhandler(codes.SpentCodeError)(lambda error: refuse(error, 404))
 
 

@@ -1,4 +1,4 @@
-// The app with its database in lasting storage: nothing that it answers has changed only in memory.
+// The app with its database in the browser's storage: nothing that it answers has changed only in memory.
 import { NAME, SITE } from "./site.js";
 import { Overtaken, Store } from "./store.js";
 
@@ -6,7 +6,7 @@ import { Overtaken, Store } from "./store.js";
 const PAGES = `${NAME} pages`;
 const SQLITE_HEADER = 100;
 
-export class LastingApp {
+export class StoredApp {
   #store;
   #pyodide;
   #phone;
