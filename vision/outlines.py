@@ -69,7 +69,7 @@ class Outline:
         return projected(points, self._to_square)
 
     @cached_property
-    def _to_square(self) -> Matrix:
+    def _to_square(self) -> NDArray[np.floating]:
         return np.linalg.inv(from_square(self.corners))
 
 
