@@ -1,7 +1,7 @@
 """Give each card in a photo a name that the packs have to spare, and say how sure that name is."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from threesomes.vision.finding import Floats
 from threesomes.vision.hands import hands
 from threesomes.vision.joining import MOST_CORNERS_A_CARD, Group
 from threesomes.vision.languages import NAMES, printed_for, translate
+from threesomes.vision.links import SQUARELY, link_between
 from threesomes.vision.order import in_reading_order
 from threesomes.vision.presence import presences
 from threesomes.vision.reading import Letters, SeenCard
@@ -72,7 +73,8 @@ def name_cards(groups: list[Group], config: Config, hints: Hints, scale: float) 
             if candidate.group.corners[0].is_plain:
                 named = {group: _twice_if(seen, NAMES[best]) for group, seen in named.items()}
         elif plain or _is_offered(candidate, float(weighed[best]), len(named), hints.expect, config):
-            seen = _seen(candidate, np.where(stock > 0, weighed, 0), config, scale)
+            spent = {group: seen.card for group, seen in named.items() if not stock[NAMES.index(seen.card)]}
+            seen = _seen(_on_its_own(candidate, spent), np.where(stock > 0, weighed, 0), config, scale)
             named[candidate.group] = replace(seen, conflict=not allowed[best])
             stock[best] -= 1
     numbers = hands(list(named))
@@ -85,6 +87,16 @@ def _candidates(groups: list[Group], letters: Letters | None) -> list[_Candidate
     presence = presences(groups)
     reads = translate(np.stack([group.prints for group in groups]), presence, letters)
     return sorted(map(_Candidate, groups, presence.tolist(), reads), key=lambda candidate: -candidate.strength)
+
+
+def _on_its_own(candidate: _Candidate, others: Mapping[Group, Card]) -> _Candidate:
+    """Less the chance that a lone corner is a misread one of another card, beside which it lies."""
+    corner, *more = candidate.group.corners
+    if more or candidate.group.face:
+        return candidate
+    links = {card: link_between(corner, group.corners[0], SQUARELY) for group, card in others.items()}
+    beside = [NAMES.index(card) for card, link in links.items() if link]
+    return replace(candidate, presence=candidate.presence * (1 - float(candidate.read[beside].sum())))
 
 
 def _twice_if(seen: SeenCard, card: Card) -> SeenCard:

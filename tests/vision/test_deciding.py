@@ -85,6 +85,12 @@ def test_cards_come_row_by_row():
     assert said(decide(below + row("2C", "KD"))) == "2C KD 5S"
 
 
+def test_a_lone_corner_that_may_be_its_neighbours_own_is_not_sure():
+    misread = {"QC": 0.98, "QS": 0.02}
+    assert said(decide([corner("QS"), corner(misread, 110)])) == "QS QC?"
+    assert said(decide([corner("QS"), corner(misread, 1500)])) == "QS QC"
+
+
 def test_no_card_appears_twice():
     assert said(decide(row("5S", "5S"))) == "5S"
     assert said(decide([*card("5S"), corner({"5S": 0.55, "5C": 0.45}, 900)])) == "5S 5C?"
