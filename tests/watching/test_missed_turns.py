@@ -61,6 +61,14 @@ def test_after_a_missed_turn_an_unsure_card_is_not_taken_for_the_one_that_lay_th
     assert table.turns[-1] == cards("AD 2D 3D 4C AH 2H 3H")
 
 
+def test_a_sure_card_is_not_taken_for_the_one_that_a_player_said_it_was_not(table):
+    guess = unsure("KH", 6, 0.6, "KD")
+    table.see("AS 2S 3S 4S AD 2D -", 1, also=[guess])
+    table.memory = table.memory.told(guess.card, *cards("KD"))
+    table.see("AS 2S 3S 4S JC QC KH", LONG, unrest=6)
+    assert {place.card for place in table.memory.places} == cards("AS 2S 3S 4S JC QC KH")
+
+
 def test_after_a_turn_that_was_not_read_it_asks_though_all_of_its_new_cards_were_scrapped(table):
     table.see("AS 2S 3S 4S AH 2H -", 5, also=[unsure("JC", 6, 0.5)], unrest=4)
     table.see("AS 2S 3S 4S AD 2D 3D", LONG, unrest=4)

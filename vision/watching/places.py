@@ -140,9 +140,10 @@ def _nearest(glimpses: Sequence[Glimpse], point: Point) -> int:
 
 def _is_poor_view(seen: Glimpse, place: Place) -> bool:
     """Whether a glimpse under another name is of the known card in whose place it lies."""
-    return seen.card == place.read_as or (
-        place.known and seen.confidence < _CLAIMS_A_PLACE and place.card in seen.alternatives[:1]
-    )
+    if seen.card == place.read_as:
+        # Where the camera only guessed at that name before, a sure reading is of the very card, dealt there since.
+        return place.was_sure or not seen.sure
+    return place.known and seen.confidence < _CLAIMS_A_PLACE and place.card in seen.alternatives[:1]
 
 
 def _with_glimpse(place: Place | None, seen: Glimpse, seconds: float) -> Place:
