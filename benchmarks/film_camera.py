@@ -34,6 +34,8 @@ _TABLE_SIDE, _TABLE_PIXELS = 80, 900
 _TABLES: Final = [(68, 104, 30), (58, 82, 140), (110, 150, 190), (40, 40, 44), (120, 70, 40), (190, 195, 200)]
 _SKINS: Final = [(165, 190, 235), (125, 160, 215), (90, 125, 180), (55, 80, 120)]
 _SMALL_WIDTH: Final = 384
+_WITH_COURT_PIPS: Final = 0.8
+"""The share of packs that print a large pip beside each court's head, as most real ones do."""
 
 
 class Camera:
@@ -156,6 +158,7 @@ class _Pack:
         self._four_corners = chance.happens(0.35)
         self._paper, self._back = chance.near((238, 242, 245), 4), chance.pick([(150, 70, 40), (50, 45, 170)])
         self._red, self._black = chance.near((45, 35, 200), 10), chance.near((32, 30, 30), 5)
+        self._has_court_pips = chance.happens(_WITH_COURT_PIPS)
         self.face = lru_cache(maxsize=None)(self._print)
 
     def _print(self, card: Card | None, small: bool) -> Face:
@@ -177,6 +180,9 @@ class _Pack:
             face.print(pip, (width / 2, height / 2, 90 * aspect(pip), 90), ink)
         else:
             doodle(face.pixels[36:-36, 52:-52], COURT_INKS, 70, self._chance)
+            if self._has_court_pips:
+                face.print_twice(pip, (80, 70, 68 * aspect(pip), 72), self._paper)
+                face.print_twice(pip, (80, 70, 52 * aspect(pip), 55), ink)
         return face
 
 
