@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from threesomes.training.chance import Chance
 from threesomes.training.surfaces import clouds
-from threesomes.vision.photo import Pixels, as_pixels, decode_own, encode_jpeg
+from threesomes.vision.photo import Pixels, as_pixels, encode_jpeg
 
 _COARSE = 128
 _PIXEL_BLUR = 0.75
@@ -50,14 +50,15 @@ def blur(picture: Pixels, index_size: float, chance: Chance) -> tuple[Pixels, fl
 def film(picture: Pixels, chance: Chance) -> tuple[Pixels, float]:
     """What a video codec leaves: less detail, and colour that bleeds and fades. Also returns the blur that it adds."""
     size = picture.shape[0]
-    coarse = round(size / chance.between(1, 1.5))
+    coarse = round(size / max(1, chance.between(0.5, 1.5)))
     small = cv2.resize(picture, (coarse, coarse), interpolation=cv2.INTER_AREA)
     light, red, blue = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb))
-    bleed = chance.between(0.6, 1.8)
+    bleed = chance.scale(0.3, 1.8)
     channels = [light, cv2.GaussianBlur(red, (0, 0), bleed), cv2.GaussianBlur(blue, (0, 0), bleed)]
-    coded = decode_own(
-        encode_jpeg(as_pixels(cv2.cvtColor(cv2.merge(channels), cv2.COLOR_YCrCb2BGR)), chance.whole(35, 80))
-    )
+    # WebP is a video codec's key frame, so it smears as one does.
+    quality = [cv2.IMWRITE_WEBP_QUALITY, chance.whole(20, 85)]
+    _, webp = cv2.imencode(".webp", cv2.cvtColor(cv2.merge(channels), cv2.COLOR_YCrCb2BGR), quality)
+    coded = as_pixels(cv2.imdecode(webp, cv2.IMREAD_COLOR))
     return as_pixels(cv2.resize(coded, (size, size), interpolation=cv2.INTER_CUBIC)), 0.45 * size / coarse
 
 

@@ -35,6 +35,8 @@ UNMARKED = -1
 
 _LEAST_PRINT = 120
 """No face is printed less tall than this, in pixels. It is shrunk afterwards."""
+_SYMBOL_DRAWS = [*SYMBOL_DRAWS, *"JQK" * 12, *"RDVBH", *"A" * 3]
+"""From a distance courts are the hardest to read, so they come up more often."""
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
 _SAMPLES = np.array([(x, y) for x in np.linspace(0.06, 0.94, 7) for y in np.linspace(0.06, 0.94, 7)])
 
@@ -54,7 +56,7 @@ class CardScene:
 
 def render(art: Art, seed: int, number: int) -> CardScene:
     chance = Chance(seed, 4, number)
-    card = chance.scale(*chance.pick([(34, 70)] * 5 + [(70, 110)] * 2 + [(110, 190)]))
+    card = chance.scale(*chance.pick([(34, 70)] * 4 + [(42, 60)] * 3 + [(70, 110)] * 2 + [(110, 190)]))
     of_pictures = chance.happens(0.25)
     shape = 1 if of_pictures and chance.happens(0.15) else chance.between(0.62, 0.74)
     tilt = math.radians(chance.between(25, 60) if chance.happens(0.3) else chance.between(0, 25))
@@ -75,9 +77,9 @@ def render(art: Art, seed: int, number: int) -> CardScene:
         surfaces.lay_fingers(picture, topmost, round(card * chance.pick([0.2, 0.2, 0.7])), chance)
     picture, glare = camera.light(picture, chance)
     topmost[glare > 0.85] = 0
-    if chance.happens(0.4):
+    if chance.happens(0.5):
         picture, _ = camera.film(picture, chance)
-    picture, _ = camera.blur(picture, card * chance.pick([0.06, 0.12, 0.3]), chance)
+    picture, _ = camera.blur(picture, card * chance.pick([0.03, 0.06, 0.06, 0.12, 0.3]), chance)
     cards = [
         (projected(_SQUARE, to_photo), *names, _visible(to_photo, topmost, layer))
         for layer, (to_photo, *names) in enumerate(laid, start=1)
@@ -118,7 +120,7 @@ def _printed(kind: Kind, size: tuple[int, int], border: float, art: Art, chance:
     if kind == "picture":
         face = print_other(size, art, chance) if chance.happens(0.1) else print_picture(size, border, art, chance)
         return face, UNMARKED, UNMARKED
-    symbol, suit = chance.pick(SYMBOL_DRAWS), chance.pick(SUITS)
+    symbol, suit = chance.pick(_SYMBOL_DRAWS), chance.pick(SUITS)
     face = print_face(symbol, suit, size, art, chance)
     return face, SYMBOLS.index(symbol), UNMARKED if symbol == "JOKER" else SUITS.index(suit)
 

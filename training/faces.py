@@ -103,13 +103,8 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     # Continental courts fill the card, and have their indices inside the frame.
     filling = not jumbo and chance.happens(0.3 if rank in _COURTS else 0.05)
     _print_body(face, rank, suit, shape, margin if filling and rank in _COURTS else inset, jumbo, ink, art, chance)
-    if rank in _COURTS and not jumbo and chance.happens(0.4):
-        pip_tall = height * chance.between(0.1, 0.17)
-        pip_wide = pip_tall * aspect(shape)
-        pip = (inset + pip_wide * chance.between(0.5, 0.8), top + pip_tall * chance.between(0.5, 1), pip_wide, pip_tall)
-        face.print_twice(shape, (*pip[:2], pip_wide * 1.3, pip_tall * 1.3), paper)
-        face.print_twice(shape, pip, ink)
-        face.pips += [pip, face.opposite(pip)]
+    if rank in _COURTS and not jumbo and chance.happens(0.55):
+        _print_court_pips(face, shape, (inset, top), paper, ink, chance)
     corners = [(rank_box, suit_box)]
     if chance.happens(0.12 if jumbo else 0.4):
         corners.append((face.mirrored(rank_box), face.mirrored(suit_box)))
@@ -135,6 +130,20 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     if chance.happens(0.15):
         _wear(face, paper, chance)
     return face
+
+
+def _print_court_pips(
+    face: Face, shape: Pixels, corner: tuple[float, float], paper: Colour, ink: Colour, chance: Chance
+) -> None:
+    """The large pip beside each of a court's heads. `corner` is the top left of the space inside the indices."""
+    tall = face.size[1] * chance.between(0.1, 0.21)
+    wide = tall * aspect(shape)
+    pip = (corner[0] + wide * chance.between(0.5, 0.8), corner[1] + tall * chance.between(0.5, 1.1), wide, tall)
+    pip = face.mirrored(pip) if chance.happens(0.15) else pip
+    clearing = chance.between(1.15, 1.6)
+    face.print_twice(shape, (*pip[:2], wide * clearing, tall * clearing), paper)
+    face.print_twice(shape, pip, ink)
+    face.pips += [pip, face.opposite(pip)]
 
 
 def print_back(size: tuple[int, int], art: Art, chance: Chance) -> Face:
@@ -185,6 +194,9 @@ def _print_body(
     left, upper = round(inset), round(top)
     panel = face.pixels[upper : height - upper, left : width - left]
     novelty, court = chance.happens(0.05), rank in _COURTS
+    if court and chance.happens(0.03):
+        # A plain pack's courts show one large pip, as an ace does.
+        rank, court = "A", False
     if novelty:
         panel[:] = resize(chance.pick(art.pictures), panel.shape[1], panel.shape[0])
     elif court and chance.happens(0.15):

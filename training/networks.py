@@ -12,7 +12,10 @@ from threesomes.vision.symbols import SYMBOLS
 
 _ANSWERS = [len(SYMBOLS), len(SUITS), 2, 4, 1]
 _OUTLINE_MAPS = [2, len(KINDS), len(DIRECTIONS), 1, len(DIRECTIONS) * 8]
-_FACE_ANSWERS = [len(SYMBOLS), len(SUITS), len(KINDS) + 1, 1, 8]
+_FACE_ANSWERS = [len(SYMBOLS), len(SUITS), len(KINDS) + 1, 1]
+_END_ROWS = 40
+"""Of a face's crop: one end of the card, as far as the other side of an ace's pip."""
+_USUAL_SHIFT = 0.1
 
 
 def _layer(before: int, after: int, stride: int = 1, dilation: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -109,26 +112,36 @@ class Outliner(nn.Module):
 
 
 class FaceReader(nn.Module):
-    """Logits of the symbol, the suit, the kind or no card, and of lying sideways; shifts to better corners."""
+    """Logits of the symbol, the suit, the kind or no card, and of lying sideways; shifts to better corners.
+
+    Both ends of a card go through the same layers, each upright, so the answer is the same whichever way up it lies.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.features = nn.Sequential(
-            _layer(3, 24, stride=2, kernel=4),
-            _layer(24, 32, stride=2),
-            _Residual(32),
-            _layer(32, 64, stride=2),
-            _Residual(64),
-            _layer(64, 96, stride=2),
+        self.end = nn.Sequential(
+            _layer(3, 32, stride=2, kernel=4),
+            _layer(32, 48, stride=2),
+            _Residual(48),
+            _Residual(48),
+            _layer(48, 80, stride=2),
+            _Residual(80),
             nn.Flatten(),
-            nn.Linear(96 * (FACE_SIZE[0] // 16) * (FACE_SIZE[1] // 16), 192, bias=False),
+            nn.Linear(80 * (FACE_SIZE[0] // 8) * (_END_ROWS // 8), 192, bias=False),
             nn.BatchNorm1d(192),
             nn.ReLU(inplace=True),
         )
+        self.both = nn.Sequential(nn.Linear(192, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(inplace=True))
         self.head = nn.Linear(192, sum(_FACE_ANSWERS))
+        self.shifts = nn.Linear(192, 4)
 
     def forward(self, crops: Tensor) -> list[Tensor]:
-        return list(torch.split(self.head(self.features(_evenly_lit(crops))), _FACE_ANSWERS, dim=1))
+        pixels = _evenly_lit(crops)
+        ends = torch.cat([pixels[:, :, :_END_ROWS], pixels[:, :, -_END_ROWS:].flip(2, 3)])
+        seen = self.end(ends.contiguous(memory_format=torch.channels_last))
+        names = self.head(self.both(seen.view(2, -1, seen.shape[1]).sum(dim=0)))
+        top, bottom = self.shifts(seen).view(2, -1, 4).unbind()
+        return [*torch.split(names, _FACE_ANSWERS, dim=1), torch.cat([top, -bottom], dim=1) * _USUAL_SHIFT]
 
 
 def _evenly_lit(crops: Tensor) -> Tensor:

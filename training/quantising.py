@@ -29,8 +29,8 @@ def quantise(source: Path, examples: Iterable[Pixels], out: Path) -> Path:
     quant_pre_process(source, partial, skip_optimization=True, skip_symbolic_shape=True)
     nodes = onnx.load(partial).graph.node
     weighted = [place for place, node in enumerate(nodes) if node.op_type in _WEIGHTED]
-    # The first layer is slower in 8 bits unless it is folded, and the last would round the answers.
-    start, end = weighted[1], weighted[-1]
+    # The first layer is slower in 8 bits unless it is folded, and the last, each a Gemm, would round the answers.
+    start, end = weighted[1], next((place for place in weighted if nodes[place].op_type == "Gemm"), weighted[-1])
     quantize_static(
         partial,
         partial,

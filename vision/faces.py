@@ -40,15 +40,15 @@ class Face:
         return symbol == "A" or symbol.isdigit()
 
     @property
-    def prints_beside_an_index(self) -> Floats:
-        """`prints`, allowing that a plain pack's courts show one large pip, as an ace does. Only an index tells."""
+    def prints_beside_a_sharp_index(self) -> Floats:
+        """`prints`, allowing that a plain pack's courts show one large pip, as an ace does. The index tells which."""
         by_symbol = self.prints[:-1].reshape(-1, len(SUITS)).copy()
         by_symbol[_COURTS] += by_symbol[SYMBOLS.index("A")]
         return np.append(by_symbol, self.prints[-1])
 
 
 def read_faces(pyramid: Pyramid, outlines: Sequence[Outline]) -> Steps[list[Face]]:
-    """A face for each outline. One look mends its corners, and two more, one each way up, read it."""
+    """A face for each outline. One look mends its corners, and another reads it."""
     if not outlines:
         return []
     *_, sideways, shifts = yield Ask("faces", _crops(pyramid, [outline.corners for outline in outlines]))
@@ -56,13 +56,10 @@ def read_faces(pyramid: Pyramid, outlines: Sequence[Outline]) -> Steps[list[Face
         np.roll(_mended(outline.corners, shift), int(turned > 0), axis=0)
         for outline, shift, (turned,) in zip(outlines, shifts, sideways, strict=True)
     ]
-    crops = _crops(pyramid, mended)
-    answers = yield Ask("faces", np.concatenate([crops, crops[:, ::-1, ::-1]]))
-    symbols, suits, kinds = (answer.reshape(2, len(crops), -1).mean(axis=0) for answer in answers[:3])
-    rows = zip(outlines, mended, answers[-1], kinds, strict=False)
+    symbols, suits, kinds, _, shifts = yield Ask("faces", _crops(pyramid, mended))
     judged = [
         replace(outline, corners=_mended(corners, shift), kinds=softmax(kind[:-1]))
-        for outline, corners, shift, kind in rows
+        for outline, corners, shift, kind in zip(outlines, mended, shifts, kinds, strict=True)
     ]
     presences = 1 - softmax(kinds)[:, -1]
     prints = print_chances(symbols / _TEMPERATURE, suits / _TEMPERATURE)

@@ -24,7 +24,7 @@ _ODDS_LIKE_THE_PACK = 60.0
 _ODDS = {"diagonal": 2.0, "beside": 0.4, "below": 0.4}
 _ODDS_NO_CARD_SHAPE = 0.02
 
-_FACE_WEIGHT = 0.9
+_FACE_WEIGHT = 0.7
 """A face shows its indices too, so its vote is not wholly its own."""
 _PIPS_WEIGHT = 1.25
 """But large pips tell a spade from a club far better than an index does."""
@@ -62,7 +62,7 @@ class Group:
         vote = self.trust * np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE
         if self.face:
             say = _PIPS_WEIGHT if self.face.shows_pips else _FACE_WEIGHT
-            prints = self.face.prints if self.corners[0].stands_in else self.face.prints_beside_an_index
+            prints = self.face.prints_beside_a_sharp_index if self.trust == 1 else self.face.prints
             vote += say * np.log((1 - _FACE_DISTRUST) * prints + _FACE_DISTRUST / len(vote))
         return softmax(vote)
 

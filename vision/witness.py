@@ -31,9 +31,9 @@ _LEAST_SCORE = 0.35
 _MOST_FACES = 16
 _CLEAR = 0.8
 """The visible share from which a card is read by its face."""
-_SHARP_INDEX, _SMUDGE = 8.0, 2.0
+_SHARP_INDEX, _SMUDGE = 7.5, 1.5
 """Sizes of an index in the camera's own pixels. At the first it is trusted in full, and at the second hardly."""
-_LEAST_TRUST = 0.35
+_LEAST_TRUST = 0.4
 _SETTLED = 0.995
 _INDEX_INSET = (0.1, 0.13)
 """Where a usual card has the centre of its index, as shares of its width and height."""
@@ -139,7 +139,7 @@ def _with_face(groups: list[Group], face: Face, index_size: float | None) -> lis
         return [*others, replace(merged, face=face, trust=own[0].trust)]
     if face.prints.max() < _NAMED_BY_FACE or face.outline.score < PLAIN_SCORE:
         return groups
-    return [*others, Group(_stand_ins(face, index_size), face)]
+    return [*others, Group(_stand_ins(face, index_size), face, trust=0)]
 
 
 def _stand_ins(face: Face, index_size: float | None) -> tuple[Corner, ...]:
