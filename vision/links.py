@@ -33,6 +33,7 @@ class Perspective:
 
 
 SQUARELY = Perspective(skew=0.2, size_ratio=1.25, slope=0.15, across=8)
+"""From straight above."""
 USUAL = Perspective(skew=0.6, size_ratio=1.67, slope=0.5, across=13)
 UTMOST = Perspective(skew=0.8, size_ratio=2.8, slope=1.3, across=18)
 """From close by and low down."""

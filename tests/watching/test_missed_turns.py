@@ -61,10 +61,12 @@ def test_after_a_missed_turn_an_unsure_card_is_not_taken_for_the_one_that_lay_th
     assert table.turns[-1] == cards("AD 2D 3D 4C AH 2H 3H")
 
 
-def test_a_sure_card_is_not_taken_for_the_one_that_a_player_said_it_was_not(table):
+def test_a_players_word_outweighs_a_sure_reading_only_until_the_card_may_have_been_replaced(table):
     guess = unsure("KH", 6, 0.6, "KD")
     table.see("AS 2S 3S 4S AD 2D -", 1, also=[guess])
     table.memory = table.memory.told(guess.card, *cards("KD"))
+    table.see("AS 2S 3S 4S AD 2D KH", 1, unrest=0)
+    assert cards("KD") < {place.card for place in table.memory.places}
     table.see("AS 2S 3S 4S JC QC KH", LONG, unrest=6)
     assert {place.card for place in table.memory.places} == cards("AS 2S 3S 4S JC QC KH")
 

@@ -93,7 +93,7 @@ def _in_view(before: Mapping[Card, Place], sight: Sight) -> dict[Card, Place]:
     others = []
     for seen in sorted(sight.glimpses, key=lambda seen: -seen.confidence):
         earlier = (place for place in before.values() if seen.covers(place.at) and not _is_named(place, sight))
-        if same := next((place for place in earlier if _is_poor_view(seen, place)), None):
+        if same := next((place for place in earlier if _is_poor_view(seen, place, sight)), None):
             now.setdefault(same.card, replace(same, at=seen.at, seen_at=sight.seconds))
         else:
             others.append(seen)
@@ -138,11 +138,11 @@ def _nearest(glimpses: Sequence[Glimpse], point: Point) -> int:
     return min(range(len(glimpses)), key=lambda number: math.dist(glimpses[number].at, point))
 
 
-def _is_poor_view(seen: Glimpse, place: Place) -> bool:
+def _is_poor_view(seen: Glimpse, place: Place, sight: Sight) -> bool:
     """Whether a glimpse under another name is of the known card in whose place it lies."""
     if seen.card == place.read_as:
-        # Where the camera only guessed at that name before, a sure reading is of the very card, dealt there since.
-        return place.was_sure or not seen.sure
+        # The camera only guessed at that name before. If it is sure once things have moved, that card has been dealt.
+        return place.was_sure or not (seen.sure and sight.unrest)
     return place.known and seen.confidence < _CLAIMS_A_PLACE and place.card in seen.alternatives[:1]
 
 
