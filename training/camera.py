@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from threesomes.training.chance import Chance
 from threesomes.training.surfaces import clouds
-from threesomes.vision.photo import Pixels, as_pixels, encode_jpeg
+from threesomes.vision.photo import Pixels, as_pixels, decode_own, encode_jpeg
 
 _COARSE = 128
 _PIXEL_BLUR = 0.75
@@ -58,7 +58,7 @@ def film(picture: Pixels, chance: Chance) -> tuple[Pixels, float]:
     # WebP is a video codec's key frame, so it smears as one does.
     quality = [cv2.IMWRITE_WEBP_QUALITY, chance.whole(20, 85)]
     _, webp = cv2.imencode(".webp", cv2.cvtColor(cv2.merge(channels), cv2.COLOR_YCrCb2BGR), quality)
-    coded = as_pixels(cv2.imdecode(webp, cv2.IMREAD_COLOR))
+    coded = decode_own(webp.tobytes())
     return as_pixels(cv2.resize(coded, (size, size), interpolation=cv2.INTER_CUBIC)), 0.45 * size / coarse
 
 

@@ -73,8 +73,7 @@ def name_cards(groups: list[Group], config: Config, hints: Hints, scale: float) 
             if candidate.group.corners[0].is_plain:
                 named = {group: _twice_if(seen, NAMES[best]) for group, seen in named.items()}
         elif plain or _is_offered(candidate, float(weighed[best]), len(named), hints.expect, config):
-            spent = {group: seen.card for group, seen in named.items() if not stock[NAMES.index(seen.card)]}
-            seen = _seen(_on_its_own(candidate, spent), np.where(stock > 0, weighed, 0), config, scale)
+            seen = _seen(_on_its_own(candidate, named, stock), np.where(stock > 0, weighed, 0), config, scale)
             named[candidate.group] = replace(seen, conflict=not allowed[best])
             stock[best] -= 1
     numbers = hands(list(named))
@@ -89,14 +88,15 @@ def _candidates(groups: list[Group], letters: Letters | None) -> list[_Candidate
     return sorted(map(_Candidate, groups, presence.tolist(), reads), key=lambda candidate: -candidate.strength)
 
 
-def _on_its_own(candidate: _Candidate, others: Mapping[Group, Card]) -> _Candidate:
-    """Less the chance that a lone corner is a misread one of another card, beside which it lies."""
+def _on_its_own(candidate: _Candidate, named: Mapping[Group, SeenCard], stock: NDArray[np.int64]) -> _Candidate:
+    """Less the chance that a lone corner is a misread one of a card beside it, whose name is used up."""
     corner, *more = candidate.group.corners
     if more or candidate.group.face:
         return candidate
-    links = {card: link_between(corner, group.corners[0], SQUARELY) for group, card in others.items()}
+    links = {seen.card: link_between(corner, group.corners[0], SQUARELY) for group, seen in named.items()}
     beside = [NAMES.index(card) for card, link in links.items() if link]
-    return replace(candidate, presence=candidate.presence * (1 - float(candidate.read[beside].sum())))
+    chance = sum(float(candidate.read[name]) for name in beside if not stock[name])
+    return replace(candidate, presence=candidate.presence * (1 - chance))
 
 
 def _twice_if(seen: SeenCard, card: Card) -> SeenCard:

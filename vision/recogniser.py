@@ -53,7 +53,7 @@ class Recogniser:
     """Holds the networks, which load with the first photo. Read none before a fork; threads may share it."""
 
     def __init__(self, threads: int = 1, models: Path = MODELS) -> None:
-        self._config = load_config(models)
+        self.config = load_config(models)
         self.networks = Networks(models, threads)
 
     def read(
@@ -86,7 +86,7 @@ class Recogniser:
         enlarged: float = 1.0,
     ) -> Steps[Reading]:
         """`read`, for a caller that runs the networks itself, and may have `enlarged` the camera's picture."""
-        hints, sure = Hints(expect, possible, packs, letters, jokers), self._config.sure
+        hints, sure = Hints(expect, possible, packs, letters, jokers), self.config.sure
         view = yield from self._view(photo, hints, enlarged)
         cards, chance = view.cards, mirrors.chance_of_mirror(view.mirror_evidence)
         if view.search.corners and chance > 1 - sure:
@@ -113,7 +113,7 @@ class Recogniser:
         if view.is_plainly_mirrored:
             return view
         groups, faces = yield from witnessed(view.pyramid, view.groups, hints.expect, enlarged)
-        cards = view.cards if groups == view.groups else name_cards(groups, self._config, hints, photo.scale)
+        cards = view.cards if groups == view.groups else name_cards(groups, self.config, hints, photo.scale)
         return replace(view, groups=groups, cards=cards, unread=tuple(unread(faces, cards, photo.scale)))
 
     def _by_corners(self, photo: Photo, hints: Hints) -> Steps[_View]:
@@ -122,25 +122,25 @@ class Recogniser:
 
         def named(search: Search) -> _View:
             groups = split_copies(join(search.corners))
-            cards = name_cards(groups, self._config, hints, photo.scale)
+            cards = name_cards(groups, self.config, hints, photo.scale)
             return _View(pyramid, search, groups, cards, mirrors.evidence(groups))
 
-        side: float = self._config.first_look
-        search = yield from look(pyramid, side / long_side, Search(), self._config)
+        side: float = self.config.first_look
+        search = yield from look(pyramid, side / long_side, Search(), self.config)
         if not any(corner.is_legible for corner in search.corners):
             # It may be a close-up, whose indices are too large to be found.
             side /= _STEP_BACK
-            search = yield from look(pyramid, side / long_side, search, self._config)
+            search = yield from look(pyramid, side / long_side, search, self.config)
         view = named(search)
         better = self._better_side(search.corners, long_side, _in_doubt(view.cards, hints.expect))
         if view.is_plainly_mirrored or better is None or 1 / _MUCH_THE_SAME < better / side < _MUCH_THE_SAME:
             return view
-        return named((yield from look(pyramid, better / long_side, search, self._config)))
+        return named((yield from look(pyramid, better / long_side, search, self.config)))
 
     def _better_side(self, corners: list[Corner], long_side: int, in_doubt: bool) -> float | None:
         """The long side at which to search again: none if the indices were of a good size and all is clear."""
-        first = self._config.first_look
-        closest = min(self._config.closest_look, max(first, _MOST_ZOOM * long_side))
+        first = self.config.first_look
+        closest = min(self.config.closest_look, max(first, _MOST_ZOOM * long_side))
         seen = [corner.size * first / long_side for corner in corners if corner.is_legible]
         if not seen:
             return closest

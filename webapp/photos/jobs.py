@@ -20,8 +20,6 @@ from threesomes.webapp.photos.needs import Runner
 SAMPLE_CARDS: Final = ("3H", "4D", "5C", "5S", "6H", "8H", "9H")
 _SAMPLE: Final = Path(__file__).parents[1] / "static" / "sample.jpg"
 _LONG_SIDE: Final = 2000
-_SMALL_SIDE: Final = 768
-"""At which the finder first looks, so that the picture need not be scaled again."""
 _FEW_CARDS: Final = 7
 _PLAIN_INDEX: Final = 12
 """The size of an index, in pixels, from which more detail adds nothing."""
@@ -68,7 +66,8 @@ def read(data: bytes, **hints: Any) -> Job[tuple[Photo, Reading]]:
     A few cards are mostly plain in a small picture, which a phone handles far more quickly.
     """
     if (count := hints.get("expect")) and count <= _FEW_CARDS:
-        photo = yield from decoded(data, _SMALL_SIDE)
+        # The size at which the finder first looks, so that the picture need not be scaled again.
+        photo = yield from decoded(data, recogniser().config.first_look)
         found = yield from reading(photo, **hints)
         plain = [seen for seen in found.cards if seen.sure and seen.size >= _PLAIN_INDEX * photo.scale]
         if photo.scale == 1 or len(plain) == len(found.cards) == count:
