@@ -186,6 +186,22 @@ def test_a_form_that_was_taken_is_not_sent_again_when_only_the_next_page_is_lost
 
 
 @pytest.mark.needs_server
+@pytest.mark.parametrize("height", [480, 1200])
+def test_news_moves_nothing_from_under_a_thumb(new_phone, height):
+    phone, other = new_phone(height=height), new_phone()
+    other.goto(Table(phone, "threesomes", PLAYERS, starter="Ana").path)
+    type_points(phone, 5)
+    phone.route("**/*", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    tap(phone, "Add")
+    controls = [phone.locator("#trouble [data-retry]"), phone.locator("[name=points]")]
+    before = [control.bounding_box()["y"] for control in controls]
+    type_points(other, 3)
+    tap(other, "Add")
+    expect(phone.locator(".news")).to_contain_text("From another phone")
+    assert [control.bounding_box()["y"] for control in controls] == pytest.approx(before, abs=1)
+
+
+@pytest.mark.needs_server
 def test_a_document_left_open_through_an_upgrade_loads_itself_again(phone):
     phone.goto("/rules")
     version = phone.locator("meta[name=scripts-version]")

@@ -30,6 +30,9 @@ export function showTrouble(text, retry) {
   retryButton.onclick = retry ?? null;
   retryButton.hidden = !retry;
   trouble.hidden = false;
+  // Its buttons stay where they first appear, though news may make the top bar taller.
+  trouble.style.top = "";
+  trouble.style.top = getComputedStyle(trouble).top;
 }
 
 export function hideTrouble() {

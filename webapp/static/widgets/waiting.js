@@ -55,6 +55,19 @@ async function ask(url, headers, signal) {
 }
 
 /**
+ * News makes the strip taller. The page scrolls by as much, so that nothing moves from under a thumb.
+ * @param {HTMLElement} live
+ * @param {string} html
+ */
+function replaceStrip(live, html) {
+  const main = one(document, "main");
+  const before = main.getBoundingClientRect().top;
+  live.replaceWith(one(new DOMParser().parseFromString(html, "text/html"), "#live"));
+  main.style.minHeight = "100dvh"; // A short page could not scroll.
+  scrollBy({ top: main.getBoundingClientRect().top - before, behavior: "instant" });
+}
+
+/**
  * Asks once, and shows what comes. Resolves to whether there was news.
  * @param {HTMLElement} live
  * @param {AbortSignal} signal
@@ -76,7 +89,7 @@ async function takeNews(live, signal) {
     const news = reply.headers.get("Threesomes-News");
     if (news) announce(decodeURIComponent(news));
   } else {
-    live.replaceWith(one(new DOMParser().parseFromString(text, "text/html"), "#live"));
+    replaceStrip(live, text);
     announce(find(document, "#live .news")?.textContent.trim() ?? "");
     document.dispatchEvent(new Event("live:changed"));
   }
