@@ -1,5 +1,6 @@
 """A fresh app and database for each test."""
 
+import gc
 import shutil
 from functools import partialmethod
 
@@ -9,6 +10,11 @@ from jinja2 import Environment, FileSystemBytecodeCache
 from threesomes.webapp.app import create_app
 from threesomes.webapp.settings import Settings
 from threesomes.webapp.storage import open_database
+
+
+def pytest_collection_finish():
+    """Each test's app becomes garbage, and every collection of it would search all the libraries too."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
