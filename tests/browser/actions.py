@@ -32,6 +32,11 @@ def settle(page):
     page.wait_for_function(_IDLE)
 
 
+def draft_saved(page):
+    """Wait until the app has all that has been entered, in either home."""
+    page.wait_for_function("() => !Object.keys(localStorage).some(name => name.endsWith('/drafts'))")
+
+
 def visit(page, address):
     """Go to an address as a link would, which is quicker than loading a document."""
     page.evaluate(_VISIT, address)

@@ -6,7 +6,7 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.actions import pick, send_photo, tap
+from tests.browser.actions import draft_saved, pick, send_photo, tap
 from tests.scenes import photo_of
 from threesomes.rules.parsing import parse_cards
 
@@ -50,8 +50,8 @@ def test_a_hand_is_entered_by_taps_and_typing_and_survives_a_reload(phone):
     tap(phone, "Take away: king of spades")
     expect(typed).to_have_value("3H 4D")
 
-    with phone.expect_response(lambda reply: "zz" in (reply.request.post_data or "")):
-        typed.fill("3H 4D 5♣️five of spades,6h8h zz")
+    typed.fill("3H 4D 5♣️five of spades,6h8h zz")
+    draft_saved(phone)
     phone.reload()
     expect(phone.locator(".keys [aria-pressed=true]")).to_have_count(6)
 

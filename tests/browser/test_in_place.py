@@ -1,6 +1,7 @@
 """Pages change within one document, and all that a browser does for a new page stays right."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +13,8 @@ PLAYERS = ["Ana", "Bo"]
 
 
 def sheets(phone):
-    return phone.evaluate("[...document.styleSheets].map(sheet => sheet.href.match(/(\\w+)\\.css/)[1])")
+    addresses = phone.evaluate("[...document.styleSheets].map(sheet => sheet.ownerNode.dataset.copyOf ?? sheet.href)")
+    return [Path(address).stem for address in addresses]
 
 
 def heard(phone):

@@ -1,12 +1,11 @@
 """What every game has: starting, a second phone, a dropped network, the history and the session."""
 
 import csv
-import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import expect_totals, settle, tap
+from tests.browser.actions import draft_saved, expect_totals, settle, tap
 from tests.browser.tour import Table
 
 
@@ -25,8 +24,8 @@ def menu(phone, item):
 
 def type_points(phone, points):
     phone.get_by_text("Just the points").click()
-    with phone.expect_response(re.compile("/drafts")):
-        phone.locator("[name=points]").fill(str(points))
+    phone.locator("[name=points]").fill(str(points))
+    draft_saved(phone)
 
 
 def score(phone, points):
@@ -96,8 +95,8 @@ def test_correcting_the_score_and_taking_the_session_home(phone, new_phone):
 
     tap(phone, "History")
     phone.get_by_role("link", name="taken from Bo").click()
-    with phone.expect_response(lambda reply: "/drafts" in reply.url):
-        phone.get_by_label("Points").fill("6")
+    phone.get_by_label("Points").fill("6")
+    draft_saved(phone)
     phone.reload()
     expect(phone.get_by_label("Points")).to_have_value("6")
     tap(phone, "Clear it")

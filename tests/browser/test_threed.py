@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.artscenes import table_photo
-from tests.browser.actions import send_photo, settle, tap
+from tests.browser.actions import draft_saved, send_photo, settle, tap
 from tests.browser.tour import Table
 from threesomes.rules.threed.art import ArtCard
 from threesomes.rules.threed.tricks import Laid, TrickCard
@@ -106,9 +106,9 @@ def test_a_light_game_is_entered_by_hand_through_a_reload_an_undo_and_an_edit(ph
     phone.get_by_label("Art cards").select_option("")
     tap(phone, "By hand")
     for number, code in enumerate(re.findall(r"\w\d", GRID)):
-        with phone.expect_response(lambda reply: "/drafts" in reply.url):
-            phone.locator(f".palette [data-card={code}]").click()
+        phone.locator(f".palette [data-card={code}]").click()
         if number == 5:
+            draft_saved(phone)
             phone.reload()
     tap(phone, "Use this grid")
     choose(phone, top="B2")

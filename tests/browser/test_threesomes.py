@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, pick, send_photo, settle, tap
+from tests.browser.actions import choose, draft_saved, pick, send_photo, settle, tap
 from tests.browser.tour import post
 from tests.scenes import photo_of
 from threesomes.rules.cards import BY_CODE, PACK
@@ -113,8 +113,8 @@ def test_count_for_us_to_the_end(phone, new_phone):
     _, new = evening.scrap([card for card in evening.table if BY_CODE[card].name in advised])
     tap(phone, "Enter by hand")
     tap(phone, "As advised")
-    with phone.expect_response(lambda reply: new.replace(" ", "+") in (reply.request.post_data or "")):
-        pick(phone, new)
+    pick(phone, new)
+    draft_saved(phone)
     phone.reload()
     tap(phone, "Score")
     evening.scored(len(evening.threesomes))

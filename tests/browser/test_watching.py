@@ -67,6 +67,7 @@ def test_undo_corrections_and_entry_by_hand_while_it_watches(phone):
     tap(phone, "Undo")
     heard(phone, "These cards came up before")
     expect_totals(phone, 0, 0)
+    phone.evaluate("spoken.length = 0")
     tap(phone, "Count these as a turn")
     heard(phone, "Best scrap: the three of hearts")
 
@@ -149,6 +150,24 @@ def test_a_slow_reader_loses_no_turn(phone):
     first.continue_()
     phone.unroute_all()
     expect_totals(phone, 8 + 2, 3)
+
+
+@pytest.mark.needs_server
+def test_a_slow_reader_asks_nothing_about_cards_that_its_next_look_settles(phone):
+    allow_camera(phone, frame_of(HAND))
+    phone.context.add_init_script(LISTEN)
+    Table(phone, "threesomes", PLAYERS, "Ann")
+    phone.evaluate(COUNT_LOOKS)
+    held = []
+    phone.route("**/watch/frame", lambda route: held.append(route))
+    phone.route("**/watch/frame", lambda route: route.continue_(), times=1)
+    with phone.expect_response("**/watch/frame"):
+        tap(phone, "Watch the table")
+    phone.wait_for_function("enough => looks > enough", arg=phone.evaluate("looks") + 2 * LOOKS_AT_A_TURN)
+    assert len(held) == 1
+    assert phone.evaluate("spoken") == ["Watching the table."]
+    held[0].continue_()
+    heard(phone, "Ann scores 8 points.")
 
 
 @pytest.mark.needs_server

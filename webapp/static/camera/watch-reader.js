@@ -125,7 +125,9 @@ export class Reader {
     if (rest) this.send(() => this.read(rest, video));
     // A question is put only about the table as it lies now, and not about one that the reader has yet to get past.
     const [first, ...later] = this.queue.rests;
-    if (first && later.length <= 1) panel.askIfDue(first.unrest ? this.seconds : first.until);
+    if (!first || later.length > 1) return;
+    // Nor while a look that is due may settle it.
+    panel.askIfDue(first.unrest ? this.seconds : Math.min(first.until, first.due));
   }
 
   /**
