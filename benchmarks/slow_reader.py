@@ -1,6 +1,7 @@
 """A film of Threesomes through the Watching page, in real time, with a slow reader.
 
 Run: python -m benchmarks.slow_reader FILM --home server|phone. FILM.json beside it lists each turn's `cards`.
+All that the page said goes to standard error.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from tests.browser.actions import tap
 from tests.phone.handsets import Handset, call, visit
 from tests.phone.hosting import Host, built_site
 from tests.servers import Server
+from tests.watching.films import LISTEN
 
 PLAYERS: Final = ("Ana", "Bo")
 _CAMERA_RATE: Final = 30
@@ -67,9 +69,12 @@ def main() -> None:
         setup = {"kind": "threesomes", "players": PLAYERS, "options": {"target": None}}
         game = call(page, f"{url}api/v1/games", setup)[1]["id"]
         visit(page, f"{url}games/{game}").evaluate(_SLOW_DOWN, 1000 * given.delay)
+        page.evaluate(f"() => {LISTEN}")
         tap(page, "Watch the table")
         page.wait_for_timeout(1000 * (seconds - 2))
         entries = call(page, f"{url}api/v1/games/{game}")[1]["entries"]
+        said = page.evaluate("spoken")
+    print(*said, sep="\n", file=sys.stderr)
     wanted = [(PLAYERS[number % len(PLAYERS)], sorted(turn["cards"])) for number, turn in enumerate(turns)]
     recorded = [(entry["player"], sorted(entry.get("cards", []))) for entry in entries]
     right = sum(turn in recorded for turn in wanted)

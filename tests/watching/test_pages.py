@@ -152,7 +152,9 @@ def test_a_card_in_doubt_is_asked_about_with_its_crop(app, monkeypatch):
 
     monkeypatch.setattr(Recogniser, "steps", misreading)
     phone = Phone(app)
+    at_first_sight = phone.frame(FIRST)["question"]
     doubt = phone.see(FIRST)["question"]
+    assert at_first_sight["text"] == doubt["text"]
     assert doubt["text"] == (
         "1 card is hard to read. Is one the six of diamonds? Move the card a little, or the phone closer."
     )

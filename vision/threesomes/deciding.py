@@ -175,8 +175,13 @@ def _incomplete(scene: Scene) -> Decision:
     if scene.is_crowded:
         # The eighth card may be a misreading.
         return Decision(memory, doubt=Doubt("many", in_view=len(in_view)), again=0.0 if memory.looks == 1 else None)
-    doubt = Doubt("unsure", place=unknown[0], unread=TABLE_SIZE - len(scene.known), pressing=not record.finished)
-    return Decision(memory, doubt=doubt, again=0.0 if memory.looks < MOST_LOOKS else None)
+    looks_again = memory.looks < MOST_LOOKS
+    # A card that has just been read surely is not hard to read: it only awaits its second look.
+    awaiting = {seen.card for seen in scene.sight.glimpses if seen.sure and looks_again}
+    hard = [place for place in unknown if place.card not in awaiting]
+    unread = min(len(hard), TABLE_SIZE - len(scene.known))
+    doubt = Doubt("unsure", place=hard[0], unread=unread, pressing=not record.finished) if hard else None
+    return Decision(memory, doubt=doubt, again=0.0 if looks_again else None)
 
 
 def _too_few(scene: Scene, cards: tuple[Card, ...]) -> Decision:
