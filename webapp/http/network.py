@@ -1,6 +1,5 @@
 """The addresses at which a phone on the same network reaches this server, read from the machine's own interfaces."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, ip_address
@@ -11,19 +10,7 @@ from flask import current_app, request
 
 from threesomes.webapp.settings import Settings
 
-# Containers, virtual machines and VPNs have addresses too, but a phone cannot reach them.
-_VIRTUAL_NAME: Final = re.compile(
-    r"^(br-|bridge|cali|cni|docker|feth|flannel|ipsec|lx[cd]|incus|podman|ppp|tap|tun|utun|vbox|veth|virbr|vmnet|"
-    r"vnic|wg|zt)|virtual|vmware|vpn|tailscale|wireguard|zerotier|nordlynx|mullvad|hamachi|warp|wsl",
-    re.IGNORECASE,
-)
-# Windows calls most of them "Ethernet 2", but the maker shows in the hardware address: VirtualBox, VMware, Hyper-V,
-# Parallels, Docker, and Cisco's and Fortinet's VPNs.
-_VIRTUAL_MAKERS: Final = ("0a0027", "005056c0", "00155d", "001c42", "0242", "00059a", "00090f")
-_VIRTUAL_NETWORKS: Final = (IPv4Network("192.168.56.0/24"), IPv4Network("100.64.0.0/10"))
-_WIRELESS_NAME: Final = re.compile(r"^(wl|wi-?fi|en0$)", re.IGNORECASE)
 _HOME_NETWORKS: Final = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12", "0.0.0.0/0")))
-_ONE_ADDRESS_MASK: Final = "255.255.255.255"
 _USUAL_PORTS: Final = {"http": 80, "https": 443}
 
 
@@ -50,20 +37,20 @@ def lan_addresses() -> list[str]:
     for name, entries in interfaces.items():
         if name in states and not states[name].isup:
             continue
-        hardware = "".join(re.sub("[:-]", "", entry.address) for entry in entries if entry.family == psutil.AF_LINK)
-        virtual = bool(_VIRTUAL_NAME.search(name)) or hardware.lower().startswith(_VIRTUAL_MAKERS)
-        for entry in entries:
-            if entry.family == socket.AF_INET:
-                is_tunnel = getattr(entry, "netmask", None) == _ONE_ADDRESS_MASK
-                found.append(_ranked(IPv4Address(entry.address), name, virtual or is_tunnel))
+        has_hardware = any(entry.family == psutil.AF_LINK for entry in entries)
+        found += [
+            _ranked(IPv4Address(entry.address), has_hardware) for entry in entries if entry.family == socket.AF_INET
+        ]
     return [str(address) for *_, address in sorted(found) if not (address.is_loopback or address.is_link_local)]
 
 
-def _ranked(address: IPv4Address, interface: str, virtual: bool) -> tuple[bool, bool, int, IPv4Address]:
-    """Sorts real before virtual, Wi-Fi before cable, and a home router's usual numbers before others."""
-    virtual = virtual or any(address in network for network in _VIRTUAL_NETWORKS)
-    usualness = [address in network for network in _HOME_NETWORKS].index(True)
-    return virtual, not _WIRELESS_NAME.match(interface), usualness, address
+def _ranked(address: IPv4Address, has_hardware: bool) -> tuple[bool, int, IPv4Address]:
+    """Sorts real networks before virtual ones, and a home router's usual numbers before others.
+
+    A VPN's tunnel has no hardware address. To its containers and virtual machines, a computer is the router, at .1.
+    """
+    is_virtual = not has_hardware or str(address).endswith(".1")
+    return is_virtual, [address in network for network in _HOME_NETWORKS].index(True), address
 
 
 def origin(scheme: str, host: str, port: int | None) -> str:

@@ -42,12 +42,10 @@ def refusal(capsys, settings, monkeypatch):
 @pytest.fixture
 def interfaces(monkeypatch):
     def have(*rows):
+        hardware = SimpleNamespace(family=psutil.AF_LINK, address="3c:22:fb:00:00:01")
         found = {
-            name: [
-                SimpleNamespace(family=socket.AF_INET, address=address, netmask=mask),
-                SimpleNamespace(family=psutil.AF_LINK, address=hardware),
-            ]
-            for name, address, mask, hardware in ((*row, "255.255.255.0", "3c:22:fb:00:00:01")[:4] for row in rows)
+            name: [SimpleNamespace(family=socket.AF_INET, address=address), *([] if "tunnel" in name else [hardware])]
+            for name, address in rows
         }
         monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
         monkeypatch.setattr(psutil, "net_if_stats", lambda: {"unplugged": SimpleNamespace(isup=False)})
@@ -109,11 +107,9 @@ def test_the_phone_gets_the_home_network_and_a_qr_code(interfaces):
 @pytest.mark.parametrize(
     "virtual",
     [
-        ("Ethernet 2", "192.168.99.1", "255.255.255.0", "0A-00-27-00-00-0C"),
-        ("Ethernet 3", "192.168.56.1"),
+        ("VirtualBox", "192.168.56.1"),
         ("vEthernet (WSL)", "192.168.80.1"),
-        ("ProtonVPN", "192.168.7.2"),
-        ("office", "192.168.7.2", "255.255.255.255"),
+        ("a VPN's tunnel", "192.168.7.2"),
         ("lxdbr0", "192.168.7.1"),
         ("podman0", "10.88.0.1"),
     ],
@@ -127,15 +123,15 @@ def test_a_virtual_machine_vpn_or_container_comes_after_the_real_network(interfa
 @pytest.mark.parametrize(
     ("asked_at", "given", "offered"),
     [
-        ("http://localhost:8000", {}, ["http://10.0.0.7:8000", "http://192.168.0.9:8000"]),
-        ("http://192.168.0.9:8000", {}, ["http://192.168.0.9:8000", "http://10.0.0.7:8000"]),
+        ("http://localhost:8000", {}, ["http://192.168.0.9:8000", "http://10.0.0.7:8000"]),
+        ("http://10.0.0.7:8000", {}, ["http://10.0.0.7:8000", "http://192.168.0.9:8000"]),
         ("https://kitchen.local:8443", {}, ["http://kitchen.local:8000"]),
         ("http://localhost:8000", {"host": "127.0.0.1"}, ["http://localhost:8000"]),
         ("http://localhost:8000", {"public_url": "https://example.org/cards"}, ["https://example.org"]),
     ],
 )
 def test_another_phone_is_offered_each_address_that_might_work(settings, interfaces, asked_at, given, offered):
-    interfaces(("eth0", "192.168.0.9"), ("wlan0", "10.0.0.7"))
+    interfaces(("eth0", "10.0.0.7"), ("wlan0", "192.168.0.9"))
     app = create_app(replace(settings, **given))
     app.extensions["own_https"] = OwnHttps(8443, 8000, bytes)
     with app.test_request_context(base_url=asked_at):
