@@ -17,7 +17,7 @@ from threesomes.training.masks import resize
 from threesomes.training.picture_cards import print_across_three, print_picture
 from threesomes.training.scenes import SYMBOL_DRAWS, lay_card
 from threesomes.vision.outlines import KINDS, Kind, projected
-from threesomes.vision.photo import Pixels, decode_own
+from threesomes.vision.photo import Pixels, decode_own, encode_jpeg
 from threesomes.vision.symbols import SYMBOLS
 
 SIZE = 320
@@ -56,15 +56,17 @@ class CardScene:
 
 def render(art: Art, seed: int, number: int) -> CardScene:
     chance = Chance(seed, 4, number)
-    card = chance.scale(*chance.pick([(34, 70)] * 4 + [(42, 60)] * 3 + [(70, 110)] * 2 + [(110, 190)]))
-    of_pictures = chance.happens(0.25)
+    of_courts = chance.happens(0.25)
+    heights = [(42, 66)] if of_courts else [(34, 70)] * 4 + [(42, 60)] * 3 + [(70, 110)] * 2 + [(110, 190)]
+    card = chance.scale(*chance.pick(heights))
+    of_pictures = not of_courts and chance.happens(0.25)
     shape = 1 if of_pictures and chance.happens(0.15) else chance.between(0.62, 0.74)
     tilt = math.radians(chance.between(25, 60) if chance.happens(0.3) else chance.between(0, 25))
     view = seen_from(SIZE, tilt, chance.between(0, 6.3), chance.between(0, 6.3))
     picture, topmost = surfaces.surface(SIZE, art, chance), np.zeros((SIZE, SIZE), np.uint8)
     border = chance.pick([0, 0, 0.03, 0.05])
     laid, height = [], max(_LEAST_PRINT, round(card * 1.3))
-    lay = _in_threes if of_pictures and chance.happens(0.3) else _one_by_one
+    lay = _far_courts if of_courts else _in_threes if of_pictures and chance.happens(0.3) else _one_by_one
     printed = lay(card, (round(height * shape), height), of_pictures, border, art, chance)
     for layer, ((x, y, turn), kind, face, symbol, suit) in enumerate(printed, start=1):
         size = np.round(np.array([shape, 1]) * card * 1.3).astype(int)
@@ -77,14 +79,18 @@ def render(art: Art, seed: int, number: int) -> CardScene:
         surfaces.lay_fingers(picture, topmost, round(card * chance.pick([0.2, 0.2, 0.7])), chance)
     picture, glare = camera.light(picture, chance)
     topmost[glare > 0.85] = 0
-    if chance.happens(0.5):
+    # With every harm at once a far court cannot be read at all, and teaches nothing.
+    only_filmed = of_courts and chance.happens(0.6)
+    if only_filmed or chance.happens(0.5):
         picture, _ = camera.film(picture, chance)
-    picture, _ = camera.blur(picture, card * chance.pick([0.03, 0.06, 0.06, 0.12, 0.3]), chance)
+    if not only_filmed:
+        picture, _ = camera.blur(picture, card * chance.pick([0.03, 0.06, 0.06, 0.12, 0.3]), chance)
     cards = [
         (projected(_SQUARE, to_photo), *names, _visible(to_photo, topmost, layer))
         for layer, (to_photo, *names) in enumerate(laid, start=1)
     ]
-    return CardScene(camera.photograph(picture, chance), np.array(cards, CARD))
+    jpeg = encode_jpeg(picture, 95) if only_filmed else camera.photograph(picture, chance)
+    return CardScene(jpeg, np.array(cards, CARD))
 
 
 def _one_by_one(
@@ -97,6 +103,17 @@ def _one_by_one(
     for place in [] if chance.happens(0.04) else places:
         kind = chance.pick([*kinds, "back"])
         yield place, kind, *_printed(kind, size, border, art, chance)
+
+
+def _far_courts(
+    card: float, size: tuple[int, int], _of_pictures: bool, _border: float, art: Art, chance: Chance
+) -> Iterator[_Printed]:
+    """A table full of courts that cannot be known by their figures, as those of a new pack cannot."""
+    for y in np.arange(0.7 * card - SIZE / 2, SIZE / 2 - 0.6 * card, 1.12 * card):
+        for x in np.arange(0.55 * card - SIZE / 2, SIZE / 2 - 0.45 * card, 0.84 * card):
+            symbol, suit = chance.pick("JQK" * 8 + "RDVBH"), chance.pick(SUITS)
+            face = print_face(symbol, suit, size, art, chance, any_figure=True)
+            yield (x, y, chance.about(0.06)), "face", face, SYMBOLS.index(symbol), SUITS.index(suit)
 
 
 def _in_threes(

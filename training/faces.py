@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
+from threesomes.rules.cards import SUITS
 from threesomes.training import emblems, lettering
 from threesomes.training.art import Art
 from threesomes.training.chance import Chance, Colour
@@ -76,7 +77,10 @@ class Face:
         return self.size[0] - box[0], box[1], box[2], box[3]
 
 
-def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: Chance) -> Face:
+def print_face(
+    symbol: str, suit: str, size: tuple[int, int], art: Art, chance: Chance, *, any_figure: bool = False
+) -> Face:
+    """With `any_figure`, a court's picture says nothing of its suit, so that only its pips and indices can."""
     paper, ink = _paper_and_ink(suit, chance)
     face = Face(filled(*size, paper))
     if symbol == "JOKER":
@@ -102,8 +106,10 @@ def print_face(symbol: str, suit: str, size: tuple[int, int], art: Art, chance: 
     rank, margin = _RANK_OF.get(symbol, symbol), x - max(wide, suit_wide) / 2
     # Continental courts fill the card, and have their indices inside the frame.
     filling = not jumbo and chance.happens(0.3 if rank in _COURTS else 0.05)
-    _print_body(face, rank, suit, shape, margin if filling and rank in _COURTS else inset, jumbo, ink, art, chance)
-    if rank in _COURTS and not jumbo and chance.happens(0.55):
+    _print_body(
+        face, rank, suit, shape, margin if filling and rank in _COURTS else inset, jumbo, ink, art, chance, any_figure
+    )
+    if rank in _COURTS and not jumbo and chance.happens(0.75 if any_figure else 0.55):
         _print_court_pips(face, shape, (inset, top), paper, ink, chance)
     corners = [(rank_box, suit_box)]
     if chance.happens(0.12 if jumbo else 0.4):
@@ -186,7 +192,16 @@ def _paper_and_ink(suit: str, chance: Chance) -> tuple[Colour, Colour]:
 
 
 def _print_body(
-    face: Face, rank: str, suit: str, shape: Pixels, inset: float, jumbo: bool, ink: Colour, art: Art, chance: Chance
+    face: Face,
+    rank: str,
+    suit: str,
+    shape: Pixels,
+    inset: float,
+    jumbo: bool,
+    ink: Colour,
+    art: Art,
+    chance: Chance,
+    any_figure: bool,
 ) -> None:
     width, height = face.size
     inset = min(inset, width * 0.36)
@@ -202,7 +217,8 @@ def _print_body(
     elif court and chance.happens(0.15):
         doodle(panel, COURT_INKS, 70, chance)
     elif court:
-        picture = resize(chance.pick(chance.pick(art.decks).courts[suit]), panel.shape[1], panel.shape[0])
+        figure = _part_of_a_figure(art, chance) if any_figure else chance.pick(chance.pick(art.decks).courts[suit])
+        picture = resize(figure, panel.shape[1], panel.shape[0])
         if chance.happens(0.25):
             picture = np.ascontiguousarray(picture[..., chance.rng.permutation(3)])
         _print_picture(panel, as_pixels(cv2.flip(picture, 1)) if chance.happens(0.4) else picture, ink)
@@ -216,6 +232,15 @@ def _print_body(
     if chance.happens(0.6 if jumbo else 0.4 if court else 0.04):
         line = chance.pick([ink, (30, 30, 30), (150, 70, 30)])
         cv2.rectangle(face.pixels, (left, upper), (width - left, height - upper), line, max(1, height // 250))
+
+
+def _part_of_a_figure(art: Art, chance: Chance) -> Pixels:
+    """Part of a court of any suit, clear of the large pips in its corners."""
+    figure = chance.pick(chance.pick(art.decks).courts[chance.pick(SUITS)])
+    height, width = figure.shape[:2]
+    across, down = chance.pick([(0.34, 0), (0.2, 0.27)])
+    left, top = round(width * (across + chance.between(0, 0.05))), round(height * (down + chance.between(0, 0.1)))
+    return figure[top : height - top, left : width - left]
 
 
 def _print_picture(panel: Pixels, picture: Pixels, ink: Colour) -> None:

@@ -35,11 +35,6 @@ class Face:
         return self.presence * float(self.outline.kinds[0])
 
     @property
-    def shows_pips(self) -> bool:
-        symbol = SYMBOLS[int(self.prints.argmax()) // len(SUITS)]
-        return symbol == "A" or symbol.isdigit()
-
-    @property
     def prints_beside_a_sharp_index(self) -> Floats:
         """`prints`, allowing that a plain pack's courts show one large pip, as an ace does. The index tells which."""
         by_symbol = self.prints[:-1].reshape(-1, len(SUITS)).copy()

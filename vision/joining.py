@@ -24,10 +24,8 @@ _ODDS_LIKE_THE_PACK = 60.0
 _ODDS = {"diagonal": 2.0, "beside": 0.4, "below": 0.4}
 _ODDS_NO_CARD_SHAPE = 0.02
 
-_FACE_WEIGHT = 0.7
-"""A face shows its indices too, so its vote is not wholly its own."""
-_PIPS_WEIGHT = 1.25
-"""But large pips tell a spade from a club far better than an index does."""
+_FACE_WEIGHT = 1.25
+"""Large pips tell a spade from a club far better than an index does."""
 _FACE_DISTRUST = 0.03
 
 _NARROWEST = 0.5
@@ -61,9 +59,8 @@ class Group:
         weight = sum(corner.clarity for corner in self.corners)
         vote = self.trust * np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE
         if self.face:
-            say = _PIPS_WEIGHT if self.face.shows_pips else _FACE_WEIGHT
             prints = self.face.prints_beside_a_sharp_index if self.trust == 1 else self.face.prints
-            vote += say * np.log((1 - _FACE_DISTRUST) * prints + _FACE_DISTRUST / len(vote))
+            vote += _FACE_WEIGHT * np.log((1 - _FACE_DISTRUST) * prints + _FACE_DISTRUST / len(vote))
         return softmax(vote)
 
     @cached_property

@@ -41,6 +41,8 @@ _CORNER_ZONE = 0.36
 _REACH = 0.62
 """How far from an outline's middle its card's index may lie, where 0.5 is its edge. Outlines are rough."""
 _FACE_UP = 0.9
+_JOKER_FACE_UP = 0.98
+"""Whatever has no pips looks like a joker, so one with no index must be more plainly a card."""
 _NAMED_BY_FACE = 0.9
 """The chance of its name from which a card with no index is offered, and not just listed as unread."""
 _MOST_PRESENCE = 0.985
@@ -122,6 +124,8 @@ def _lies_clear(outline: Outline) -> bool:
 def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
     """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
     own = [group for group in groups if _in_a_corner(group.corners, face.outline) and group.face is None]
+    if any(map(_is_settled, own)):
+        return groups  # The outline has been mended onto a card that needs no witness, or across two.
     strays = {
         corner
         for group in own
@@ -139,7 +143,8 @@ def _with_face(groups: list[Group], face: Face, index_size: float | None) -> lis
         return [*others, replace(merged, face=face, trust=own[0].trust)]
     if face.prints.max() < _NAMED_BY_FACE or face.outline.score < PLAIN_SCORE:
         return groups
-    return [*others, Group(_stand_ins(face, index_size), face, trust=0)]
+    alone = Group(_stand_ins(face, index_size), face, trust=0)
+    return groups if alone.is_joker and face.face_up < _JOKER_FACE_UP else [*others, alone]
 
 
 def _stand_ins(face: Face, index_size: float | None) -> tuple[Corner, ...]:
