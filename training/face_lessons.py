@@ -27,7 +27,6 @@ Lesson = tuple[Pixels, list[float]]
 def lessons(scene: CardScene, chance: Chance) -> Iterator[Lesson]:
     tint = np.diag(chance.colour((0.8,) * 3, (1.05,) * 3)) + chance.rng.normal(0, 0.02, (3, 3))
     pyramid = Pyramid(as_pixels(cv2.transform(scene.pixels(), tint)))
-    last = None
     for corners, kind, symbol, suit, visible in scene.cards:
         if visible < _MOSTLY_SEEN or (KINDS[kind] != "face" and chance.happens(0.65)):
             continue
@@ -37,20 +36,9 @@ def lessons(scene: CardScene, chance: Chance) -> Iterator[Lesson]:
         aimed = shifted(true, (jitter * chance.pick([0.012, 0.012, 0.025, 0.06])).astype(np.float32))
         names = [UNMARKED, UNMARKED] if sideways else [symbol, suit]
         marks = [*names, kind, sideways, *shifts_between(aimed, true).ravel()]
-        crop = upright(pyramid, aimed, FACE_SIZE, FACE_MARGIN)
-        shown = _with_colours_of(last, crop, chance) if last is not None and chance.happens(0.12) else crop
-        yield shown, [float(mark) for mark in marks]
-        last = crop
+        yield upright(pyramid, aimed, FACE_SIZE, FACE_MARGIN), [float(mark) for mark in marks]
     if (no_card := _beside_the_cards(scene, chance)) is not None:
         yield upright(pyramid, no_card, FACE_SIZE, FACE_MARGIN), [UNMARKED, UNMARKED, _NO_CARD, *[0.0] * 9]
-
-
-def _with_colours_of(earlier: Pixels, crop: Pixels, chance: Chance) -> Pixels:
-    """A video codec may leave the colours of the card that lay there before, so that a club looks red."""
-    old, new = (cv2.cvtColor(each, cv2.COLOR_BGR2YCrCb) for each in (earlier, crop))
-    share = chance.between(0.3, 1)
-    new[..., 1:] = cv2.addWeighted(old, share, new, 1 - share, 0)[..., 1:]
-    return as_pixels(cv2.cvtColor(new, cv2.COLOR_YCrCb2BGR))
 
 
 def _beside_the_cards(scene: CardScene, chance: Chance) -> Floats | None:
