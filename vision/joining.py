@@ -24,7 +24,7 @@ _ODDS_LIKE_THE_PACK = 60.0
 _ODDS = {"diagonal": 2.0, "beside": 0.4, "below": 0.4}
 _ODDS_NO_CARD_SHAPE = 0.02
 
-_FACE_WEIGHT = 1.5
+_FACE_WEIGHT = 1.25
 """Large pips tell a spade from a club far better than an index does."""
 _FACE_DISTRUST = 0.03
 

@@ -1,5 +1,7 @@
 """Where a card lies, and whether it has gone, when the view of it is poor."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from threesomes.rules.parsing import parse_card
@@ -53,3 +55,10 @@ def test_a_card_that_was_last_seen_by_one_edge_is_gone_once_another_lies_in_its_
     by_its_edge = Glimpse(NEAR.card, (360, 350), NEAR.reach, corners=2)
     dealt = Glimpse(parse_card("AC"), (280, 345), NEAR.reach, corners=4)
     assert [place.card for place in after((NEAR,), (by_its_edge,), (dealt,))] == [dealt.card]
+
+
+def test_one_sure_look_among_unsure_ones_does_not_make_a_card_known():
+    sure = Glimpse(parse_card("QH"), NEAR.at, NEAR.reach)
+    nearly = replace(sure, confidence=0.96, sure=False)
+    assert not after((nearly,), (sure,), (nearly,), (nearly,))[0].known
+    assert after((nearly,), (sure,), (nearly,), (sure,))[0].known

@@ -42,7 +42,7 @@ class Place:
     corners: int = 0
     """The most corners that it has shown there. From fewer, its middle is only a guess."""
     was_sure: bool = False
-    """One look was sure of it. Without that it is never known: more looks at a poor picture are no more witnesses."""
+    """One look was sure of it. It takes two to make it known: more looks at a poor picture are no more witnesses."""
     just_told: bool = False
     """A player has named it since the table last lay complete."""
 
@@ -161,8 +161,10 @@ def _with_glimpse(place: Place | None, seen: Glimpse, seconds: float) -> Place:
             corners=seen.corners,
             was_sure=seen.sure,
         )
+    # Among several looks at a poor picture, one may well be sure by luck.
+    is_confirmed = place.known or (place.was_sure and seen.sure)
+    evidence = min(KNOWN if is_confirmed else ONE_READING, place.evidence + _evidence(seen))
     place = replace(place, was_sure=place.was_sure or seen.sure)
-    evidence = min(KNOWN if place.was_sure or place.known else ONE_READING, place.evidence + _evidence(seen))
     if seen.corners >= place.corners:
         place = replace(place, at=seen.at, corners=seen.corners, reach=max(reach, place.reach))
     return replace(place, seen_at=seconds, evidence=evidence, alternatives=seen.alternatives)
