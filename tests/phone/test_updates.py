@@ -65,6 +65,7 @@ def test_an_update_with_a_game_in_progress(host, handset, tmp_path):
 
     page.reload()
     expect(page.get_by_text(NEWS)).to_be_visible(timeout=120_000)
+    assert page.url == game.table
     assert call(started(page), game.api)[1]["totals"] == {"Anna": 0, "Bo": 4}
     assert game.score(page, 3) == 200
     assert page.evaluate(STORED_FILES) == files

@@ -24,6 +24,7 @@ _NOT_STORED: Final = (_WORKER, ".d.ts", "tsconfig.json")
 _SMALLEST_TO_COMPRESS: Final = 200_000
 _TYPES: Final = {
     ".css": "text/css",
+    ".html": "text/html",
     ".jpg": "image/jpeg",
     ".js": "text/javascript",
     ".json": "application/json",

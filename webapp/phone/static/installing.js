@@ -1,11 +1,11 @@
 // Gets the page a service worker that holds the whole site: by downloading it, on a first visit.
+import { load, store } from "../../static/core/stored.js";
 import { setStage, showProgress } from "./notices.js";
 import { NAME, SITE } from "./site.js";
 
 const WORKER = new URL("service-worker.js", SITE);
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;
-const LONGEST_HANDOVER_MS = 3000;
 
 /**
  * Resolves when the worker of the newest stored version has charge of this page.
@@ -55,15 +55,15 @@ async function download() {
 
 /** A version that has arrived whole takes over now, before anything has started, unless another page is open. */
 async function takeUpdate() {
+  const hasTried = load("sessionStorage", "after handover") !== null;
+  store("sessionStorage", "after handover", null);
   const registration = await navigator.serviceWorker.getRegistration(SITE);
   if (!registration?.waiting) return void registration?.update().catch(() => {});
-  navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
-  const { port1, port2 } = new MessageChannel();
-  registration.waiting.postMessage("take over if alone", [port2]);
-  await new Promise((resolve) => {
-    port1.onmessage = ({ data: isTakingOver }) => isTakingOver || resolve(null);
-    setTimeout(resolve, LONGEST_HANDOVER_MS);
-  });
+  // A handover that was too slow may yet happen.
+  if (hasTried) return navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+  store("sessionStorage", "after handover", location.href);
+  location.replace(new URL("handover.html", import.meta.url));
+  await new Promise(() => {});
 }
 
 /** @param {number} pause in milliseconds */

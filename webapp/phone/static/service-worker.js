@@ -238,7 +238,7 @@ async function unpacked(download) {
 // Versions
 
 /**
- * A page that is only just starting asks this of a version that waits.
+ * The handover page asks this of a version that waits.
  * @param {MessagePort} answer
  */
 async function takeOverIfAlone(answer) {
