@@ -42,7 +42,6 @@ _REACH = 0.62
 """How far from an outline's middle its card's index may lie, where 0.5 is its edge. Outlines are rough."""
 _FACE_UP = 0.9
 _JOKER_FACE_UP = 0.98
-"""Whatever has no pips looks like a joker, so one with no index must be more plainly a card."""
 _NAMED_BY_FACE = 0.9
 """The chance of its name from which a card with no index is offered, and not just listed as unread."""
 _MOST_PRESENCE = 0.985
@@ -67,8 +66,7 @@ def witnessed(
     has_playing_cards = any(group.corners[0].is_plain for group in groups)
     for face in faces:
         with_face = _with_face(groups, face, index_size)
-        # Any drawn figure looks like a joker, so that is believed only among playing cards.
-        if has_playing_cards or not any(group.face is face and group.is_joker for group in with_face):
+        if not any(_is_false_joker(group, face, has_playing_cards) for group in with_face if group.face is face):
             groups = with_face
     return groups, faces
 
@@ -143,8 +141,13 @@ def _with_face(groups: list[Group], face: Face, index_size: float | None) -> lis
         return [*others, replace(merged, face=face, trust=own[0].trust)]
     if face.prints.max() < _NAMED_BY_FACE or face.outline.score < PLAIN_SCORE:
         return groups
-    alone = Group(_stand_ins(face, index_size), face, trust=0)
-    return groups if alone.is_joker and face.face_up < _JOKER_FACE_UP else [*others, alone]
+    return [*others, Group(_stand_ins(face, index_size), face, trust=0)]
+
+
+def _is_false_joker(group: Group, face: Face, has_playing_cards: bool) -> bool:
+    """Any figure looks like a joker. A true one lies among playing cards, and has an index or is plainly a card."""
+    is_plainly_a_card = not group.corners[0].stands_in or face.face_up >= _JOKER_FACE_UP
+    return group.is_joker and not (has_playing_cards and is_plainly_a_card)
 
 
 def _stand_ins(face: Face, index_size: float | None) -> tuple[Corner, ...]:

@@ -10,9 +10,11 @@ from flask import Flask, Response, g, request
 
 from threesomes.webapp.http.network import is_https_only
 
+COOKIE_LIFE: Final = timedelta(days=400)
+"""The longest that browsers allow."""
+
 _COOKIE: Final = "threesomes_browser"
 _TOKEN: Final = re.compile(r"[\w-]{43}", re.ASCII)
-_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
 
 
 def install(app: Flask) -> None:
@@ -45,5 +47,7 @@ def _id_of(token: str) -> str:
 def _set_cookie(response: Response) -> Response:
     """Renewed whenever it is used, so it lasts as long as its owner keeps playing."""
     if "browser_token" in g:
-        response.set_cookie(_COOKIE, g.browser_token, _LIFE, httponly=True, samesite="Lax", secure=is_https_only())
+        response.set_cookie(
+            _COOKIE, g.browser_token, COOKIE_LIFE, httponly=True, samesite="Lax", secure=is_https_only()
+        )
     return response

@@ -11,6 +11,7 @@ from flask import current_app, request
 from threesomes.webapp.settings import Settings
 
 _HOME_NETWORKS: Final = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12", "0.0.0.0/0")))
+_ONE_ADDRESS: Final = "255.255.255.255"
 _USUAL_PORTS: Final = {"http": 80, "https": 443}
 
 
@@ -38,18 +39,20 @@ def lan_addresses() -> list[str]:
         if name in states and not states[name].isup:
             continue
         has_hardware = any(entry.family == psutil.AF_LINK for entry in entries)
-        found += [
-            _ranked(IPv4Address(entry.address), has_hardware) for entry in entries if entry.family == socket.AF_INET
-        ]
+        for entry in entries:
+            if entry.family == socket.AF_INET:
+                # A VPN's tunnel has no hardware address, or no network about it.
+                is_tunnel = not has_hardware or entry.netmask == _ONE_ADDRESS
+                found.append(_ranked(IPv4Address(entry.address), is_tunnel))
     return [str(address) for *_, address in sorted(found) if not (address.is_loopback or address.is_link_local)]
 
 
-def _ranked(address: IPv4Address, has_hardware: bool) -> tuple[bool, int, IPv4Address]:
+def _ranked(address: IPv4Address, is_tunnel: bool) -> tuple[bool, int, IPv4Address]:
     """Sorts real networks before virtual ones, and a home router's usual numbers before others.
 
-    A VPN's tunnel has no hardware address. To its containers and virtual machines, a computer is the router, at .1.
+    To its containers and virtual machines, a computer is the router, at .1.
     """
-    is_virtual = not has_hardware or str(address).endswith(".1")
+    is_virtual = is_tunnel or str(address).endswith(".1")
     return is_virtual, [address in network for network in _HOME_NETWORKS].index(True), address
 
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from datetime import timedelta
 from functools import lru_cache
 from typing import Final
 
@@ -13,11 +12,11 @@ from jinja2 import PackageLoader, StrictUndefined
 from threesomes.rules.cards import BY_CODE, JOKER, PACK, Card
 from threesomes.rules.words import percent
 from threesomes.webapp.http.home import home
+from threesomes.webapp.http.identity import COOKIE_LIFE
 from threesomes.webapp.http.navigation import this_page
 from threesomes.webapp.languages import language_code
 
 _PARTS_KEPT: Final = 3000
-_COOKIE_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
 
 
 def install(app: Flask) -> None:
@@ -58,7 +57,7 @@ def _choose_colours() -> Response:
     """Whether this browser shows the suits in two colours or four."""
     response = Response(status=204)
     colours = "4" if request.form.get("colours") == "4" else "2"
-    response.set_cookie("colours", colours, _COOKIE_LIFE, samesite="Lax")
+    response.set_cookie("colours", colours, COOKIE_LIFE, samesite="Lax")
     return response
 
 

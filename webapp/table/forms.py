@@ -20,7 +20,7 @@ _DIGEST_LENGTH: Final = 16
 def key_of(form: MultiDict[str, str]) -> Key | None:
     if not _KEY.fullmatch(key := form.get("key", "")):
         return None
-    return Key(key, _digest(request.path, sorted(form.items(multi=True))), this_phone())
+    return Key(key, digest(request.path, sorted(form.items(multi=True)))[:_DIGEST_LENGTH], this_phone())
 
 
 def version_of(form: MultiDict[str, str]) -> int | None:
@@ -28,7 +28,7 @@ def version_of(form: MultiDict[str, str]) -> int | None:
 
 
 def this_phone() -> str:
-    return _digest(browser_id())
+    return digest(browser_id())[:_DIGEST_LENGTH]
 
 
 def is_recorded(game: AnyGame, form: MultiDict[str, str]) -> bool:
@@ -46,5 +46,5 @@ def drafted(game: AnyGame, scope: str, step: str) -> MultiDict[str, str]:
     return typed
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:_DIGEST_LENGTH]
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -1,15 +1,11 @@
 """The page on which a phone chooses its language."""
 
-from datetime import timedelta
-from typing import Final
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from threesomes.webapp.http.identity import COOKIE_LIFE
 from threesomes.webapp.http.navigation import local_url
 from threesomes.webapp.languages.choosing import COOKIE, LANGUAGES
-
-_COOKIE_LIFE: Final = timedelta(days=400)  # The longest that browsers allow.
 
 blueprint = Blueprint("language", __name__)
 
@@ -21,7 +17,7 @@ def choose() -> ResponseReturnValue:
         return render_template("help/language.html", back=back)
     response = redirect(back, 303)
     if (code := request.form.get("language", "")) in LANGUAGES:
-        response.set_cookie(COOKIE, code, _COOKIE_LIFE, samesite="Lax")
+        response.set_cookie(COOKIE, code, COOKIE_LIFE, samesite="Lax")
     else:
         response.delete_cookie(COOKIE)
     return response

@@ -1,6 +1,5 @@
 """Starting a game: the New game form, which is drawn from the game's options, and the rematch."""
 
-import hashlib
 import secrets
 import time
 from typing import Any, Final
@@ -22,6 +21,7 @@ from threesomes.webapp.languages import flash
 from threesomes.webapp.storage import game_store, group_store, result_store, session_store
 from threesomes.webapp.storage.games import AnyGame, NotFoundError, new_id
 from threesomes.webapp.storage.sessions import Session
+from threesomes.webapp.table.forms import digest
 from threesomes.webapp.table.play import to_table
 from threesomes.webapp.table.view import view_of
 
@@ -54,7 +54,7 @@ def start(kind: str) -> ResponseReturnValue:
     seats = {str(seat): name for seat, name in enumerate(names) if name.strip()}
     by_lot = rules.has_starter and sent.get("starter", "") not in seats
     starter = secrets.choice([*seats.values()]) if by_lot and seats else seats.get(sent.get("starter", ""))
-    key = _digest(browser_id(), kind, sorted(sent.items(multi=True))) if sent.get("key") else None
+    key = digest(browser_id(), kind, sorted(sent.items(multi=True))) if sent.get("key") else None
     try:
         if by_lot and rules.starter_hint:
             raise IllegalError(_("Choose who starts."))
@@ -85,7 +85,7 @@ def rematch(game_id: str) -> ResponseReturnValue:
     starter = last.names[last.position.after(last.setup.starter)] if last.rules.has_starter else None
     options = last.rules.rematch_options(last.position)
     game = Game.new(last.rules, _seated_names(last), options, starter=starter, at=time.time(), id=new_id())
-    key = _digest("rematch", latest.game_id if latest else game_id)
+    key = digest("rematch", latest.game_id if latest else game_id)
     return to_table(game_store().create([game], session_id=session.id, browser=browser_id(), key=key))
 
 
@@ -101,7 +101,7 @@ def _last_session() -> Session | None:
 
 def _draft(kind: str, page: str) -> FormDraft:
     """A link that presets something has a draft of its own."""
-    return FormDraft(f"new/{kind}", _digest(page))
+    return FormDraft(f"new/{kind}", digest(page))
 
 
 def _rules(kind: str) -> Rules[Any, Any]:
@@ -110,10 +110,6 @@ def _rules(kind: str) -> Rules[Any, Any]:
 
 def _seated_names(game: AnyGame) -> list[str]:
     return [game.names[player] for player in game.position.seated]
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 def _goals(rules: Rules[Any, Any]) -> list[Option]:

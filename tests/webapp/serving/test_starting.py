@@ -43,10 +43,10 @@ def refusal(capsys, settings, monkeypatch):
 def interfaces(monkeypatch):
     def have(*rows):
         hardware = SimpleNamespace(family=psutil.AF_LINK, address="3c:22:fb:00:00:01")
-        found = {
-            name: [SimpleNamespace(family=socket.AF_INET, address=address), *([] if "tunnel" in name else [hardware])]
-            for name, address in rows
-        }
+        found = {}
+        for name, address, *mask in rows:
+            own = SimpleNamespace(family=socket.AF_INET, address=address, netmask=mask[0] if mask else "255.255.255.0")
+            found[name] = [own] if "tunnel" in name else [own, hardware]
         monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
         monkeypatch.setattr(psutil, "net_if_stats", lambda: {"unplugged": SimpleNamespace(isup=False)})
 
@@ -110,6 +110,7 @@ def test_the_phone_gets_the_home_network_and_a_qr_code(interfaces):
         ("VirtualBox", "192.168.56.1"),
         ("vEthernet (WSL)", "192.168.80.1"),
         ("a VPN's tunnel", "192.168.7.2"),
+        ("office", "192.168.7.2", "255.255.255.255"),
         ("lxdbr0", "192.168.7.1"),
         ("podman0", "10.88.0.1"),
     ],

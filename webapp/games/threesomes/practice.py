@@ -1,6 +1,5 @@
 """Practice: a path of lessons. The deal is in the address, and the stars that this phone has won are in a cookie."""
 
-from datetime import timedelta
 from functools import partial
 from random import Random
 from typing import Final
@@ -18,8 +17,8 @@ from threesomes.rules.threesomes.practice import LESSONS, STARS
 from threesomes.rules.threesomes.scoring import TABLE_SIZE, find_threesomes
 from threesomes.webapp.games.threesomes.exercises import Exercise, Way, respond
 from threesomes.webapp.games.threesomes.spotting import Board
+from threesomes.webapp.http.identity import COOKIE_LIFE
 
-_STARS_ARE_KEPT: Final = timedelta(days=400)  # The longest that browsers allow.
 _LESSON: Final = f"<any({', '.join(LESSONS)}):lesson>"
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
@@ -86,5 +85,5 @@ def _stars(lesson: str) -> int:
 def _add_star(lesson: str) -> None:
     @after_this_request
     def keep(response: Response) -> Response:
-        response.set_cookie(f"stars_{lesson}", str(_stars(lesson) + 1), _STARS_ARE_KEPT, httponly=True, samesite="Lax")
+        response.set_cookie(f"stars_{lesson}", str(_stars(lesson) + 1), COOKIE_LIFE, httponly=True, samesite="Lax")
         return response
