@@ -60,12 +60,11 @@ def warp_perspective(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
 
 
 def brightened(pixels: Pixels, gains: Matrix) -> Pixels:
-    bright = np.empty(pixels.shape, np.uint8)
+    bright = bytearray(pixels.tobytes())
     for channel, gain in enumerate(gains):
         table = np.rint(np.arange(256) * gain).clip(0, 255).astype(np.uint8)
-        looked_up = pixels[..., channel].copy().tobytes().translate(table.tobytes())
-        bright[..., channel] = np.frombuffer(looked_up, np.uint8).reshape(pixels.shape[:2])
-    return bright
+        bright[channel::_CHANNELS] = bright[channel::_CHANNELS].translate(table.tobytes())
+    return np.frombuffer(bright, np.uint8).reshape(pixels.shape)
 
 
 def padded(pixels: Pixels, right: int, below: int) -> Pixels:

@@ -5,6 +5,8 @@
 const ERRORS_ONLY = 3;
 /** 512 MB. onnxruntime would set aside 4 GB, which an iPhone may refuse. */
 const MOST_MEMORY_PAGES = 8192;
+/** From this on, bilinear samples would skip much of a photo, so it is halved first. That takes over twice as long. */
+const MOST_BILINEAR_REDUCTION = 3;
 
 /** @type {any} */
 let ort;
@@ -56,20 +58,19 @@ async function decode({ data, longSide = 0 }) {
   const context = canvasOf(width, height);
   context.fillStyle = "#fff";
   context.fillRect(0, 0, width, height);
-  context.imageSmoothingQuality = "medium"; // From halvings, as on a server.
+  context.imageSmoothingQuality = reduction < MOST_BILINEAR_REDUCTION ? "low" : "medium";
   context.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
-  const rgba = context.getImageData(0, 0, width, height).data;
+  const { buffer } = context.getImageData(0, 0, width, height).data;
   release(context.canvas);
-  const bgr = new Uint8Array(width * height * 3);
-  for (let from = 0, to = 0; to < bgr.length; from += 4, to += 3) {
-    bgr[to] = rgba[from + 2];
-    bgr[to + 1] = rgba[from + 1];
-    bgr[to + 2] = rgba[from];
+  // In place, a pixel at a time: RGBA read backwards is ABGR, and the shift drops the A.
+  const pixels = new DataView(buffer);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    pixels.setUint32(3 * pixel, pixels.getUint32(4 * pixel, true) << 8);
   }
   performance.measure("decode", { start });
   return [
-    { data: bgr, shape: [height, width, 3], type: "uint8" },
+    { data: new Uint8Array(buffer, 0, width * height * 3), shape: [height, width, 3], type: "uint8" },
     { data: size, shape: [2], type: "int32" },
   ];
 }

@@ -11,6 +11,9 @@ const KEEPS_METHOD = [307, 308];
 const BLOB_LIFE_MS = 60_000;
 const fetchNow = window.fetch;
 
+/** One for all forms, since Werkzeug compiles patterns for each new one. */
+let boundary = "";
+
 /**
  * Takes the place of `fetch`.
  * @param {() => Promise<boolean>} isStored Resolves when the site has been stored, or a try at that has failed.
@@ -44,7 +47,7 @@ export function routedFetch(isStored) {
  * @param {FormData} fields
  */
 function multipart(fields) {
-  const boundary = crypto.randomUUID();
+  boundary ||= crypto.randomUUID();
   const quoted = (/** @type {string} */ text) => `"${text.replace(/["\\\r\n]/g, encodeURIComponent)}"`;
   const parts = [...fields].flatMap(([name, value]) => {
     const file = typeof value === "string" ? "" : `; filename=${quoted(value.name)}`;
