@@ -24,6 +24,7 @@ def dealt(phone):
     return phone.locator("[name=claim]").evaluate_all("boxes => boxes.map(box => box.value)")
 
 
+@pytest.mark.slow
 def test_two_taps_deal_seven_large_cards_that_a_reload_keeps_and_no_step_of_a_turn_scrolls(new_phone):
     phone = new_phone(height=720)
     deal(phone)

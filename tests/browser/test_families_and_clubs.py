@@ -95,6 +95,7 @@ def test_everything_moves_to_a_new_browser_and_to_a_new_host_name(phone, new_pho
     expect_everything(phone)
 
 
+@pytest.mark.slow
 def test_one_file_moves_everything_and_makes_no_copies(phone, new_phone):
     furnish(phone)
     phone.goto("/move")
@@ -169,6 +170,7 @@ def test_a_phone_at_the_table_follows_its_players_to_their_next_game(phone, new_
 
 
 @pytest.mark.needs_server
+@pytest.mark.slow
 def test_the_watch_only_link_can_neither_write_nor_learn_an_id_that_can(phone, new_phone):
     table, watcher, heard = Table(phone, "threesomes", ["Ana", "Bo"]), new_phone(), []
     table.open("/share")

@@ -3,6 +3,7 @@
 import io
 import re
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -17,6 +18,7 @@ def points(phone):
     return expect(phone.locator(".hero-number"))
 
 
+@pytest.mark.slow
 def test_a_photo_is_shrunk_and_scored_and_a_card_is_corrected_in_two_taps(phone):
     large, sideways = io.BytesIO(), Image.Exif()
     sideways[0x0112] = 6

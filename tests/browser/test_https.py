@@ -9,6 +9,7 @@ from tests.servers import Server
 pytestmark = [pytest.mark.needs_server, pytest.mark.skipif(sys.platform == "win32", reason="It kills a process group")]
 
 
+@pytest.mark.slow
 def test_a_phone_goes_on_over_https_as_the_same_person(new_phone, tmp_path):
     with Server(tmp_path, workers=1, https_port=0) as server:
         phone = new_phone(site=f"http://{HOST}:{server.port}", ignore_https_errors=True)

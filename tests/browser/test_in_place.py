@@ -61,6 +61,7 @@ def test_a_link_brings_its_address_title_styles_and_focus_and_back_returns_to_th
     assert phone.evaluate("window.sameDocument")
 
 
+@pytest.mark.slow
 def test_back_forward_and_reload_in_the_middle_of_a_turn_lose_and_double_nothing(phone):
     Table(phone, "threesomes", PLAYERS, starter="Ana")
     tap(phone, "Enter by hand")
@@ -189,6 +190,7 @@ def test_a_form_that_was_taken_is_not_sent_again_when_only_the_next_page_is_lost
 
 @pytest.mark.needs_server
 @pytest.mark.parametrize("height", [480, 1200])
+@pytest.mark.slow
 def test_news_moves_nothing_from_under_a_thumb(new_phone, height):
     phone, other = new_phone(height=height), new_phone()
     other.goto(Table(phone, "threesomes", PLAYERS, starter="Ana").path)

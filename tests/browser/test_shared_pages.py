@@ -34,6 +34,7 @@ def score(phone, points):
 
 
 @pytest.mark.needs_server
+@pytest.mark.slow
 def test_a_second_phone_joins_by_link_follows_and_keeps_its_input_when_it_is_the_later(phone, new_phone):
     start(phone, "Ana", "Bo", "Çelik")
     menu(phone, "Add a phone")
@@ -83,6 +84,7 @@ def test_a_reply_that_is_lost_keeps_the_input_and_the_retry_counts_once(phone, s
     expect_totals(phone, 7, 0)
 
 
+@pytest.mark.slow
 def test_correcting_the_score_and_taking_the_session_home(phone, new_phone):
     start(phone, "Ana", "Bo")
     score(phone, 3)

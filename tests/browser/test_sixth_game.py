@@ -8,6 +8,7 @@ from threesomes.rules.games import GAMES
 
 
 @pytest.mark.needs_server
+@pytest.mark.slow
 def test_a_new_games_pages_are_on_the_tour(new_phone, settings, monkeypatch):
     app = app_with_snap(settings, monkeypatch)
     monkeypatch.setattr(standard, "GAMES", {"snap": GAMES["snap"]})  # The others have their own tour.

@@ -40,6 +40,7 @@ def test_a_round_of_practice(phone):
     expect(phone.locator("[name=claim]")).to_have_count(7)
 
 
+@pytest.mark.slow
 def test_a_parent_spots_with_hints_while_a_child_is_counted_for(new_phone):
     phone = new_phone(height=720)
     phone.goto("/new/threesomes")

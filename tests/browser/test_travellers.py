@@ -43,6 +43,7 @@ def go_out(phone, *names):
     settle(phone)
 
 
+@pytest.mark.slow
 def test_kerala_to_its_end_by_keypad_then_an_edit_changes_a_halving_and_who_is_out(phone):
     start(phone, "kerala", "Ana", "Bo", "Cy", "Dee")
     key_in(phone, "Bo", 30, 4, 45, 48)
@@ -111,6 +112,7 @@ def test_threesies_to_its_end_with_a_slip_of_the_thumb_and_a_question(phone):
     expect(phone.get_by_role("heading", name="Bo wins")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_president_to_its_end_in_one_tap_a_player_with_an_edit(phone):
     start(phone, "president", "Ana", "Bo", "Cy", "Dee", target=4)
     go_out(phone, "Bo", "Dee", "Ana")

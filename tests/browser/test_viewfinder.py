@@ -39,6 +39,7 @@ def take_photo(phone):
     return phone.get_by_role("dialog", name="Camera")
 
 
+@pytest.mark.slow
 def test_it_takes_the_picture_itself_and_opens_the_camera_only_once(facing):
     phone = facing(HAND)
     take_photo(phone)
@@ -51,6 +52,7 @@ def test_it_takes_the_picture_itself_and_opens_the_camera_only_once(facing):
     assert phone.evaluate("streams.length") == 1
 
 
+@pytest.mark.slow
 def test_with_cards_missing_it_marks_those_it_sees_outlasts_a_lost_camera_and_leaves_the_shutter(facing):
     phone = facing("3H 4D 5C 5S 6H")
     phone.locator("[data-viewfinder]").evaluate("input => { input.dataset.viewfinder = '/viewfinder?expect=7'; }")

@@ -134,6 +134,7 @@ def test_a_camera_that_fails_says_so_and_recovers(phone):
 
 
 @pytest.mark.needs_server
+@pytest.mark.slow
 def test_a_slow_reader_loses_no_turn(phone):
     allow_camera(phone, frame_of(HAND))
     phone.context.add_init_script(LISTEN)
@@ -153,6 +154,7 @@ def test_a_slow_reader_loses_no_turn(phone):
 
 
 @pytest.mark.needs_server
+@pytest.mark.slow
 def test_a_slow_reader_asks_nothing_about_cards_that_its_next_look_settles(phone):
     allow_camera(phone, frame_of(HAND))
     phone.context.add_init_script(LISTEN)

@@ -1,4 +1,4 @@
-"""Each game to its end: in a single document, and then with all that thumbs and weak signals do."""
+"""Each game to its end, with all that thumbs and weak signals do."""
 
 import os
 import random
@@ -21,17 +21,11 @@ AIM = """control => {
 }"""
 
 
-@pytest.mark.parametrize("kind", GAMES)
-def test_a_game_is_played_to_its_end_in_a_single_document(new_phone, kind):
-    alone = os.environ.get("TEST_HOME") == "phone"
-    play_to_the_end(kind, [new_phone() for _ in range(1 if alone else 2)])
-
-
 @pytest.mark.needs_server
 def test_a_game_is_played_under_a_path_prefix(new_phone, site_under_a_path):
     phone, asked = new_phone(site=site_under_a_path), []
     phone.on("request", lambda request: asked.append(request.url))
-    play_to_the_end("threesomes", [phone])
+    play_to_the_end("threesomes", phone)
     for name in ("History", "Back", "Rematch", "Back", "Score a hand", "Try a sample"):
         tap(phone, name)
     phone.locator(".spread-row a").first.click()
@@ -51,6 +45,12 @@ class Thumb:
         self.tools.send("Network.enable")
         self.loses, self.hears_news = None, True
         phone.route(lambda url: "/static/" not in url, self._carry)
+        self.reloads, self.documents = 0, []
+        phone.on("load", lambda page: self.documents.append(page.url))
+
+    def reload(self):
+        self.reloads += 1
+        self.phone.reload()
 
     def _carry(self, route):
         request = route.request
@@ -118,7 +118,7 @@ def its_reply_is_lost(hand, thumb, _other):
     thumb.do(hand.gestures[-1:])
     expect(thumb.phone.locator("#trouble")).to_be_visible()
     if thumb.chance.random() < 0.5:
-        thumb.phone.reload()
+        thumb.reload()
     else:
         thumb.phone.wait_for_timeout(1000 * Thumb.READING_SECONDS)
         thumb.tap("#trouble [data-retry]")
@@ -133,14 +133,14 @@ def it_never_arrives_and_the_page_is_reloaded(hand, thumb, _other):
     thumb.do(hand.gestures[-1:])
     expect(thumb.phone.locator("#trouble")).to_be_visible()
     thumb.loses = None
-    thumb.phone.reload()
+    thumb.reload()
     thumb.tap(hand.button)
 
 
 def the_page_is_reloaded_half_way(hand, thumb, _other):
     split = thumb.chance.randrange(len(hand.gestures))
     thumb.do(hand.gestures[:split])
-    thumb.phone.reload()
+    thumb.reload()
     thumb.do(hand.gestures[split:])
 
 
@@ -166,3 +166,5 @@ def test_totals_are_those_of_the_hands_that_were_meant_whatever_slips(new_phone,
         catch_up(phones, thumb.phone, hand)
     for phone in phones:
         expect(phone.get_by_role("heading", name=f"{game.winner} wins")).to_be_visible()
+    for thumb in thumbs:
+        assert len(thumb.documents) == thumb.reloads, "Only a reload loads a document"

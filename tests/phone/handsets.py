@@ -20,7 +20,7 @@ _FETCH = """async ([address, method, body, photo]) => {
     if (photo) {
         const fields = JSON.parse(body);
         body = new FormData();
-        body.append("photo", new Blob([Uint8Array.from(atob(photo), (char) => char.charCodeAt(0))]), "photo.jpg");
+        body.append("photo", new Blob([Uint8Array.fromBase64(photo)]), "photo.jpg");
         for (const [name, value] of Object.entries(fields)) body.append(name, value);
     }
     const reply = await fetch(address, { method, body });

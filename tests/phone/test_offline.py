@@ -20,7 +20,7 @@ def test_each_game_is_played_to_its_end_and_found_after_another_restart(host, ha
     page, played = handset.open(host.url), {}
     page.goto = lambda path: visit(page, host.url + path.removeprefix("/"))
     for kind, game in GAMES.items():
-        play_to_the_end(kind, [page])
+        play_to_the_end(kind, page)
         played[page.url] = game.winner, game.hands[-1].totals
     Table(page, "threesomes", ["Ana", "Bo"], target=8)
     send_photo(page, photo_of(HAND))

@@ -52,6 +52,7 @@ def test_a_whole_index_lies_in_the_picture_and_is_no_decoy(art):
 @needs_art
 @needs_torch
 @pytest.mark.slow
+@pytest.mark.toy_run
 def test_a_toy_run_ends_in_onnx_files_and_will_not_resume_with_other_settings(tmp_path):
     arguments = ["--work", str(tmp_path), "--out", str(tmp_path / "out"), "--art-limit", "1", "--scenes", "8"]
     arguments += ["--finder-steps", "5", "--reader-steps", "5"]

@@ -76,6 +76,7 @@ def test_recognise_asks_for_the_photo(client):
     assert '"photo"' in client.post("/api/v1/recognise").json["error"]
 
 
+@pytest.mark.slow
 def test_a_damaged_photo_is_read_or_refused(client):
     @settings(derandomize=True, deadline=None, max_examples=40, database=None)
     @given(st.sampled_from(["JPEG", "PNG", "WEBP"]), st.integers(0, 700), st.binary(max_size=8), st.booleans())

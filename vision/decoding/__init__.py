@@ -52,7 +52,9 @@ def _ordinary_jpeg(data: bytes, long_side: int) -> tuple[Pixels, Size] | None:
     if width * height > _PIXELS or _scan_markers(data) > _SCANS:
         return None
     try:
-        size, image = converter.open_jpeg(_Jpeg(io.BytesIO(data)), long_side)
+        file = _Jpeg(io.BytesIO(data))
+        file.decodermaxblock = len(data)  # The decoder is a little quicker with all of it at once.
+        size, image = converter.open_jpeg(file, long_side)
     except _DAMAGE:
         raise refused("damaged") from None
     return _bgr(image), size

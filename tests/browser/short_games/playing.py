@@ -23,14 +23,12 @@ def start(kind, phone, *others):
     return table
 
 
-def play_to_the_end(kind, phones):
-    """The phones take turns to enter a hand, and none of them loads a document."""
-    start(kind, *phones)
+def play_to_the_end(kind, phone):
+    """All in one document."""
+    start(kind, phone)
     loads = []
-    for phone in phones:
-        phone.on("load", loads.append)
-    for number, hand in enumerate(GAMES[kind].hands):
-        phone = phones[number % len(phones)]
+    phone.on("load", loads.append)
+    for hand in GAMES[kind].hands:
         for gesture in hand.gestures:
             for step in gesture:
                 if isinstance(step, tuple):
@@ -38,9 +36,8 @@ def play_to_the_end(kind, phones):
                 else:
                     phone.locator(step).click()
                 settle(phone)
-        catch_up(phones, phone, hand)
-    for phone in phones:
-        expect(phone.get_by_role("heading", name=f"{GAMES[kind].winner} wins")).to_be_visible()
+        catch_up([phone], phone, hand)
+    expect(phone.get_by_role("heading", name=f"{GAMES[kind].winner} wins")).to_be_visible()
     assert loads == []
 
 

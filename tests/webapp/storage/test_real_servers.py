@@ -68,6 +68,7 @@ def test_two_workers_keep_200_entries_from_8_threads_once_each_and_all_acknowled
     assert len(set(numbers(game))) == len(game["entries"]) == game["version"] == game["totals"]["Ana"]
 
 
+@pytest.mark.slow
 def test_two_servers_on_one_postgresql_wake_each_others_phones_and_lose_nothing_to_a_kill(postgres_url, tmp_path):
     # They start together on an empty database, so they also race to migrate it.
     with (
