@@ -60,7 +60,7 @@ def warp_perspective(pixels: Pixels, matrix: Matrix, size: Size) -> Pixels:
 
 
 def brightened(pixels: Pixels, gains: Matrix) -> Pixels:
-    bright = bytearray(pixels.tobytes())
+    bright = bytearray(np.ascontiguousarray(pixels).data)
     for channel, gain in enumerate(gains):
         table = np.rint(np.arange(256) * gain).clip(0, 255).astype(np.uint8)
         bright[channel::_CHANNELS] = bright[channel::_CHANNELS].translate(table.tobytes())
@@ -68,7 +68,7 @@ def brightened(pixels: Pixels, gains: Matrix) -> Pixels:
 
 
 def padded(pixels: Pixels, right: int, below: int) -> Pixels:
-    return np.pad(pixels, ((0, below), (0, right), (0, 0)), mode="edge")
+    return np.pad(pixels, ((0, below), (0, right), (0, 0)), mode="edge") if right or below else pixels
 
 
 def flipped(pixels: Pixels) -> Pixels:

@@ -8,6 +8,9 @@ const IDLE_MS = 1000;
 /** @type {PhonePage} */
 let page = { url: SITE.href, cookie: "", headers: [] };
 let idleTimer = 0;
+/** Who waits for the page's answer to each question. @type {Map<number, (answer: any) => void>} */
+const asked = new Map();
+let lastAsked = 0;
 
 const started = start();
 started.then(sayReady, (error) => {
@@ -16,6 +19,7 @@ started.then(sayReady, (error) => {
 
 addEventListener("message", ({ data, ports }) => {
   if (data.page) page = data.page;
+  asked.get(data.number)?.(data);
   if (data.request) answer(data.request).then((reply) => ports[0].postMessage(reply));
 });
 
@@ -56,12 +60,15 @@ async function answer(request) {
  * @returns {Promise<any>}
  */
 function askPage(service, given, handedOver = []) {
-  const { port1, port2 } = new MessageChannel();
-  postMessage({ service, given }, [port2, ...handedOver]);
+  // Not through a port of its own, which would copy each picture twice.
+  const number = ++lastAsked;
+  postMessage({ service, given, number }, handedOver);
   return new Promise((resolve, reject) => {
-    port1.onmessage = ({ data }) =>
-      data.error ? reject(new DOMException(data.message, data.error)) : resolve(data.value);
-  }).finally(() => port1.close());
+    asked.set(number, ({ value, error, message }) => {
+      asked.delete(number);
+      return error ? reject(new DOMException(message, error)) : resolve(value);
+    });
+  });
 }
 
 /**

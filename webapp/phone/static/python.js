@@ -2,7 +2,7 @@
 import { disk } from "./disk.js";
 import { supply } from "./pictures.js";
 
-/** What the page does for the worker. @type {Record<string, (given: any) => Promise<unknown>>} */
+/** What the page does for the worker. @type {Record<string, (given: any) => Promise<any>>} */
 const SERVICES = { ...disk, supply };
 
 /** @type {Python | null} */
@@ -17,11 +17,8 @@ class Python {
     /** Resolves when the app can answer. */
     this.ready = new Promise((resolve, reject) => {
       this.#worker.onerror = (event) => reject({ name: "Error", message: event.message ?? "" });
-      this.#worker.onmessage = ({ data, ports }) => {
-        SERVICES[data.service]?.(data.given).then(
-          (value) => ports[0].postMessage({ value }),
-          (error) => ports[0].postMessage({ error: error?.name ?? "Error", message: error?.message }),
-        );
+      this.#worker.onmessage = ({ data }) => {
+        if (data.service) this.#serve(data);
         if (data.failure) reject(data.failure);
         if (!data.lock) return;
         // The worker holds this lock for as long as it lives.
@@ -58,6 +55,17 @@ class Python {
     if (reply === "crashed" && python === this) python = null;
     if (python !== this && !this.#waiting.size) this.#worker.terminate();
     return reply;
+  }
+
+  /** @param {{service: string, given: unknown, number: number}} question */
+  async #serve({ service, given, number }) {
+    try {
+      const value = await SERVICES[service](given);
+      const buffers = value?.arrays?.map((/** @type {Shaped} */ array) => array.data.buffer);
+      this.#worker.postMessage({ number, value }, buffers ?? []);
+    } catch (/** @type {any} */ error) {
+      this.#worker.postMessage({ number, error: error?.name ?? "Error", message: error?.message });
+    }
   }
 
   #lose() {
