@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from threesomes.vision.finding import Floats
 from threesomes.vision.imaging import Matrix, Pixels, imaging
@@ -30,12 +31,12 @@ class Pyramid:
         return source if rest == 1 else imaging().scaled(source, rest)
 
     def crop(self, pose: Floats, stretch: float = 1, shear: float = 0) -> Pixels:
-        number, matrix = _placing(pose, stretch, shear)
+        (number,), (matrix,) = _placings(pose[None], stretch, shear)
         return imaging().warp_affine(self.level(number), matrix, (CROP_WIDTH, CROP_HEIGHT))
 
     def crops(self, poses: Floats) -> Pixels:
         """A crop for each pose. Those of one level are cut together, which is quicker on a phone."""
-        numbers, matrices = map(np.array, zip(*map(_placing, poses), strict=True))
+        numbers, matrices = _placings(poses)
         crops = np.empty((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
         for number in set(numbers.tolist()):
             here = numbers == number
@@ -43,14 +44,15 @@ class Pyramid:
         return crops
 
 
-def _placing(pose: Floats, stretch: float = 1, shear: float = 0) -> tuple[int, Matrix]:
-    """The level to cut a crop from, and the matrix that finds it there."""
-    x, y, right, down = (float(value) for value in pose)
-    number = level_for(math.hypot(right, down) / CROP_SIZE)
-    shrunk = 2**number
-    axes = np.array([[down, right], [-right, down]]) @ [[stretch, 0], [shear, 1]] / (CROP_SIZE * shrunk)
-    origin = (np.array([x, y]) + 0.5) / shrunk - 0.5 - axes @ _CENTRE
-    return number, np.column_stack([axes, origin])
+def _placings(poses: Floats, stretch: float = 1, shear: float = 0) -> tuple[NDArray[np.intp], Matrix]:
+    """For each pose, the level to cut its crop from, and the matrix that finds it there."""
+    centres, (right, down) = poses[:, :2].astype(np.float64), poses[:, 2:].astype(np.float64).T
+    numbers = np.array([level_for(size / CROP_SIZE) for size in np.hypot(right, down).tolist()], np.intp)
+    shrunk = 2.0 ** numbers[:, None]
+    turns = np.stack([down, right, -right, down], axis=1) / (CROP_SIZE * shrunk)
+    axes = turns.reshape(-1, 2, 2) @ [[stretch, 0], [shear, 1]]
+    origins = (centres + 0.5) / shrunk - 0.5 - axes @ _CENTRE
+    return numbers, np.dstack([axes, origins])
 
 
 def level_for(reduction: float) -> int:
