@@ -92,6 +92,10 @@ def test_the_site_is_small_and_has_a_licence_for_all_that_it_holds():
     assert "static/vendor/htmx.LICENSE" in files
 
 
+def test_the_methods_of_dataclasses_are_compiled_ahead():
+    assert b"self.players" in dict(unpacked(built_site()))["threesomes/compiled-methods"]
+
+
 @pytest.mark.slow
 def test_building_again_from_anywhere_gives_the_same_site_with_no_secret_and_keeps_other_files(tmp_path):
     first, again, secret = built_site(), tmp_path / "site", "a secret of the server's, of 32 characters or more"

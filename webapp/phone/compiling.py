@@ -49,10 +49,13 @@ def app() -> None:
     """Our own code as bytecode, the templates with theirs, and what the app must say: its shell and its routes."""
     shutil.unpack_archive(_WORK / "libraries.tar", _PACKAGES)
     shutil.copytree(_WORK / "app", _PACKAGES, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    (_PACKAGES / "threesomes/webapp/phone/dataclass_cache.py").rename(_PACKAGES / "threesomes/dataclass_cache.py")
     for source in list(_PACKAGES.glob("threesomes/**/*.py")):
         source.with_suffix(".pyc").write_bytes(_bytecode(source.read_bytes(), str(source), optimise=0))
         source.unlink()
     sys.path.insert(0, str(_PACKAGES))
+    dataclass_cache = importlib.import_module("threesomes.dataclass_cache")
+    dataclass_cache.install()
     from threesomes.webapp.phone import runtime, shell
 
     runtime.COMPILED_TEMPLATES.mkdir()
@@ -60,6 +63,7 @@ def app() -> None:
     for template in flask_app.jinja_env.list_templates(["html"]):
         flask_app.jinja_env.get_template(template)
     (_OUT / "shell.json").write_text(json.dumps(shell.describe(flask_app)))
+    dataclass_cache.save()
     ours = (path for path in _PACKAGES.glob("threesomes*/**/*") if path.is_file())
     _write_tar(_OUT / "app.tar", {str(path.relative_to(_PACKAGES)): path.read_bytes() for path in ours})
 

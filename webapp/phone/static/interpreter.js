@@ -17,6 +17,7 @@ export async function startPython() {
   for (const archive of archives) unpack(archive, pyodide.FS);
   // Imports make many objects and little garbage, so the collector rests until the app is up.
   pyodide.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
+  pyodide.pyimport("threesomes.dataclass_cache").install();
   return pyodide;
 }
 
