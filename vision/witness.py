@@ -28,13 +28,15 @@ _CARD_IN_INDICES = 7.0
 _LONGEST_LOOK, _BLIND_LOOK = 640, 320
 """The long sides at which outlines are sought: at most, and when no index gives the cards' size."""
 _LEAST_SCORE = 0.35
+_LONE_SCORE = 0.85
+"""The outline of a card that lies by itself usually scores more, and one that is drawn over a fan less."""
 _MOST_FACES = 16
 _CLEAR = 0.8
 """The visible share from which a card is read by its face."""
 _SHARP_INDEX, _SMUDGE = 7.5, 1.5
 """Sizes of an index in the camera's own pixels. At the first it is trusted in full, and at the second hardly."""
 _LEAST_TRUST = 0.4
-_SETTLED = 0.995
+_LEGIBLE, _PLAIN, _SETTLED = 0.75, 0.9, 0.995
 _INDEX_INSET = (0.1, 0.13)
 """Where a usual card has the centre of its index, as shares of its width and height."""
 _CORNER_ZONE = 0.36
@@ -99,7 +101,16 @@ def _trusted(group: Group, enlarged: float) -> Group:
 
 
 def _is_settled(group: Group) -> bool:
-    return group.presence * float(group.prints.max()) > _SETTLED and group.trust == 1
+    return _chance(group) > _SETTLED and group.trust == 1
+
+
+def _is_plain(group: Group) -> bool:
+    return _chance(group) > _PLAIN and group.trust == 1
+
+
+def _chance(group: Group) -> float:
+    """That it is a card, and prints what it most seems to."""
+    return group.presence * float(group.prints.max())
 
 
 def _from_middle(corners: Sequence[Corner], outline: Outline) -> Floats:
@@ -124,13 +135,15 @@ def _with_face(groups: list[Group], face: Face, index_size: float | None) -> lis
     own = [group for group in groups if _in_a_corner(group.corners, face.outline) and group.face is None]
     if any(map(_is_settled, own)):
         return groups  # The outline has been mended onto a card that needs no witness, or across two.
+    if _are_neighbours(own, face.outline):
+        return groups
     strays = {
         corner
         for group in own
         for corner, offset in zip(group.corners, _from_middle(group.corners, face.outline), strict=True)
         if offset.max() > _REACH
     }
-    if any(strays & set(group.corners) and group.corners[0].is_plain and group.trust == 1 for group in own):
+    if any(strays & set(group.corners) and _is_plain(group) for group in own):
         return groups  # Its indices lie on two cards, so this outline or that join is wrong.
     others = [group for group in groups if group not in own]
     if own:
@@ -142,6 +155,12 @@ def _with_face(groups: list[Group], face: Face, index_size: float | None) -> lis
     if face.prints.max() < _NAMED_BY_FACE or face.outline.score < PLAIN_SCORE:
         return groups
     return [*others, Group(_stand_ins(face, index_size), face, trust=0)]
+
+
+def _are_neighbours(groups: list[Group], outline: Outline) -> bool:
+    """Whether the indices under one outline are of several cards, as in a fan, and not one card's, misread."""
+    legible = [group for group in groups if _chance(replace(group, trust=1)) > _LEGIBLE]
+    return sum(map(_is_plain, groups)) > 1 or (len(legible) > 1 and outline.score < _LONE_SCORE)
 
 
 def _is_false_joker(group: Group, face: Face, has_playing_cards: bool) -> bool:

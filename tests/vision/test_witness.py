@@ -16,10 +16,10 @@ from threesomes.vision.outlines import Outline
 BLACK_KING = {"KS": 0.6, "KC": 0.4}
 
 
-def outline(x=0):
+def outline(x=0, score=0.9):
     """That of `card(x=x)`."""
     corners = np.array([(-12, -25), (122, -25), (122, 175), (-12, 175)], np.float32) + np.float32([x, 0])
-    return Outline(corners, 0.9, np.float32([1, 0, 0]), 1.0)
+    return Outline(corners, score, np.float32([1, 0, 0]), 1.0)
 
 
 def answer(value):
@@ -29,12 +29,12 @@ def answer(value):
 
 @pytest.fixture
 def read(monkeypatch):
-    def read(corners, shows, *, first_seen_at=0, presence=1.0):
+    def read(corners, shows, *, first_seen_at=0, presence=1.0, score=0.9, enlarged=1):
         """The cards, where a face that `shows` this is found to lie at x=0."""
-        face = Face(outline(), presence, corner(shows).prints)
+        face = Face(outline(score=score), presence, corner(shows).prints)
         monkeypatch.setattr(witness, "find_outlines", lambda *_: answer([outline(first_seen_at)]))
         monkeypatch.setattr(witness, "read_faces", lambda _, outlines: answer([face] * len(outlines)))
-        steps = witness.witnessed(Pyramid(np.zeros((300, 900, 3), np.uint8)), join(corners), None, 1)
+        steps = witness.witnessed(Pyramid(np.zeros((300, 900, 3), np.uint8)), join(corners), None, enlarged)
         groups, _ = Networks(None, 1).run(steps)
         return said(name_cards(groups, load_config(), Hints(), 1))
 
@@ -53,6 +53,16 @@ def test_a_face_alone_is_never_sure(read):
 def test_an_outline_across_two_overlapped_cards_loses_neither(read):
     strips = [corner("4D"), corner("4D", 110), corner("6H", 0, 150), corner("6H", 110, 150)]
     assert read(strips, BLACK_KING, first_seen_at=300) == "4D 6H"
+
+
+@pytest.mark.parametrize(("enlarged", "score"), [(1, 0.9), (1, 0.6), (4, 0.6)], ids=["sharp", "in doubt", "small"])
+def test_one_outline_over_neighbours_in_a_fan_loses_neither(read, enlarged, score):
+    fan = [corner("4D", index=0.99), corner("6H", 100, index=0.99)]
+    assert read(fan, "4D", score=score, enlarged=enlarged).replace("?", "") == "4D 6H"
+
+
+def test_small_indices_that_disagree_on_a_card_by_itself_are_one_card(read):
+    assert read(card("KS", "KC"), "KC", enlarged=4).replace("?", "") == "KC"
 
 
 def test_a_figure_with_no_index_is_a_joker_only_on_what_is_plainly_a_card(read):
