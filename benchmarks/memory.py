@@ -24,7 +24,7 @@ from threesomes.vision.decoding.apart import MOST_BYTES
 from threesomes.vision.decoding.converter import MAX_JPEG_PIXELS, MAX_OTHER_PIXELS, most_pixels
 from threesomes.vision.errors import MAX_BYTES
 
-STATED_MB = 450
+STATED_MB = 500
 
 _SAMPLE_SECONDS = 0.005
 # The largest that is decoded without being reduced.

@@ -21,7 +21,7 @@ from threesomes.vision.errors import refused, too_many_pixels
 from threesomes.vision.imaging import Pixels, Size
 
 MOST_SECONDS = 25
-MOST_BYTES = 285_000_000
+MOST_BYTES = 295_000_000
 """The memory of that process and of the file, which this one holds meanwhile."""
 
 _LOOK_SECONDS = 0.02

@@ -23,10 +23,10 @@ MAX_JPEG_PIXELS = 205_000_000
 MAX_OTHER_PIXELS = 52_000_000
 """For pictures that cannot shrink while they are decoded."""
 # Memory that each format's decoder takes, as measured. It sets how many pixels the format may have.
-_BYTES_A_PIXEL = {"HEIF": 4.5, "PNG": 4.2, "GIF": 4.2, "BMP": 4.2, "TIFF": 10, "WEBP": 16, "AVIF": 12}
+_BYTES_A_PIXEL = {"HEIF": 4.5, "PNG": 4.9, "GIF": 4.9, "BMP": 4.9, "TIFF": 10, "WEBP": 16, "AVIF": 12}
 _BYTES_A_SAMPLE = 2.5
 """The same for a progressive JPEG, which has up to one sample a pixel in each of its colours."""
-_PYTHON_BYTES = 28_000_000
+_PYTHON_BYTES = 38_000_000
 # The kernel also counts what is reserved and never touched, such as a thread's stack.
 _RESERVED_BYTES = 64_000_000
 _BAND_PIXELS = 500_000
@@ -125,7 +125,9 @@ def _open(data: bytes, order: Order) -> Opened:
     image = file.copy() if file.format in ("WEBP", "AVIF") else file
     del file
     reduced = _reduced(image.size, lambda top, bottom: image.crop((0, top, image.width, bottom)), order.long_side)
-    return _upright(reduced, image.size, orientation)
+    size = image.size
+    image.close()  # Turning the reduced picture upright makes another copy of it.
+    return _upright(reduced, size, orientation)
 
 
 def _open_heic(data: bytes, long_side: int, memory: int) -> Opened:
