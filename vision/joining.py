@@ -27,6 +27,8 @@ _ODDS_NO_CARD_SHAPE = 0.02
 _FACE_WEIGHT = 1.25
 """Large pips tell a spade from a club far better than an index does."""
 _FACE_DISTRUST = 0.03
+_CLEAR_OUTLINE = 0.7
+"""An outline that scores less may take in a neighbour's pips, so its face counts for less against an index."""
 
 _NARROWEST = 0.5
 """Two indices closer than this share of the pack's width are neighbours in a fan."""
@@ -60,7 +62,8 @@ class Group:
         vote = self.trust * np.sum(votes, axis=0) / max(1, weight) ** SHARED_PLATE
         if self.face:
             prints = self.face.prints_beside_a_sharp_index if self.trust == 1 else self.face.prints
-            vote += _FACE_WEIGHT * np.log((1 - _FACE_DISTRUST) * prints + _FACE_DISTRUST / len(vote))
+            clear = 1 if self.corners[0].stands_in else min(1, self.face.outline.score / _CLEAR_OUTLINE)
+            vote += _FACE_WEIGHT * clear**3 * np.log((1 - _FACE_DISTRUST) * prints + _FACE_DISTRUST / len(vote))
         return softmax(vote)
 
     @cached_property

@@ -66,7 +66,10 @@ def witnessed(
     doubtful = [outline for outline in outlines if _lies_clear(outline) and not _in_a_corner(settled, outline)]
     faces = [face for face in (yield from read_faces(pyramid, doubtful[:_MOST_FACES])) if face.face_up > _FACE_UP]
     has_playing_cards = any(group.corners[0].is_plain for group in groups)
+    has_too_many = expect is not None and len(likely) > expect
     for face in faces:
+        if _covers_neighbours(face.outline, groups, has_too_many):
+            continue
         with_face = _with_face(groups, face, index_size)
         if not any(_is_false_joker(group, face, has_playing_cards) for group in with_face if group.face is face):
             groups = with_face
@@ -104,10 +107,6 @@ def _is_settled(group: Group) -> bool:
     return _chance(group) > _SETTLED and group.trust == 1
 
 
-def _is_plain(group: Group) -> bool:
-    return _chance(group) > _PLAIN and group.trust == 1
-
-
 def _chance(group: Group) -> float:
     """That it is a card, and prints what it most seems to."""
     return group.presence * float(group.prints.max())
@@ -132,18 +131,16 @@ def _lies_clear(outline: Outline) -> bool:
 
 def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
     """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
-    own = [group for group in groups if _in_a_corner(group.corners, face.outline) and group.face is None]
+    own = _under(face.outline, groups)
     if any(map(_is_settled, own)):
         return groups  # The outline has been mended onto a card that needs no witness, or across two.
-    if _are_neighbours(own, face.outline):
-        return groups
     strays = {
         corner
         for group in own
         for corner, offset in zip(group.corners, _from_middle(group.corners, face.outline), strict=True)
         if offset.max() > _REACH
     }
-    if any(strays & set(group.corners) and _is_plain(group) for group in own):
+    if any(strays & set(group.corners) and group.corners[0].is_plain and group.trust == 1 for group in own):
         return groups  # Its indices lie on two cards, so this outline or that join is wrong.
     others = [group for group in groups if group not in own]
     if own:
@@ -157,10 +154,17 @@ def _with_face(groups: list[Group], face: Face, index_size: float | None) -> lis
     return [*others, Group(_stand_ins(face, index_size), face, trust=0)]
 
 
-def _are_neighbours(groups: list[Group], outline: Outline) -> bool:
-    """Whether the indices under one outline are of several cards, as in a fan, and not one card's, misread."""
-    legible = [group for group in groups if _chance(replace(group, trust=1)) > _LEGIBLE]
-    return sum(map(_is_plain, groups)) > 1 or (len(legible) > 1 and outline.score < _LONE_SCORE)
+def _under(outline: Outline, groups: list[Group]) -> list[Group]:
+    """The groups that have no face yet, and an index in one of this outline's corners."""
+    return [group for group in groups if _in_a_corner(group.corners, outline) and group.face is None]
+
+
+def _covers_neighbours(outline: Outline, groups: list[Group], has_too_many: bool) -> bool:
+    """Whether the indices under an outline are of several cards, as in a fan, and not one card's, misread."""
+    under = _under(outline, groups)
+    if outline.score < _LONE_SCORE and not has_too_many:
+        return sum(_chance(replace(group, trust=1)) > _LEGIBLE for group in under) > 1
+    return sum(_chance(group) > _PLAIN for group in under) > 1
 
 
 def _is_false_joker(group: Group, face: Face, has_playing_cards: bool) -> bool:

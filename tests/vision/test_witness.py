@@ -29,12 +29,12 @@ def answer(value):
 
 @pytest.fixture
 def read(monkeypatch):
-    def read(corners, shows, *, first_seen_at=0, presence=1.0, score=0.9, enlarged=1):
+    def read(corners, shows, *, first_seen_at=0, presence=1.0, score=0.9, enlarged=1, expect=None):
         """The cards, where a face that `shows` this is found to lie at x=0."""
         face = Face(outline(score=score), presence, corner(shows).prints)
         monkeypatch.setattr(witness, "find_outlines", lambda *_: answer([outline(first_seen_at)]))
         monkeypatch.setattr(witness, "read_faces", lambda _, outlines: answer([face] * len(outlines)))
-        steps = witness.witnessed(Pyramid(np.zeros((300, 900, 3), np.uint8)), join(corners), None, enlarged)
+        steps = witness.witnessed(Pyramid(np.zeros((300, 900, 3), np.uint8)), join(corners), expect, enlarged)
         groups, _ = Networks(None, 1).run(steps)
         return said(name_cards(groups, load_config(), Hints(), 1))
 
@@ -44,6 +44,10 @@ def read(monkeypatch):
 def test_a_face_settles_what_the_corners_leave_open(read):
     assert read(card(BLACK_KING), "KC") == "KC"
     assert read(card(BLACK_KING), BLACK_KING) == "KS?"
+
+
+def test_a_face_under_a_doubtful_outline_settles_nothing(read):
+    assert read(card(BLACK_KING), "KC", score=0.5) == "KC?"
 
 
 def test_a_face_alone_is_never_sure(read):
@@ -61,8 +65,13 @@ def test_one_outline_over_neighbours_in_a_fan_loses_neither(read, enlarged, scor
     assert read(fan, "4D", score=score, enlarged=enlarged).replace("?", "") == "4D 6H"
 
 
-def test_small_indices_that_disagree_on_a_card_by_itself_are_one_card(read):
-    assert read(card("KS", "KC"), "KC", enlarged=4).replace("?", "") == "KC"
+@pytest.mark.parametrize("known", [{"score": 0.9}, {"score": 0.8, "expect": 1}], ids=["by itself", "one too many"])
+def test_small_indices_that_disagree_may_be_one_card(read, known):
+    assert read(card("KS", "KC"), "KC", enlarged=8, **known).replace("?", "") == "KC"
+
+
+def test_a_doubtful_outline_does_not_make_a_figure_a_card(read):
+    assert read(card("2C", x=600), "JOKER", presence=0.93, score=0.52) == "2C"
 
 
 def test_a_figure_with_no_index_is_a_joker_only_on_what_is_plainly_a_card(read):
