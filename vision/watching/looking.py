@@ -7,13 +7,14 @@ from typing import Final, Generic, TypeVar
 
 import numpy as np
 
-from threesomes.vision.imaging import Pixels, imaging
+from threesomes.vision.imaging import Pixels, Size, imaging
 from threesomes.vision.networks import Steps
 from threesomes.vision.photo import Photo
 from threesomes.vision.reading import Reading, SeenCard
 from threesomes.vision.watching import plane
 from threesomes.vision.watching.advice import advice
 from threesomes.vision.watching.bare_table import bare_places
+from threesomes.vision.watching.enlarging import crisply_warped
 from threesomes.vision.watching.places import steadied
 from threesomes.vision.watching.plane import Matrix, Outline, Points, project
 from threesomes.vision.watching.sight import Glimpse, Sight
@@ -32,6 +33,8 @@ _DIAGONAL_IN_INDICES: Final = 7.5
 
 _LONG_SIDE: Final = 1152
 _MOST_ENLARGED: Final = 2.25
+_FAR: Final = 1.75
+"""The enlargement from which cards are so small that each of their pixels counts."""
 _ZOOMS: Final = (1.0, 0.88, 1.15, 0.95)
 """Each look at a table at rest is at another scale, so that it is not the last one's mistake over again."""
 _LEANING: Final = math.radians(62)
@@ -63,7 +66,7 @@ def look(read: Read, frame: Pixels, memory: Memory, seconds: float, unrest: floa
     earlier_looks = 0 if unrest else memory.looks
     pixels, to_frame = _picture(frame, memory, earlier_looks, count)
     picture = Photo(pixels, pixels.shape[1], pixels.shape[0])
-    enlarged = _enlargement(to_frame, picture)
+    enlarged = _enlargement(to_frame, (picture.width, picture.height))
     reading = yield from read(picture, expect=count if earlier_looks else None, enlarged=enlarged)
 
     cards = [seen for seen in reading.cards if not seen.card.is_joker]
@@ -100,14 +103,13 @@ def _picture(frame: Pixels, memory: Tracking, earlier_looks: int, count: int) ->
     size = (max(32, round((right - left) / pixel)), max(32, round((bottom - top) / pixel)))
     if view.mirrored:
         to_frame = to_frame @ np.array([[-1, 0, size[0] - 1], [0, 1, 0], [0, 0, 1]])
-    return imaging().warp_perspective(frame, to_frame, size), to_frame
+    warp = crisply_warped if _enlargement(to_frame, size) >= _FAR else imaging().warp_perspective
+    return warp(frame, to_frame, size), to_frame
 
 
-def _enlargement(to_frame: Matrix, picture: Photo) -> float:
+def _enlargement(to_frame: Matrix, size: Size) -> float:
     """How many of the picture's pixels one of the frame's has become, at its middle."""
-    middle, right, below = project(
-        np.array([(0, 0), (1, 0), (0, 1)]) + np.divide(picture.pixels.shape[1::-1], 2), to_frame
-    )
+    middle, right, below = project(np.array([(0, 0), (1, 0), (0, 1)]) + np.divide(size, 2), to_frame)
     return float(abs(np.linalg.det([right - middle, below - middle])) ** -0.5)
 
 
