@@ -1,4 +1,4 @@
-"""The methods that `dataclasses` writes, compiled once by the build. Compiling them is a tenth of a start on a phone.
+"""The methods that `dataclasses` writes, compiled once by the build and not at every start on a phone.
 
 The build moves this to `threesomes.dataclass_cache`, so that it can be installed before the app is imported.
 """
