@@ -68,9 +68,10 @@ def witnessed(
     has_playing_cards = any(group.corners[0].is_plain for group in groups)
     has_too_many = expect is not None and len(likely) > expect
     for face in faces:
-        if _covers_neighbours(face.outline, groups, has_too_many):
+        own = [group for group in groups if _in_a_corner(group.corners, face.outline) and group.face is None]
+        if _are_neighbours(own, face.outline, has_too_many):
             continue
-        with_face = _with_face(groups, face, index_size)
+        with_face = _with_face(groups, own, face, index_size)
         if not any(_is_false_joker(group, face, has_playing_cards) for group in with_face if group.face is face):
             groups = with_face
     return groups, faces
@@ -129,9 +130,8 @@ def _lies_clear(outline: Outline) -> bool:
     return outline.score > _LEAST_SCORE and outline.visible > _CLEAR and float(outline.kinds[0]) > 1 - _FACE_UP
 
 
-def _with_face(groups: list[Group], face: Face, index_size: float | None) -> list[Group]:
-    """The groups, with those on this card made one that has its face; or with a new one, if the face names it."""
-    own = _under(face.outline, groups)
+def _with_face(groups: list[Group], own: list[Group], face: Face, index_size: float | None) -> list[Group]:
+    """The groups, with this card's `own` made one that has its face; or with a new one, if the face names it."""
     if any(map(_is_settled, own)):
         return groups  # The outline has been mended onto a card that needs no witness, or across two.
     strays = {
@@ -154,14 +154,8 @@ def _with_face(groups: list[Group], face: Face, index_size: float | None) -> lis
     return [*others, Group(_stand_ins(face, index_size), face, trust=0)]
 
 
-def _under(outline: Outline, groups: list[Group]) -> list[Group]:
-    """The groups that have no face yet, and an index in one of this outline's corners."""
-    return [group for group in groups if _in_a_corner(group.corners, outline) and group.face is None]
-
-
-def _covers_neighbours(outline: Outline, groups: list[Group], has_too_many: bool) -> bool:
+def _are_neighbours(under: list[Group], outline: Outline, has_too_many: bool) -> bool:
     """Whether the indices under an outline are of several cards, as in a fan, and not one card's, misread."""
-    under = _under(outline, groups)
     if outline.score < _LONE_SCORE and not has_too_many:
         return sum(_chance(replace(group, trust=1)) > _LEGIBLE for group in under) > 1
     return sum(_chance(group) > _PLAIN for group in under) > 1

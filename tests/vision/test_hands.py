@@ -32,7 +32,7 @@ def test_cards_with_four_indices_may_be_spread_either_way(way):
     assert groups(covered + four_indices("5S", 300 if way > 0 else -410)) == [0, 0, 0, 0]
 
 
-@pytest.mark.parametrize("seed", [0, 1, 43, 118, 126])
+@pytest.mark.parametrize("seed", [0, 1, 2, 43, 118, 126])
 def test_the_hands_on_a_rendered_table_are_found(seed):
     table = render_table(seed)
     reading = Recogniser().read(decode(table.jpeg))
